@@ -1,0 +1,86 @@
+// The tree of a whole file. Spans inside a document are relative to that document, which does not know where it
+// stands: an edit elsewhere keeps the very same object, and with it every result cached for it.
+import type { Statement, SyntaxProblem } from './body/nodes';
+import type { IrModule } from './module/outline';
+import type { Name, Span } from './span';
+
+export interface SourceFile {
+  readonly text: string;
+  /** Their texts add up to the file's. */
+  readonly documents: readonly Document[];
+  /** The offset of each document. */
+  readonly starts: readonly number[];
+}
+
+export type Document = TriviaDocument | ModuleDocument | FunctionDocument;
+
+interface DocumentBase {
+  /** From its `---` or first line up to the next document. */
+  readonly text: string;
+  /** Faults of the YAML container. Those of a body are on its statements. */
+  readonly problems: readonly SyntaxProblem[];
+  /** The `#` and `;` comment lines that hold `RUN:` or `mir-lsp:`, from their first character on. */
+  readonly commands: readonly Name[];
+}
+
+/** Comments, blank lines and markers alone, or text that is no MIR. */
+export interface TriviaDocument extends DocumentBase {
+  readonly kind: 'trivia';
+  /** Set on a `split-file` separator: what follows, up to the next one, is a file of this name. */
+  readonly partName: string | undefined;
+}
+
+export interface ModuleDocument extends DocumentBase {
+  readonly kind: 'module';
+  /** The IR text, indent included. */
+  readonly content: Span;
+  readonly outline: IrModule;
+}
+
+export interface FunctionDocument extends DocumentBase {
+  readonly kind: 'function';
+  readonly name: Name | undefined;
+  /** The top-level keys in written order, `body` and repeated ones too. */
+  readonly header: YamlMapping;
+  readonly body: Body;
+  /** Whether this is a pasted snippet or a dump: instructions with no YAML around them. */
+  readonly bare: boolean;
+}
+
+export interface Body extends Span {
+  readonly statements: readonly Statement[];
+  /** The offset of each statement in the document. */
+  readonly starts: readonly number[];
+}
+
+export type YamlNode = YamlScalar | YamlMapping | YamlSequence | YamlUnreadable;
+
+/** The span includes any quotes. A key without a value has an empty plain scalar. */
+export interface YamlScalar extends Span {
+  readonly kind: 'scalar';
+  /** Decoded; empty for the `body` block, whose content is `FunctionDocument.body`. */
+  readonly text: string;
+  readonly style: 'plain' | 'single' | 'double' | 'block';
+}
+
+export interface YamlEntry {
+  readonly key: Name;
+  readonly value: YamlNode;
+}
+
+export interface YamlMapping extends Span {
+  readonly kind: 'mapping';
+  readonly flow: boolean;
+  readonly entries: readonly YamlEntry[];
+}
+
+export interface YamlSequence extends Span {
+  readonly kind: 'sequence';
+  readonly flow: boolean;
+  readonly items: readonly YamlNode[];
+}
+
+/** A value with a fault that the document's `problems` already hold. */
+export interface YamlUnreadable extends Span {
+  readonly kind: 'unreadable';
+}

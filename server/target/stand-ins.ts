@@ -1,0 +1,46 @@
+// Placeholders for names that the tables lack, so that the rest of a line keeps its meaning.
+import { OPCODE_TRAITS, type Opcode, type PhysicalRegister, type SubRegIndex } from './model';
+
+const NO_TRAITS = Object.fromEntries(OPCODE_TRAITS.map((trait) => [trait, false])) as Opcode['is'];
+
+export function unknownOpcode(name: string): Opcode {
+  return {
+    name,
+    canonical: name,
+    known: false,
+    is: NO_TRAITS,
+    slots: [],
+    defCount: 0,
+    implicitDefs: [],
+    implicitUses: [],
+    bytes: 0,
+    slotIndex: () => -1,
+    related: () => undefined,
+    image: undefined,
+  };
+}
+
+export function unknownRegister(name: string): PhysicalRegister {
+  const isSame = (other: PhysicalRegister): boolean => other.name === name;
+  return {
+    virtual: false,
+    name,
+    known: false,
+    bits: 0,
+    file: 'other',
+    minimalClass: undefined,
+    hardwareIndex: 0,
+    units: [],
+    subRegisters: [],
+    hasAliases: false,
+    inAllocatableClass: false,
+    hasDwarfNumber: true,
+    subRegister: () => undefined,
+    overlaps: isSame,
+    contains: isSame,
+  };
+}
+
+export function unknownSubRegIndex(name: string): SubRegIndex {
+  return { name, known: false, offset: -1, bits: 0, laneMask: 0n };
+}

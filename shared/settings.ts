@@ -1,0 +1,27 @@
+/** The section of the editor's configuration that holds the settings below. */
+export const SETTINGS_SECTION = 'mir-lsp';
+export const LANGUAGE_ID = 'llvm-mir';
+
+export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+export type RuleLevel = Severity | 'off';
+
+/** Overrides of what a file says about itself. An absent field leaves the decision to the file. */
+export interface TargetOptions {
+  /** A major release such as `22`, or `trunk`. */
+  readonly llvm?: string;
+  readonly mtriple?: string;
+  readonly march?: string;
+  readonly mcpu?: string;
+  readonly mattr?: string;
+  /** Which of the file's subtargets drives the passes, counted from 0. */
+  readonly subtargetIndex?: number;
+}
+
+export interface Settings extends TargetOptions {
+  /** Paths of tables made from the user's own LLVM build. They replace the bundled ones for their target. */
+  readonly tables?: readonly string[];
+  readonly rules?: Readonly<Record<string, RuleLevel>>;
+  readonly inlayHints?: { readonly operandNames?: boolean; readonly registerSizes?: boolean };
+  readonly codeLens?: { readonly pressure?: boolean };
+}
