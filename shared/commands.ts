@@ -1,0 +1,15 @@
+/** The commands that the VS Code extension registers. */
+export const Command = {
+  previewPass: 'mir-lsp.previewPass',
+  selectTarget: 'mir-lsp.selectTarget',
+  showFunctionView: 'mir-lsp.showFunctionView',
+  verifyWithLlc: 'mir-lsp.verifyWithLlc',
+  runWithLlc: 'mir-lsp.runWithLlc',
+  restartServer: 'mir-lsp.restartServer',
+  /** Moves the cursor. Its arguments are a document's URI, as a string, and an LSP position. */
+  goToPosition: 'mir-lsp.goToPosition',
+} as const;
+
+/** The passes that the server runs itself, by llc's names. */
+export const PASS_NAMES = ['si-load-store-opt', 'si-shrink-instructions', 'si-fold-operands'] as const;
+export type PassName = (typeof PASS_NAMES)[number];

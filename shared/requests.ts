@@ -1,0 +1,114 @@
+// The requests that the server answers beyond LSP. Lines and characters count from 0, as in LSP.
+import type { PassName } from './commands';
+import type { TargetOptions } from './settings';
+
+export const Method = {
+  status: 'mir-lsp/status',
+  setTarget: 'mir-lsp/setTarget',
+  previewPass: 'mir-lsp/previewPass',
+  functionView: 'mir-lsp/functionView',
+  runLines: 'mir-lsp/runLines',
+  locateLlcErrors: 'mir-lsp/locateLlcErrors',
+} as const;
+
+/** Each method's parameters and result. The result is `null` for a document that is not open. */
+export interface Requests {
+  [Method.status]: { params: DocumentParams & { readonly position?: Position }; result: Status | null };
+  /** Replaces the document's own options, which win over the settings until it is closed. `{}` clears them. */
+  [Method.setTarget]: { params: DocumentParams & { readonly options: TargetOptions }; result: null };
+  /** With a position, only the function there is rewritten. */
+  [Method.previewPass]: {
+    params: DocumentParams & { readonly pass: PassName; readonly position?: Position };
+    result: PassPreview | null;
+  };
+  /** The result is also `null` where the position is in no function. */
+  [Method.functionView]: { params: DocumentParams & { readonly position: Position }; result: FunctionView | null };
+  [Method.runLines]: { params: DocumentParams; result: RunLines | null };
+  /** `stderr` is what llc printed when it read the document's text from standard input. */
+  [Method.locateLlcErrors]: { params: DocumentParams & { readonly stderr: string }; result: LlcError[] | null };
+}
+
+export interface DocumentParams {
+  readonly textDocument: { readonly uri: string };
+}
+
+export interface Position {
+  readonly line: number;
+  readonly character: number;
+}
+
+export interface Range {
+  readonly start: Position;
+  readonly end: Position;
+}
+
+export interface Status {
+  /** The major LLVM release whose tables are in use. */
+  readonly release: number;
+  readonly releaseOrigin: 'option' | 'comment' | 'detected' | 'default' | 'custom tables';
+  /** Whether the file is taken to be for a release after `release`. */
+  readonly trunk: boolean;
+  /** The label of the subtarget that drives the passes, such as `gfx1100 +wavefrontsize64`. */
+  readonly subtarget: string;
+  readonly subtargetOrigin: 'option' | 'run line' | 'module' | 'guess';
+  /** The labels of the file's subtargets. `TargetOptions.subtargetIndex` picks one. */
+  readonly choices: readonly string[];
+  /** The releases that have tables for the file's architecture. */
+  readonly releases: readonly number[];
+  /** The processors of the release in use. */
+  readonly processors: readonly string[];
+  /** What `mir-lsp/setTarget` last set for the document. */
+  readonly overrides: TargetOptions;
+}
+
+/** The whole document after the pass, or why the pass changes nothing. */
+export type PassPreview = { readonly text: string } | { readonly reason: string };
+
+export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const;
+export type RegisterFile = (typeof REGISTER_FILES)[number];
+
+export interface FunctionView {
+  readonly name: string;
+  readonly range: Range;
+  /** In the file's order. */
+  readonly blocks: readonly BlockView[];
+  /** Absent for a target other than AMDGPU. */
+  readonly pressure?: PressureView;
+}
+
+export interface BlockView {
+  /** Such as `bb.3.exit`. */
+  readonly label: string;
+  /** The lines of its label and of its last statement. */
+  readonly firstLine: number;
+  readonly lastLine: number;
+  readonly instructionCount: number;
+  /** Indices into `FunctionView.blocks`. */
+  readonly successors: readonly number[];
+}
+
+/** Counts of live 32-bit registers. The arrays are parallel, with one entry for each instruction. */
+export interface PressureView extends Readonly<Record<RegisterFile, readonly number[]>> {
+  /** Ascending. */
+  readonly lines: readonly number[];
+  /** The highest count of each file and the first line that has it. */
+  readonly peaks: Readonly<Record<RegisterFile, { readonly count: number; readonly line: number }>>;
+}
+
+export interface RunLines {
+  readonly commands: readonly LlcCommand[];
+  /** The flags that select the subtarget in force, such as `-mtriple=amdgcn` and `-mcpu=gfx900`. */
+  readonly targetFlags: readonly string[];
+}
+
+export interface LlcCommand {
+  /** The line of its `RUN:`. */
+  readonly line: number;
+  /** The words after `llc`, unquoted, without redirections. They come from the file and are not to be trusted. */
+  readonly arguments: readonly string[];
+}
+
+export interface LlcError {
+  readonly range: Range;
+  readonly message: string;
+}
