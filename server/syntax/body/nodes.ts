@@ -232,7 +232,12 @@ export interface DialectMark extends Span {
 }
 
 export type DialectForm =
-  'operand-comment' | 'quoted-block-name' | 'inline-asm-words' | 'typed-scalar' | 'expression-ends-line';
+  | 'operand-comment'
+  | 'quoted-block-name'
+  | 'inline-asm-words'
+  | 'typed-scalar'
+  | 'expression-ends-line'
+  | 'offset-without-pointer';
 
 /** The span covers the code alone: no indent, no trailing comment. */
 interface StatementBase extends Span {
@@ -245,7 +250,7 @@ interface StatementBase extends Span {
   readonly marks: readonly DialectMark[];
 }
 
-/** A line with no code, or with none that could be read. */
+/** A line with no code. Any other line that cannot be read is an instruction with a problem. */
 export interface BlankStatement extends StatementBase {
   readonly kind: 'blank';
 }

@@ -1,0 +1,81 @@
+import type { Name } from '../span';
+import { REGISTER_FLAGS } from './keywords';
+import { Token, type Lexer } from './lexer';
+import { checked32, takeUnsigned32 } from './literals';
+import { RegisterFlag, type Numeral, type RegisterSyntax, type TypeSyntax } from './nodes';
+import { parseType } from './types';
+
+const LONGEST_SAFE_NUMBER = 9;
+
+export function atRegister(lexer: Lexer): boolean {
+  if (lexer.token === Token.Virtual || lexer.token === Token.Physical) return true;
+  return lexer.token === Token.Word && (flagAt(lexer) !== undefined || lexer.atWord('_'));
+}
+
+/** Once it has the register's name it reports faults and goes on, so that a half-typed operand still counts. */
+export function parseRegister(lexer: Lexer, givenFlags: number): RegisterSyntax {
+  const start = lexer.here;
+  let flags = givenFlags;
+  for (let flag = flagAt(lexer); flag !== undefined; flag = flagAt(lexer)) {
+    if ((flags | flag) === flags)
+      lexer.report(lexer.span(), `\`${lexer.value()}\` says again what this operand already is`);
+    flags |= flag;
+    lexer.advance();
+  }
+  const virtual = lexer.at(Token.Virtual);
+  const name = takeRegisterName(lexer);
+  const subReg = lexer.accept(Token.Dot) ? takeWord(lexer, 'a sub-register index after `.`') : undefined;
+  const registerClass = lexer.accept(Token.Colon) ? takeWord(lexer, 'a class, a bank or `_` after `:`') : undefined;
+  let type: TypeSyntax | undefined;
+  let tiedDef: Numeral | undefined;
+  const isDef = (flags & RegisterFlag.Def) !== 0;
+  if (lexer.accept(Token.LeftParen)) {
+    if (!isDef && lexer.acceptWord('tied-def')) tiedDef = takeUnsigned32(lexer, 'an operand number after `tied-def`');
+    else type = parseType(lexer);
+    if (!lexer.accept(Token.RightParen)) lexer.reportExpected('`)`');
+  }
+  const end = lexer.consumed;
+  const register: RegisterSyntax = {
+    kind: 'register',
+    start,
+    end,
+    flags,
+    virtual,
+    name,
+    subReg,
+    registerClass,
+    type,
+    tiedDef,
+  };
+  if (!virtual) {
+    const extra = subReg ?? registerClass ?? type;
+    if (extra !== undefined)
+      lexer.report(extra, 'only a virtual register takes a sub-register index, a class or a type');
+  }
+  if (flags & (isDef ? RegisterFlag.Killed : RegisterFlag.Dead)) {
+    lexer.report(
+      register,
+      isDef ? 'a def cannot be `killed`; an unused one is `dead`' : 'a use cannot be `dead`; a last one is `killed`',
+    );
+  }
+  return register;
+}
+
+function flagAt(lexer: Lexer): number | undefined {
+  return lexer.token === Token.Word ? REGISTER_FLAGS.get(lexer.value()) : undefined;
+}
+
+function takeRegisterName(lexer: Lexer): Name {
+  if (lexer.at(Token.Physical)) return lexer.takeName();
+  if (lexer.atWord('_')) return lexer.takeName('noreg');
+  if (!lexer.at(Token.Virtual)) lexer.fail('a register');
+  const text = lexer.value();
+  const unusual = text.length > LONGEST_SAFE_NUMBER || (text.length > 1 && text.startsWith('0'));
+  return lexer.takeName(unusual && /^\d/.test(text) ? String(checked32(lexer, text)) : text);
+}
+
+function takeWord(lexer: Lexer, wanted: string): Name | undefined {
+  if (lexer.at(Token.Word)) return lexer.takeName();
+  lexer.reportExpected(wanted);
+  return undefined;
+}

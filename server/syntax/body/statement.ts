@@ -1,0 +1,102 @@
+import type { Span } from '../span';
+import { lineEnd, nextLineStart } from '../text';
+import { readLabelTail, readLiveIns, readSuccessors } from './block-header';
+import { parseInstruction } from './instruction';
+import { attempt, Token, type Lexer } from './lexer';
+import { takeNumberedName } from './literals';
+import type { BlankStatement, BlockAttribute, LiveInSyntax, Statement, SuccessorSyntax } from './nodes';
+
+export const MAX_LINE_LENGTH = 1_000_000;
+
+/** What llc's `-print-after` dumps add to MIR: slot indices before a line, and lines that describe the frame. */
+const SLOT_INDEX = /(?:\d+B\t)?/y;
+const DUMP_HEADER = /(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool|(?:fi|cp)#-?\d+|%jump-table\.\d+):/y;
+
+/** Parses the statement that starts at `base`. It depends on nothing before that offset. */
+export function parseStatement(lexer: Lexer, base: number, bare: boolean): Statement {
+  const { text } = lexer;
+  SLOT_INDEX.lastIndex = base;
+  const codeStart = lexer.skipSpaces(bare && SLOT_INDEX.test(text) ? SLOT_INDEX.lastIndex : base);
+  DUMP_HEADER.lastIndex = codeStart;
+  // Whether a `#` line is a comment depends on its indent, which the container judges.
+  if (text[codeStart] === '#' || (bare && DUMP_HEADER.test(text))) return skipLine(lexer, base, codeStart);
+  if (text.length - base > MAX_LINE_LENGTH && lineEnd(text, base) - base > MAX_LINE_LENGTH) {
+    const statement = skipLine(lexer, base, codeStart);
+    const message = `this line is longer than the limit of ${MAX_LINE_LENGTH} characters`;
+    return { ...statement, comment: undefined, problem: { start: statement.start, end: statement.start + 1, message } };
+  }
+  lexer.begin(base, codeStart);
+  const start = lexer.here;
+  if (lexer.at(Token.End)) return blank(lexer, start);
+  if (lexer.at(Token.Label)) return parseLabel(lexer, start);
+  if (lexer.accept(Token.RightBrace)) return { ...blank(lexer, start), kind: 'bundleEnd' };
+  if (lexer.atWord('liveins')) {
+    const items: LiveInSyntax[] = [];
+    if (!attempt(readLiveIns, lexer, items)) skipTokens(lexer);
+    return { ...blank(lexer, start), kind: 'liveins', items };
+  }
+  if (lexer.atWord('successors')) {
+    const items: SuccessorSyntax[] = [];
+    if (!attempt(readSuccessors, lexer, items)) skipTokens(lexer);
+    return { ...blank(lexer, start), kind: 'successors', items };
+  }
+  return parseInstructionStatement(lexer, start);
+}
+
+function parseInstructionStatement(lexer: Lexer, start: number): Statement {
+  const { operands, defCount, flags, opcode, notes, memory } = parseInstruction(lexer);
+  const end = Math.max(start, lexer.consumed);
+  const brace = lexer.at(Token.LeftBrace) ? lexer.span() : undefined;
+  if (brace !== undefined) lexer.advance();
+  return {
+    kind: 'instruction',
+    start,
+    end,
+    text: statementText(lexer),
+    comment: trailingComment(lexer),
+    problem: lexer.problem,
+    marks: lexer.marks,
+    // A pushed-to array keeps spare room; the copy is exact.
+    operands: operands.slice(),
+    defCount,
+    flags,
+    opcode: opcode ?? { start: end, end, text: '' },
+    notes,
+    memory,
+    brace,
+  };
+}
+
+function parseLabel(lexer: Lexer, start: number): Statement {
+  const id = lexer.numberEnd > lexer.valueStart ? takeNumberedName(lexer) : undefined;
+  const attributes: BlockAttribute[] = [];
+  if (id === undefined || !attempt(readLabelTail, lexer, attributes)) skipTokens(lexer);
+  return { ...blank(lexer, start), kind: 'label', id, attributes };
+}
+
+function blank(lexer: Lexer, start: number): BlankStatement {
+  const { problem, marks } = lexer;
+  const end = Math.max(start, lexer.consumed);
+  return { kind: 'blank', start, end, text: statementText(lexer), comment: trailingComment(lexer), problem, marks };
+}
+
+function skipLine(lexer: Lexer, base: number, codeStart: number): BlankStatement {
+  const start = codeStart - base;
+  const text = lexer.text.slice(base, nextLineStart(lexer.text, codeStart));
+  const comment = { start, end: lineEnd(text, start) };
+  return { kind: 'blank', start, end: start, text, comment, problem: undefined, marks: [] };
+}
+
+function skipTokens(lexer: Lexer): void {
+  while (!lexer.at(Token.End)) lexer.advance();
+}
+
+/** If more code follows on the line, it is the next statement's. */
+function statementText(lexer: Lexer): string {
+  return lexer.text.slice(lexer.base, lexer.at(Token.End) ? nextLineStart(lexer.text, lexer.start) : lexer.start);
+}
+
+function trailingComment(lexer: Lexer): Span | undefined {
+  if (lexer.text[lexer.start] !== ';') return undefined;
+  return { start: lexer.here, end: lineEnd(lexer.text, lexer.start) - lexer.base };
+}

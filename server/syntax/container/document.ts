@@ -1,0 +1,83 @@
+import type { SyntaxProblem } from '../body/nodes';
+import { parseBody } from '../body/parse';
+import { parseModule } from '../module/parse';
+import type { Name, Span } from '../span';
+import { lineEnd, lineStart, nextLineStart } from '../text';
+import type { Document, FunctionDocument, TriviaDocument } from '../tree';
+import { readBlockScalar } from './block-scalar';
+import { parseHeader, skipTrivia, startsKey } from './header';
+import { isMarkerAt, type Chunk } from './split';
+
+const COMMAND_WORDS = ['RUN:', 'mir-lsp:'];
+const PROPERTIES = /(?:[&!]\S*\s+){0,2}/y;
+const BODY_LIST = /(?:liveins|successors): *[$%]/y;
+const DUMP_NAME = /^(# Machine code for function )([^\r\n]*?):/;
+
+export function parseDocument(chunk: Chunk, previous: FunctionDocument | undefined): Document {
+  const { text } = chunk;
+  const problems: SyntaxProblem[] = [];
+  const base = { text, problems, commands: findCommands(text) };
+  const trivia: TriviaDocument = { kind: 'trivia', ...base, partName: chunk.partName };
+  if (chunk.role === 'other') return trivia;
+
+  const textStart = text.startsWith('\uFEFF') ? 1 : 0;
+  const content = findContent(text, textStart);
+  if (content.start >= content.end) return trivia;
+  if (text[content.start] === '|' || text[content.start] === '>') {
+    const scalar = readBlockScalar(text, { header: content.start, limit: content.end }, problems);
+    return { kind: 'module', ...base, content: scalar.content, outline: parseModule(text, scalar.content) };
+  }
+  if (chunk.role === 'whole' && isSnippet(text, content.start)) {
+    const header = { kind: 'mapping', start: 0, end: 0, flow: false, entries: [] } as const;
+    const body = parseBody(text, { start: textStart, end: text.length }, true, previous);
+    return { kind: 'function', ...base, name: dumpName(text), header, body, bare: true };
+  }
+  const { mapping, body } = parseHeader(text, content, problems);
+  if (mapping.entries.length === 0 && problems.length > 0) return trivia;
+  const name = mapping.entries.find(({ key }) => key.text === 'name')?.value;
+  return {
+    kind: 'function',
+    ...base,
+    name: name?.kind === 'scalar' ? name : undefined,
+    header: mapping,
+    body: parseBody(text, body, false, previous),
+    bare: false,
+  };
+}
+
+/** What stands between the markers, from its first character. */
+function findContent(text: string, textStart: number): Span {
+  const closing = Math.max(lineStart(text, text.trimEnd().length), textStart);
+  const end = isMarkerAt(text, closing, '...') ? closing : text.length;
+  let start = skipTrivia(text, isMarkerAt(text, textStart, '---') ? textStart + 3 : textStart);
+  while (text.startsWith('%YAML', start) || text.startsWith('%TAG', start))
+    start = skipTrivia(text, lineEnd(text, start));
+  PROPERTIES.lastIndex = start;
+  PROPERTIES.test(text);
+  return { start: skipTrivia(text, PROPERTIES.lastIndex), end };
+}
+
+/** A snippet has none of the keys that make a function, whatever its first line is. */
+function isSnippet(text: string, start: number): boolean {
+  BODY_LIST.lastIndex = start;
+  return BODY_LIST.test(text) || !(startsKey(text, start) || text[start] === '{' || /^(?:name|body):/m.test(text));
+}
+
+function dumpName(text: string): Name | undefined {
+  const [, title, name] = DUMP_NAME.exec(text) ?? [];
+  if (title === undefined || name === undefined) return undefined;
+  return { start: title.length, end: title.length + name.length, text: name };
+}
+
+function findCommands(text: string): Name[] {
+  const commands = new Map<number, Name>();
+  for (const word of COMMAND_WORDS) {
+    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, nextLineStart(text, at))) {
+      const line = lineStart(text, at);
+      const column = text.slice(line, at).search(/[#;]/);
+      const end = lineEnd(text, at);
+      if (column >= 0) commands.set(line, { start: line + column, end, text: text.slice(line + column, end) });
+    }
+  }
+  return [...commands.values()].sort((a, b) => a.start - b.start);
+}

@@ -1,0 +1,105 @@
+// Splits a function's document into its top-level keys, so that each value is read, and fails, on its own.
+import type { SyntaxProblem } from '../body/nodes';
+import type { Name, Span } from '../span';
+import { lineEnd, lineStart, nextLineStart } from '../text';
+import type { YamlEntry, YamlMapping, YamlNode } from '../tree';
+import { readBlockScalar } from './block-scalar';
+import { parseYaml } from './yaml-value';
+
+export interface Header {
+  readonly mapping: YamlMapping;
+  /** The text to read as the body; empty, at the end, if there is none. */
+  readonly body: Span;
+}
+
+const KEY = /([ \t]*)(['"]?)([A-Za-z_][\w-]*)\2[ \t]*:(?:[ \t]+|(?=[\r\n])|$)/y;
+const SPACE = /[ \t\r\n]*/y;
+const ONE_WORD = /^[\w$.][\w$.-]*(?=\s*$)/;
+
+export function startsKey(text: string, offset: number): boolean {
+  KEY.lastIndex = offset;
+  return KEY.test(text);
+}
+
+/** The first offset from `offset` on that is neither white space nor in a `#` comment. */
+export function skipTrivia(text: string, offset: number): number {
+  for (SPACE.lastIndex = offset; SPACE.test(text) && text[SPACE.lastIndex] === '#';) {
+    SPACE.lastIndex = lineEnd(text, SPACE.lastIndex);
+  }
+  return SPACE.lastIndex;
+}
+
+export function parseHeader(text: string, content: Span, problems: SyntaxProblem[]): Header {
+  const noBody = { start: content.end, end: content.end };
+  if (text[content.start] === '{') {
+    const value = parseYaml(text.slice(content.start, content.end), content.start, problems);
+    const mapping: YamlMapping =
+      value.kind === 'mapping' ? value : { kind: 'mapping', ...content, flow: true, entries: [] };
+    return { mapping, body: noBody };
+  }
+  const before = text.slice(lineStart(text, content.start), content.start);
+  const indent = /^[ \t]*$/.test(before) ? before.length : 0;
+  const isTopKey = (line: number): boolean => {
+    KEY.lastIndex = line;
+    return (KEY.exec(text)?.[1]?.length ?? Infinity) <= indent;
+  };
+  const nextKey = (from: number): number => {
+    let line = nextLineStart(text, from);
+    while (line < content.end && !isTopKey(line)) line = nextLineStart(text, line);
+    return Math.min(line, content.end);
+  };
+
+  const entries: YamlEntry[] = [];
+  let body: Span | undefined;
+  for (let offset = content.start - indent; offset < content.end;) {
+    KEY.lastIndex = offset;
+    const match = KEY.exec(text);
+    if (match === null) {
+      const start = skipTrivia(text, offset);
+      problems.push({ start, end: lineEnd(text, start), message: 'expected a key such as `name:`, or a `#` comment' });
+      offset = nextKey(start);
+      continue;
+    }
+    const [written, spaces = '', quote = '', name = ''] = match;
+    const keyStart = offset + spaces.length;
+    const key: Name = { start: keyStart, end: keyStart + name.length + 2 * quote.length, text: name };
+    const valueStart = offset + written.length;
+    const indicator = name === 'body' ? skipTrivia(text, valueStart) : -1;
+    if (text[indicator] === '|' || text[indicator] === '>') {
+      const scalar = readBlockScalar(text, { header: indicator, limit: content.end, startsKey: isTopKey }, problems);
+      entries.push({
+        key,
+        value: { kind: 'scalar', start: indicator, end: scalar.content.end, text: '', style: 'block' },
+      });
+      body ??= scalar.content;
+      offset = scalar.next;
+      continue;
+    }
+    const end = nextKey(offset);
+    const value = parseValue(text, { start: offset, end }, valueStart, problems);
+    entries.push({ key, value });
+    if (name === 'body') body ??= inlineBody(text, value);
+    offset = end;
+  }
+  return { mapping: { kind: 'mapping', ...content, flow: false, entries }, body: body ?? noBody };
+}
+
+function parseValue(text: string, entry: Span, valueStart: number, problems: SyntaxProblem[]): YamlNode {
+  // A lone word needs no decoding, and a file can have ten thousand names.
+  const word = ONE_WORD.exec(text.slice(valueStart, entry.end))?.[0];
+  if (word !== undefined)
+    return { kind: 'scalar', start: valueStart, end: valueStart + word.length, text: word, style: 'plain' };
+  const parsed = parseYaml(text.slice(entry.start, entry.end), entry.start, problems);
+  const [first, stray] = parsed.kind === 'mapping' ? parsed.entries : [];
+  if (stray !== undefined)
+    problems.push({ start: stray.key.start, end: stray.key.end, message: 'a function has no such key' });
+  return first?.value ?? { kind: 'unreadable', start: Math.min(valueStart, parsed.end), end: parsed.end };
+}
+
+/** A body in quotes can be read in place unless decoding changes it. */
+function inlineBody(text: string, value: YamlNode): Span | undefined {
+  if (value.kind !== 'scalar') return undefined;
+  const quote = value.style === 'plain' ? 0 : 1;
+  const inner = { start: value.start + quote, end: value.end - quote };
+  return text.slice(inner.start, inner.end) === value.text ? inner : undefined;
+}

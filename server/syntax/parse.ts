@@ -1,0 +1,59 @@
+import { parseDocument } from './container/document';
+import { splitDocuments, type Chunk } from './container/split';
+import { detached } from './text';
+import type { Document, SourceFile } from './tree';
+
+const chunksOf = new WeakMap<Document, Chunk>();
+
+/**
+ * Parses any text. With the tree of an earlier version, it keeps the documents and statements that did not change;
+ * the result is the same as without.
+ */
+export function parseFile(text: string, previous?: SourceFile): SourceFile {
+  const chunks = splitDocuments(text);
+  const documents = previous === undefined ? chunks.map((chunk) => parseChunk(chunk)) : reparse(chunks, previous);
+  let offset = 0;
+  const starts = documents.map((document) => (offset += document.text.length) - document.text.length);
+  return { text, documents, starts };
+}
+
+export function printFile(file: SourceFile): string {
+  return file.documents.map(printDocument).join('');
+}
+
+function printDocument(document: Document): string {
+  if (document.kind !== 'function') return document.text;
+  const { text, body } = document;
+  return text.slice(0, body.start) + body.statements.map((statement) => statement.text).join('') + text.slice(body.end);
+}
+
+function reparse(chunks: readonly Chunk[], previous: SourceFile): Document[] {
+  const old = previous.documents;
+  const shorter = Math.min(old.length, chunks.length);
+  let head = 0;
+  while (head < shorter && isSame(old[head], chunks[head])) head++;
+  let tail = 0;
+  while (head + tail < shorter && isSame(old.at(-1 - tail), chunks.at(-1 - tail))) tail++;
+
+  const replaced = old.slice(head, old.length - tail);
+  // Hashing a long text costs more than this can save when one document has changed.
+  const byText = new Map(replaced.length > 1 ? replaced.map((document) => [document.text, document]) : []);
+  const changed = chunks.slice(head, chunks.length - tail).map((chunk, index) => {
+    const moved = byText.size > 0 ? byText.get(chunk.text) : undefined;
+    if (moved !== undefined && isSame(moved, chunk) && byText.delete(chunk.text)) return moved;
+    const small = chunk.text.length < previous.text.length / 2;
+    return parseChunk(small ? { ...chunk, text: detached(chunk.text) } : chunk, replaced[index]);
+  });
+  return old.slice(0, head).concat(changed, old.slice(old.length - tail));
+}
+
+function isSame(document: Document | undefined, chunk: Chunk | undefined): boolean {
+  const parsed = document && chunksOf.get(document);
+  return parsed?.role === chunk?.role && parsed?.partName === chunk?.partName && parsed?.text === chunk?.text;
+}
+
+function parseChunk(chunk: Chunk, previous?: Document): Document {
+  const document = parseDocument(chunk, previous?.kind === 'function' ? previous : undefined);
+  chunksOf.set(document, chunk);
+  return document;
+}
