@@ -1,0 +1,210 @@
+import type { InstructionStatement, OperandSyntax, RegisterSyntax, Statement } from '../syntax/body/nodes';
+import { shifted, type Span } from '../syntax/span';
+import type { FunctionDocument, YamlNode } from '../syntax/tree';
+import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
+import type { FunctionContext } from '../target/context/model';
+import type { PhysicalRegister, SubRegIndex } from '../target/model';
+import { unknownOpcode, unknownRegister, unknownSubRegIndex } from '../target/stand-ins';
+import { Block, MachineFunction } from './function';
+import { Instruction, isImplicit } from './instruction';
+import {
+  BlockOperand,
+  ImmediateOperand,
+  RegisterOperand,
+  SubRegIndexOperand,
+  SymbolicOperand,
+  type Operand,
+} from './operands';
+import { SLICE, type Steps } from './steps';
+import { connectBlocks } from './successors';
+import { listFor, VirtualRegister } from './virtual-register';
+
+/** The indices of a body's statements: `first` up to but not including `last`. */
+export interface StatementRange {
+  readonly first: number;
+  readonly last: number;
+}
+
+/** Resolves a document's names. Any text gives a function; with `only`, a partial one of those statements. */
+export function* buildFunction(
+  document: FunctionDocument,
+  context: FunctionContext,
+  only?: StatementRange,
+): Steps<MachineFunction> {
+  const fn = new MachineFunction(document, context, document.bare || only !== undefined);
+  const builder = new Builder(fn);
+  const { statements, starts } = document.body;
+  const { first, last } = only ?? { first: 0, last: statements.length };
+  if (only === undefined) builder.readHeader();
+  for (let index = first; index < last; index++) {
+    builder.add(statements[index] as Statement, starts[index] as number);
+    if (index % SLICE === SLICE - 1) yield;
+  }
+  for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
+  connectBlocks(fn, builder.blockOperands);
+  return fn;
+}
+
+class Builder {
+  readonly blockOperands: BlockOperand[] = [];
+  private readonly unknownRegisters = new Map<string, PhysicalRegister>();
+  private block: Block | undefined;
+  private bundle: Instruction | undefined;
+
+  constructor(private readonly fn: MachineFunction) {}
+
+  readHeader(): void {
+    const { header, objects } = this.fn;
+    for (const entry of itemsAt(header, 'registers')) {
+      const id = numberAt(entry, 'id');
+      if (id === undefined || entry.kind !== 'mapping') continue;
+      const register = this.virtualRegister(String(id));
+      const className = scalarAt(entry, 'class');
+      register.declaration ??= entry;
+      if (className !== undefined && register.className === undefined)
+        this.classify(register, className.text, className);
+    }
+    for (const entry of itemsAt(header, 'liveins')) {
+      const number = /^%(\d+)$/.exec(scalarAt(entry, 'virtual-reg')?.text ?? '')?.[1];
+      if (number !== undefined) this.virtualRegister(String(Number(number))).isLiveIn = true;
+    }
+    indexById(objects.stack, itemsAt(header, 'stack'));
+    indexById(objects.fixedStack, itemsAt(header, 'fixedStack'));
+    indexById(objects.constant, itemsAt(header, 'constants'));
+    indexById(objects.jumpTable, itemsAt(header, 'jumpTable', 'entries'));
+  }
+
+  add(statement: Statement, offset: number): void {
+    if (statement.kind === 'blank') return;
+    const block =
+      statement.kind === 'label' || this.block === undefined ? this.openBlock(statement, offset) : this.block;
+    block.end = offset + statement.text.length;
+    if (statement.kind === 'instruction') {
+      this.addInstruction(block, statement, offset);
+    } else if (statement.kind === 'bundleEnd') {
+      this.bundle = undefined;
+    } else if (statement.kind === 'successors') {
+      block.successorLists.push({ statement, offset });
+    } else if (statement.kind === 'liveins') {
+      block.liveInLists.push({ statement, offset });
+      for (const { name, laneMask } of statement.items) {
+        block.liveIns.push({ register: this.physicalRegister(name.text), laneMask, span: shifted(name, offset) });
+      }
+    }
+  }
+
+  private openBlock(statement: Statement, offset: number): Block {
+    const { blocks, blocksByNumber } = this.fn;
+    const block = new Block(blocks.length, statement.kind === 'label' ? statement : undefined, offset);
+    blocks.push(block);
+    if (block.number !== undefined && !blocksByNumber.has(block.number)) blocksByNumber.set(block.number, block);
+    this.bundle = undefined;
+    return (this.block = block);
+  }
+
+  private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
+    const { target, instructions } = this.fn;
+    const name = statement.opcode.text;
+    const instruction = new Instruction(instructions.length, target.opcode(name) ?? unknownOpcode(name));
+    instructions.push(instruction);
+    instruction.syntax = statement;
+    instruction.offset = offset;
+    instruction.memory = statement.memory;
+    if (statement.flags.length > 0) instruction.flags = statement.flags.map((flag) => flag.text);
+    if (statement.notes.length > 0) {
+      instruction.notes = statement.notes.map((note) => ({
+        keyword: note.keyword.text,
+        text: textOf(statement, note),
+      }));
+    }
+
+    const operands = statement.operands.map((syntax) => this.operand(syntax, statement, offset));
+    instruction.adopt(operands);
+    // llc moves an explicit operand that is written after an implicit one forward.
+    if (operands.findLastIndex((operand) => !isImplicit(operand)) >= instruction.explicitCount) {
+      instruction.adopt(operands.filter((operand) => !isImplicit(operand)).concat(operands.filter(isImplicit)));
+    }
+    for (const operand of instruction.operands) {
+      if (operand.kind !== 'register') continue;
+      const list = listFor(operand);
+      list?.insert(operand, list.last);
+    }
+
+    instruction.block = block;
+    instruction.inBlock = true;
+    instruction.previous = block.last;
+    if (block.last === undefined) block.first = instruction;
+    else block.last.next = instruction;
+    block.last = instruction;
+    instruction.bundle = this.bundle;
+    if (statement.brace !== undefined) this.bundle ??= instruction;
+  }
+
+  private operand(syntax: OperandSyntax, statement: Statement, offset: number): Operand {
+    if (syntax.kind === 'register') return placed(this.registerOperand(syntax, offset), syntax);
+    if (syntax.kind === 'immediate') {
+      return placed(new ImmediateOperand(syntax.value, syntax.targetFlags && textOf(statement, syntax)), syntax);
+    }
+    if (syntax.kind === 'subRegIndex')
+      return placed(new SubRegIndexOperand(this.subRegIndex(syntax.name.text)), syntax);
+    if (syntax.kind !== 'block') return placed(new SymbolicOperand(syntax, textOf(statement, syntax)), syntax);
+    const operand = placed(new BlockOperand(undefined, textOf(statement, syntax)), syntax);
+    this.blockOperands.push(operand);
+    return operand;
+  }
+
+  private registerOperand(syntax: RegisterSyntax, offset: number): RegisterOperand {
+    const { name, registerClass, type } = syntax;
+    const register = syntax.virtual ? this.virtualRegister(name.text) : this.physicalRegister(name.text);
+    const operand = new RegisterOperand(register, syntax.subReg && this.subRegIndex(syntax.subReg.text), syntax.flags);
+    operand.tiedDef = syntax.tiedDef?.value ?? -1;
+    operand.showsClass = registerClass !== undefined;
+    operand.showsType = type !== undefined;
+    if (!register.virtual) return operand;
+    if (registerClass !== undefined && register.className === undefined) {
+      this.classify(register, registerClass.text, shifted(registerClass, offset));
+    }
+    register.type ??= type?.type;
+    return operand;
+  }
+
+  private classify(register: VirtualRegister, className: string, span: Span): void {
+    register.className = className;
+    register.classSpan = span;
+    register.registerClass = this.fn.target.registerClass(className);
+    if (register.registerClass === undefined) register.bank = this.fn.target.bank(className);
+  }
+
+  private virtualRegister(name: string): VirtualRegister {
+    const { registers } = this.fn;
+    let register = registers.get(name);
+    if (register === undefined) registers.set(name, (register = new VirtualRegister(name, registers.size)));
+    return register;
+  }
+
+  private physicalRegister(name: string): PhysicalRegister {
+    let register = this.fn.target.register(name) ?? this.unknownRegisters.get(name);
+    if (register === undefined) this.unknownRegisters.set(name, (register = unknownRegister(name)));
+    return register;
+  }
+
+  private subRegIndex(name: string): SubRegIndex {
+    return this.fn.target.subRegIndex(name) ?? unknownSubRegIndex(name);
+  }
+}
+
+function placed<Kind extends Operand>(operand: Kind, syntax: Kind['syntax']): Kind {
+  operand.syntax = syntax;
+  return operand;
+}
+
+function textOf(statement: Statement, span: Span): string {
+  return statement.text.slice(span.start, span.end);
+}
+
+function indexById(index: MachineFunction['objects']['stack'], entries: readonly YamlNode[]): void {
+  for (const entry of entries) {
+    const id = numberAt(entry, 'id');
+    if (id !== undefined && entry.kind === 'mapping' && !index.has(id)) index.set(id, entry);
+  }
+}

@@ -1,0 +1,159 @@
+// Turns the changes of a working copy into text edits, relative to the function's document.
+import type { InstructionStatement } from '../../syntax/body/nodes';
+import { indexAt, shifted, type Span, type TextEdit } from '../../syntax/span';
+import { lineBreakOf, lineStart } from '../../syntax/text';
+import type { MachineFunction } from '../function';
+import { Instruction } from '../instruction';
+import { sameValue, type RegisterOperand } from '../operands';
+import { printInstruction, printPieces } from '../print';
+import { VirtualRegister } from '../virtual-register';
+import { registerListEdits } from './register-edits';
+import { statementEdits } from './statement-edits';
+import { WorkingCopy } from './working-copy';
+
+/** The edits that `change` amounts to. The function itself ends as it was. */
+export function editsOf(fn: MachineFunction, change: (copy: WorkingCopy) => void): TextEdit[] {
+  const copy = new WorkingCopy(fn);
+  return copy.trial(() => {
+    change(copy);
+    const registers = [...copy.touched()].filter((subject) => subject instanceof VirtualRegister);
+    const homeless = registers.filter((register) => !keepClassStated(copy, register));
+    const instructions = new Set([...copy.touched()].filter((subject) => subject instanceof Instruction));
+    for (const register of registers) {
+      for (const operand of register.mentions()) if (operand.showsClass) instructions.add(operand.parent);
+    }
+    return joined(registerListEdits(fn, registers, homeless).concat(new BodyDiff(fn).edits(instructions)));
+  });
+}
+
+/** If the last operand that stated a register's class is gone, another takes over. Says whether the class is safe. */
+function keepClassStated(copy: WorkingCopy, register: VirtualRegister): boolean {
+  if (register.declaration !== undefined || register.className === undefined) return true;
+  const mentions = register.mentions();
+  const [first] = mentions;
+  if (first === undefined) return !register.isLiveIn;
+  if (mentions.some((operand) => operand.showsClass)) return true;
+  const stating = copy.replaceOperand(first, first.with()) as RegisterOperand;
+  stating.showsClass = true;
+  stating.showsType = true;
+  return true;
+}
+
+class BodyDiff {
+  private readonly text: string;
+  private readonly lineBreak: string;
+  private readonly result: TextEdit[] = [];
+  /** The made instructions that go at each offset, in order. */
+  private readonly made = new Map<number, Instruction[]>();
+
+  constructor(private readonly fn: MachineFunction) {
+    this.text = fn.document.text;
+    this.lineBreak = lineBreakOf(this.text);
+  }
+
+  edits(touched: ReadonlySet<Instruction>): TextEdit[] {
+    for (const instruction of touched) {
+      if (isMade(instruction) && instruction.inBlock && !isMade(instruction.previous)) this.collectRun(instruction);
+    }
+    for (const instruction of touched) {
+      const { syntax } = instruction;
+      if (syntax === undefined) continue;
+      const successor = instruction.inBlock ? instruction : this.takeSuccessor(instruction, syntax);
+      if (successor === undefined) this.remove(syntax, instruction.offset);
+      else this.rewrite(syntax, instruction.offset, successor);
+    }
+    for (const [offset, instructions] of this.made)
+      this.insertLines(offset, instructions.map(printInstruction), instructions[0]);
+    return this.result;
+  }
+
+  private collectRun(first: Instruction): void {
+    for (let made: Instruction | undefined = first; made !== undefined && isMade(made); made = made.next) {
+      const run = this.made.get(made.offset) ?? [];
+      run.push(made);
+      this.made.set(made.offset, run);
+    }
+  }
+
+  /** Lets a made instruction take over the line of an erased one, which then keeps its spacing and its comment. */
+  private takeSuccessor(erased: Instruction, statement: InstructionStatement): Instruction | undefined {
+    const end = erased.offset + statement.text.length;
+    const before = this.made.get(erased.offset) ?? [];
+    const after = this.made.get(end) ?? [];
+    const [result] = erased.operands;
+    const definesSame = ({ operands: [first] }: Instruction): boolean =>
+      result?.kind === 'register' && result.isDef && first !== undefined && sameValue(result, first);
+    const alike = before.findIndex(definesSame);
+    const index = alike >= 0 ? alike : before.length - 1;
+    if (index < 0) return after[0] !== undefined && definesSame(after[0]) ? after.shift() : undefined;
+    const [successor, ...following] = before.splice(index);
+    this.made.set(end, following.concat(after));
+    return successor;
+  }
+
+  private rewrite(statement: InstructionStatement, offset: number, instruction: Instruction): void {
+    const edits = statementEdits(statement, printPieces(instruction));
+    this.insertLines(offset, operandComments(statement, edits), instruction);
+    for (const edit of edits) this.result.push({ ...shifted(edit, offset), text: edit.text });
+  }
+
+  private remove(statement: InstructionStatement, offset: number): void {
+    this.insertLines(offset, operandComments(statement, [{ start: 0, end: statement.text.length }]), undefined);
+    const { start, end, comment, text } = statement;
+    const wholeLine = comment === undefined && lineStart(this.text, offset) === offset;
+    const span = wholeLine ? { start: 0, end: text.length } : { start, end: comment?.start ?? end };
+    this.result.push({ ...shifted(span, offset), text: '' });
+  }
+
+  private insertLines(offset: number, lines: readonly string[], near: Instruction | undefined): void {
+    if (lines.length === 0) return;
+    const indent = this.indentAt(offset, near);
+    const startsLine = lineStart(this.text, offset) === offset;
+    const text = startsLine
+      ? lines.map((line) => indent + line + this.lineBreak).join('')
+      : lines.map((line) => this.lineBreak + indent + line).join('') +
+        (offset < this.text.length ? this.lineBreak + indent : '');
+    this.result.push({ start: offset, end: offset, text });
+  }
+
+  /** That of the instruction written at the offset or last before it, else a little more than the label's. */
+  private indentAt(offset: number, near: Instruction | undefined): string {
+    const { statements, starts } = this.fn.document.body;
+    let index = indexAt(starts, offset);
+    const atOwnBlock = (): boolean =>
+      statements[index]?.kind === 'instruction' && (starts[index] as number) < (near?.block.end ?? Infinity);
+    if (!atOwnBlock()) index = indexAt(starts, offset - 1);
+    while (index > 0 && statements[index]?.kind === 'blank') index--;
+    const line = this.text.slice(
+      lineStart(this.text, starts[index] ?? offset),
+      offset + (statements[index]?.start ?? 0),
+    );
+    return (/^[ \t]*/.exec(line)?.[0] ?? '') + (statements[index]?.kind === 'label' ? '  ' : '');
+  }
+}
+
+function isMade(instruction: Instruction | undefined): boolean {
+  return instruction !== undefined && instruction.syntax === undefined;
+}
+
+/** The comments between operands that would go with the `replaced` text, as comment lines. */
+function operandComments(statement: InstructionStatement, replaced: readonly Span[]): string[] {
+  return statement.marks
+    .filter(
+      (mark) =>
+        mark.form === 'operand-comment' && replaced.some((span) => span.start <= mark.start && mark.start < span.end),
+    )
+    .flatMap((mark) => statement.text.slice(mark.start, mark.end).split(/\r\n?|\n/))
+    .map((line) => `; ${line.trim()}`);
+}
+
+/** Editors differ on edits that touch, so those become one. */
+function joined(edits: readonly TextEdit[]): TextEdit[] {
+  const result: TextEdit[] = [];
+  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    const last = result.at(-1);
+    if (last?.end === start) result[result.length - 1] = { start: last.start, end, text: last.text + text };
+    else result.push({ start, end, text });
+  }
+  return result;
+}

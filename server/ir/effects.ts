@@ -1,0 +1,88 @@
+// What an instruction does to memory and to physical registers.
+import type { PhysicalRegister, Subtarget, Target } from '../target/model';
+import type { Instruction } from './instruction';
+import type { Operand, RegisterOperand } from './operands';
+import type { Register } from './virtual-register';
+
+/** The bits of the flags operand of `INLINEASM`, by the words that trunk writes for them. */
+export const INLINE_ASM_FLAGS = {
+  sideeffect: 1,
+  alignstack: 2,
+  inteldialect: 4,
+  mayload: 8,
+  maystore: 16,
+  isconvergent: 32,
+  unwind: 64,
+} as const;
+
+/** Tests an instruction and, if it heads a bundle, its members. */
+export function anyInBundle(instruction: Instruction, test: (member: Instruction) => boolean): boolean {
+  if (test(instruction)) return true;
+  for (let member = instruction.next; member?.bundle === instruction; member = member.next) {
+    if (test(member)) return true;
+  }
+  return false;
+}
+
+export function mayLoad(instruction: Instruction): boolean {
+  return anyInBundle(instruction, loads);
+}
+
+export function mayStore(instruction: Instruction): boolean {
+  return anyInBundle(instruction, stores);
+}
+
+export function hasSideEffects(instruction: Instruction): boolean {
+  return anyInBundle(instruction, hasOwnSideEffects);
+}
+
+/** The register that llc works with: in wave32 it reads an implicit `$vcc` as `$vcc_lo`. */
+export function effectiveRegister(operand: RegisterOperand, subtarget: Subtarget): Register {
+  const { register } = operand;
+  const narrowed =
+    subtarget.waveSize === 32 &&
+    !register.virtual &&
+    register.name === 'vcc' &&
+    operand.isImplicit &&
+    !operand.parent.isInlineAsm;
+  return (narrowed ? subtarget.target.register('vcc_lo') : undefined) ?? register;
+}
+
+export function isRegisterMask(operand: Operand): boolean {
+  return operand.kind === 'symbolic' && (operand.node.kind === 'registerMask' || operand.node.kind === 'customMask');
+}
+
+/** Whether `operand` is a register mask that does not preserve `register`. */
+export function maskClobbers(operand: Operand, register: PhysicalRegister, target: Target): boolean {
+  if (operand.kind !== 'symbolic') return false;
+  const { node } = operand;
+  if (node.kind === 'customMask') return !node.registers.some(({ text }) => text === register.name);
+  return node.kind === 'registerMask' && target.registerMask(node.name.text)?.preserves(register) !== true;
+}
+
+/** The operand by which an instruction defines or clobbers any part of `register`. */
+export function findWrite(instruction: Instruction, register: PhysicalRegister, target: Target): Operand | undefined {
+  return instruction.operands.find((operand) =>
+    operand.kind === 'register'
+      ? operand.isDef && operand.physicalRegister?.overlaps(register) === true
+      : maskClobbers(operand, register, target),
+  );
+}
+
+function loads(instruction: Instruction): boolean {
+  return instruction.opcode.is.mayLoad || hasInlineAsmFlag(instruction, 'mayload');
+}
+
+function stores(instruction: Instruction): boolean {
+  return instruction.opcode.is.mayStore || hasInlineAsmFlag(instruction, 'maystore');
+}
+
+function hasOwnSideEffects(instruction: Instruction): boolean {
+  return instruction.opcode.is.sideEffects || hasInlineAsmFlag(instruction, 'sideeffect');
+}
+
+function hasInlineAsmFlag(instruction: Instruction, word: keyof typeof INLINE_ASM_FLAGS): boolean {
+  const flags = instruction.isInlineAsm ? instruction.operands[1] : undefined;
+  if (flags?.kind === 'symbolic') return flags.text.split(/\s+/).includes(word);
+  return flags?.kind === 'immediate' && (Number(flags.value) & INLINE_ASM_FLAGS[word]) !== 0;
+}

@@ -1,0 +1,117 @@
+// Every offset and span of a function is relative to its document.
+import type { LabelStatement, LiveInsStatement, SuccessorsStatement } from '../syntax/body/nodes';
+import { indexAt, shifted, type Span } from '../syntax/span';
+import type { FunctionDocument, YamlMapping } from '../syntax/tree';
+import { booleanAt } from '../syntax/yaml';
+import type { FunctionContext } from '../target/context/model';
+import type { PhysicalRegister, Subtarget, Target } from '../target/model';
+import type { Instruction } from './instruction';
+import type { VirtualRegister } from './virtual-register';
+
+/** A statement with its offset. */
+export interface Placed<Statement> {
+  readonly statement: Statement;
+  readonly offset: number;
+}
+
+export interface LiveIn {
+  readonly register: PhysicalRegister;
+  readonly laneMask: bigint | undefined;
+  readonly span: Span;
+}
+
+export class Block {
+  first: Instruction | undefined = undefined;
+  last: Instruction | undefined = undefined;
+  readonly liveIns: LiveIn[] = [];
+  readonly liveInLists: Placed<LiveInsStatement>[] = [];
+  readonly successorLists: Placed<SuccessorsStatement>[] = [];
+  /** Distinct. As listed, or without a list as llc infers them. */
+  readonly successors: Block[] = [];
+  readonly predecessors: Block[] = [];
+  /** Where the last of its statements ends, comments aside. */
+  end: number;
+
+  /** `index` is its position in the function. Code before the first label makes a block without one. */
+  constructor(
+    readonly index: number,
+    readonly label: LabelStatement | undefined,
+    readonly offset: number,
+  ) {
+    this.end = offset;
+  }
+
+  get number(): number | undefined {
+    return this.label?.id?.value;
+  }
+
+  /** Such as `%bb.3`, for messages. */
+  get name(): string {
+    return `%bb.${this.number ?? this.index}`;
+  }
+
+  get labelSpan(): Span {
+    return shifted(this.label?.id ?? this.label ?? { start: 0, end: 0 }, this.offset);
+  }
+
+  hasAttribute(keyword: string): boolean {
+    return this.label?.attributes.some((attribute) => attribute.keyword === keyword) === true;
+  }
+
+  /** A snapshot of its instructions, bundle members included. */
+  instructions(): Instruction[] {
+    const instructions: Instruction[] = [];
+    for (let instruction = this.first; instruction !== undefined; instruction = instruction.next) {
+      instructions.push(instruction);
+    }
+    return instructions;
+  }
+}
+
+export class MachineFunction {
+  readonly target: Target;
+  /** The one that drives the passes. */
+  readonly subtarget: Subtarget;
+  readonly header: YamlMapping;
+  readonly blocks: Block[] = [];
+  /** The first block with each number. */
+  readonly blocksByNumber = new Map<number, Block>();
+  /** The parsed instructions, by id. A working copy does not change this. */
+  readonly instructions: Instruction[] = [];
+  /** By name, without the `%`, in the order of their ids. */
+  readonly registers = new Map<string, VirtualRegister>();
+  /** The first entry with each id in the header's lists. */
+  readonly objects = {
+    stack: new Map<number, YamlMapping>(),
+    fixedStack: new Map<number, YamlMapping>(),
+    constant: new Map<number, YamlMapping>(),
+    jumpTable: new Map<number, YamlMapping>(),
+  };
+
+  /** A `partial` function is a snippet, or only the lines just edited: what it lacks may exist elsewhere. */
+  constructor(
+    readonly document: FunctionDocument,
+    readonly context: FunctionContext,
+    readonly partial: boolean,
+  ) {
+    this.target = context.file.target;
+    this.subtarget = context.subtargets[0];
+    this.header = document.header;
+  }
+
+  /** A top-level key such as `tracksRegLiveness`, where it is stated. */
+  property(key: string): boolean | undefined {
+    return booleanAt(this.header, key);
+  }
+
+  /** The parsed instruction whose statement holds `offset`. */
+  instructionAt(offset: number): Instruction | undefined {
+    const { body } = this.document;
+    const start = body.starts[indexAt(body.starts, offset)];
+    this.offsets ??= this.instructions.map((instruction) => instruction.offset);
+    const instruction = this.instructions[indexAt(this.offsets, offset)];
+    return offset <= body.end && instruction?.offset === start ? instruction : undefined;
+  }
+
+  private offsets: number[] | undefined;
+}

@@ -1,0 +1,92 @@
+import type { LowLevelType } from '../syntax/body/nodes';
+import type { Span } from '../syntax/span';
+import type { YamlMapping } from '../syntax/tree';
+import type { PhysicalRegister, RegisterBank, RegisterClass } from '../target/model';
+import type { Instruction } from './instruction';
+import type { RegisterOperand } from './operands';
+
+export type Register = VirtualRegister | PhysicalRegister;
+
+export class VirtualRegister {
+  readonly virtual = true;
+  /** The first class, bank or `_` written for it, even if unknown, and where in the document. */
+  className: string | undefined = undefined;
+  classSpan: Span | undefined = undefined;
+  registerClass: RegisterClass | undefined = undefined;
+  bank: RegisterBank | undefined = undefined;
+  /** The first type written for it. */
+  type: LowLevelType | undefined = undefined;
+  /** Its entry in `registers:`. */
+  declaration: YamlMapping | undefined = undefined;
+  /** Whether the function's `liveins:` key names it. */
+  isLiveIn = false;
+  /** A preferred register that a pass has set. */
+  hint: Register | undefined = undefined;
+  /** In file order, then in the order in which passes added to them. */
+  readonly defs = new OperandList();
+  readonly uses = new OperandList();
+  /** Mentions by debug instructions, which are not uses. */
+  readonly debugUses = new OperandList();
+
+  /** `name` has no `%`. `id` is dense, for indexing arrays. */
+  constructor(
+    readonly name: string,
+    readonly id: number,
+  ) {}
+
+  /** The instruction that holds all its defs, if one does. */
+  get definition(): Instruction | undefined {
+    const first = this.defs.first?.parent;
+    return first === this.defs.last?.parent ? first : undefined;
+  }
+
+  /** Defs, uses, then debug uses. */
+  mentions(): RegisterOperand[] {
+    return this.defs.toArray().concat(this.uses.toArray(), this.debugUses.toArray());
+  }
+}
+
+/** A list linked through its operands' `previous` and `next`, so that a change and its undoing take constant time. */
+export class OperandList {
+  first: RegisterOperand | undefined = undefined;
+  last: RegisterOperand | undefined = undefined;
+  count = 0;
+
+  /** A snapshot, which later changes leave alone. */
+  toArray(): RegisterOperand[] {
+    const operands: RegisterOperand[] = [];
+    for (let operand = this.first; operand !== undefined; operand = operand.next) operands.push(operand);
+    return operands;
+  }
+
+  /** Inserts after `previous`, or first if there is none. */
+  insert(operand: RegisterOperand, previous: RegisterOperand | undefined): void {
+    const next = previous === undefined ? this.first : previous.next;
+    operand.previous = previous;
+    operand.next = next;
+    operand.list = this;
+    if (previous === undefined) this.first = operand;
+    else previous.next = operand;
+    if (next === undefined) this.last = operand;
+    else next.previous = operand;
+    this.count++;
+  }
+
+  remove(operand: RegisterOperand): void {
+    const { previous, next } = operand;
+    if (previous === undefined) this.first = next;
+    else previous.next = next;
+    if (next === undefined) this.last = previous;
+    else next.previous = previous;
+    operand.list = undefined;
+    this.count--;
+  }
+}
+
+/** The list that an operand of an instruction in a block belongs on. */
+export function listFor(operand: RegisterOperand): OperandList | undefined {
+  const { register } = operand;
+  if (!register.virtual) return undefined;
+  if (operand.isDef) return register.defs;
+  return operand.parent.opcode.is.debug ? register.debugUses : register.uses;
+}

@@ -1,0 +1,24 @@
+import { AMDGPU_RULES } from '../verify/amdgpu/index';
+import { DIALECT_RULES } from '../verify/dialect/index';
+import { GENERIC_RULES } from '../verify/generic/index';
+import { HEADER_RULES } from '../verify/header/index';
+import { MACHINE_RULES } from '../verify/machine/index';
+import { PARSER_RULES } from '../verify/parser/index';
+import type { Rule } from '../verify/rule';
+import { LENIENT_RULES } from './lenient/index';
+import { MEMORY_RULES } from './memory/index';
+
+/** Every rule, under its heading in the reference. Of two faults in one instruction, the earlier rule's is reported. */
+export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
+  'Syntax and names': PARSER_RULES,
+  'The YAML header': HEADER_RULES,
+  'Other releases': DIALECT_RULES,
+  'The machine verifier': MACHINE_RULES,
+  'Generic opcodes': GENERIC_RULES,
+  'The AMDGPU verifier': AMDGPU_RULES,
+  'What llc lets through': LENIENT_RULES,
+  'Memory operands': MEMORY_RULES,
+  Opportunities: [],
+};
+
+export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();

@@ -1,0 +1,3 @@
+import type { Pass } from './pass';
+
+export const PASSES: readonly Pass[] = [];

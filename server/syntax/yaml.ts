@@ -1,0 +1,35 @@
+// Lenient readers of a function's header: a value of the wrong shape reads as absent.
+import type { YamlNode, YamlScalar } from './tree';
+
+const TRUE = /^(?:true|True|TRUE|yes|Yes|YES|on|On|ON|y|Y)$/;
+const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF|n|N)$/;
+
+/** Follows `keys` through nested mappings. */
+export function valueAt(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined {
+  let value = node;
+  for (const key of keys) {
+    value = value?.kind === 'mapping' ? value.entries.find((entry) => entry.key.text === key)?.value : undefined;
+  }
+  return value;
+}
+
+export function scalarAt(node: YamlNode | undefined, ...keys: string[]): YamlScalar | undefined {
+  const value = valueAt(node, ...keys);
+  return value?.kind === 'scalar' ? value : undefined;
+}
+
+export function itemsAt(node: YamlNode | undefined, ...keys: string[]): readonly YamlNode[] {
+  const value = valueAt(node, ...keys);
+  return value?.kind === 'sequence' ? value.items : [];
+}
+
+export function booleanAt(node: YamlNode | undefined, ...keys: string[]): boolean | undefined {
+  const text = scalarAt(node, ...keys)?.text ?? '';
+  if (TRUE.test(text)) return true;
+  return FALSE.test(text) ? false : undefined;
+}
+
+export function numberAt(node: YamlNode | undefined, ...keys: string[]): number | undefined {
+  const text = scalarAt(node, ...keys)?.text ?? '';
+  return /^(?:-?\d+|0x[\da-f]+)$/i.test(text) ? Number(text) : undefined;
+}

@@ -1,0 +1,13 @@
+// A bug in one rule or request must cost only itself.
+type FaultLog = (message: string) => void;
+
+let log: FaultLog = (message) => console.error(message);
+
+/** Sends reports of internal faults elsewhere than standard error. */
+export function setFaultLog(newLog: FaultLog): void {
+  log = newLog;
+}
+
+export function logFault(where: string, thrown: unknown): void {
+  log(`mir-lsp: internal error in ${where}: ${thrown instanceof Error ? thrown.stack : String(thrown)}`);
+}

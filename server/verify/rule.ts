@@ -1,0 +1,102 @@
+import type { Severity, TargetOptions } from '../../shared/settings';
+import type { Block, MachineFunction } from '../ir/function';
+import type { Instruction } from '../ir/instruction';
+import type { Steps } from '../ir/steps';
+import type { Span, TextEdit } from '../syntax/span';
+import type { SourceFile } from '../syntax/tree';
+import type { FilePart } from '../target/context/model';
+import type { Architecture, Opcode, Subtarget, Target } from '../target/model';
+
+export interface Rule {
+  readonly code: string;
+  readonly severity: Severity;
+  /**
+   * Stages run in this order, and within one the rules run in their table's order.
+   * - `parser`: every rule sees every instruction, broken ones too.
+   * - `verifier`: skipped, as by llc, where ISel failed. An instruction with an error is not checked further.
+   * - `lint`: as `verifier`, but always run.
+   * - `pass`: only for a function without errors.
+   */
+  readonly stage: 'parser' | 'verifier' | 'lint' | 'pass';
+  readonly docs: RuleDocs;
+  /** It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed. */
+  readonly local?: boolean;
+  /** It needs the target's tables: it is skipped without them, and on trunk its errors are warnings. */
+  readonly restsOnTables?: boolean;
+  /** Its verdict depends on `context.subtarget`, so it runs once for each. */
+  readonly perSubtarget?: boolean;
+  readonly architecture?: Architecture;
+  /** Editors fade what it reports. */
+  readonly unnecessary?: boolean;
+  /** Asked once for each opcode, which keeps `checkInstruction` away from the others. */
+  appliesTo?(opcode: Opcode): boolean;
+  checkInstruction?(context: RuleContext, instruction: Instruction): void;
+  checkBlock?(context: RuleContext, block: Block): void;
+  /** These two run after the stage's instruction and block checks. */
+  checkFunction?(context: RuleContext): void;
+  checkFunctionInSteps?(context: RuleContext): Steps;
+  /** For what no single function shows. It runs after every edit, so it must be cheap. Spans are absolute. */
+  checkFile?(context: FileRuleContext): void;
+}
+
+export interface RuleDocs {
+  readonly what: string;
+  readonly why: string;
+  /**
+   * `bad` must get this rule's findings on its `«…»` ranges and no error besides; `good` must get neither.
+   * Each is a whole file if it has `---`, a function if it has `name:`, else a body or only its instructions.
+   */
+  readonly bad: string;
+  readonly good: string;
+  /** The target of both examples, if not gfx900 in the newest release. */
+  readonly options?: TargetOptions;
+  readonly fixSafety?: string;
+}
+
+export interface Reporter {
+  /** The message must not hold a line number: findings are kept while their function moves in the file. */
+  report(span: Span, message: string, details?: FindingDetails): void;
+}
+
+/** Spans are relative to the function's document. */
+export interface RuleContext extends Reporter {
+  readonly fn: MachineFunction;
+  readonly target: Target;
+  readonly subtarget: Subtarget;
+  /** Whether an error has been reported inside the instruction, so that whatever follows from it is no news. */
+  isFaulty(instruction: Instruction): boolean;
+}
+
+export interface FileRuleContext extends Reporter {
+  readonly file: SourceFile;
+  readonly part: FilePart;
+}
+
+export interface FindingDetails {
+  readonly related?: readonly Related[];
+  /** Called only when the user asks, the best first. */
+  readonly fixes?: () => readonly Fix[];
+  /** In place of the rule's, for a case that llc lets through. */
+  readonly severity?: Severity;
+}
+
+export interface Related extends Span {
+  readonly message: string;
+}
+
+export interface Fix {
+  readonly title: string;
+  /** A safe fix keeps behaviour and needs no judgement, so it may be applied along with all others. */
+  readonly safety: 'safe' | 'unsafe';
+  readonly edits: readonly TextEdit[];
+}
+
+export interface Finding extends Span {
+  readonly rule: Rule;
+  readonly severity: Severity;
+  readonly message: string;
+  /** Whether llc rejects the function for it, or would but for the file being for trunk. */
+  readonly blocking: boolean;
+  readonly related: readonly Related[];
+  readonly fixes: (() => readonly Fix[]) | undefined;
+}

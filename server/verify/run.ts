@@ -1,0 +1,230 @@
+import type { MachineFunction } from '../ir/function';
+import type { Instruction } from '../ir/instruction';
+import { SLICE, type Steps } from '../ir/steps';
+import type { Span } from '../syntax/span';
+import type { FileContext } from '../target/context/model';
+import type { Opcode, Subtarget, Target } from '../target/model';
+import { logFault } from './faults';
+import type { Finding, FindingDetails, Rule, RuleContext } from './rule';
+
+const STAGES: readonly Rule['stage'][] = ['parser', 'verifier', 'lint', 'pass'];
+const NO_RELATED: Finding['related'] = [];
+/** Where the file names no processor, a finding must hold on all of these, which differ in every way that matters. */
+const PROBES = [
+  'tahiti',
+  'fiji',
+  'gfx900',
+  'gfx90a',
+  'gfx1010',
+  'gfx1010 +wavefrontsize64',
+  'gfx1100',
+  'gfx1200',
+  'gfx1250',
+];
+
+/** A table of rules, with what it has learnt about which of them apply where. */
+export class RuleSet {
+  private readonly plans = new Map<string, StagePlan>();
+
+  constructor(readonly rules: readonly Rule[]) {}
+
+  /** The findings of a function, in no particular order. */
+  *check(fn: MachineFunction): Steps<Finding[]> {
+    const run = new Run(fn);
+    for (const stage of STAGES) {
+      if (stage === 'verifier' && fn.property('failedISel') === true) continue;
+      if (stage === 'pass' && run.findings.some((finding) => finding.blocking)) continue;
+      yield* run.stage(this.plan(stage, fn));
+    }
+    return run.findings;
+  }
+
+  private plan(stage: Rule['stage'], { target: { architecture }, partial }: MachineFunction): StagePlan {
+    const key = `${stage} ${architecture} ${partial}`;
+    const applies = (rule: Rule): boolean =>
+      rule.stage === stage &&
+      (rule.architecture ?? architecture) === architecture &&
+      (rule.restsOnTables !== true || architecture !== 'other') &&
+      (!partial || rule.local === true || stage === 'pass');
+    const plan = this.plans.get(key) ?? new StagePlan(stage, this.rules.filter(applies));
+    this.plans.set(key, plan);
+    return plan;
+  }
+}
+
+export function createFinding(
+  rule: Rule,
+  file: FileContext,
+  span: Span,
+  message: string,
+  details?: FindingDetails,
+): Finding {
+  const severity = details?.severity ?? rule.severity;
+  const blocking = severity === 'error';
+  return {
+    start: span.start,
+    end: span.end,
+    rule,
+    severity: blocking && file.trunk && rule.restsOnTables === true ? 'warning' : severity,
+    message,
+    blocking,
+    related: details?.related ?? NO_RELATED,
+    fixes: details?.fixes,
+  };
+}
+
+class StagePlan {
+  readonly blockRules: readonly Rule[];
+  readonly functionRules: readonly Rule[];
+  private readonly byOpcode = new WeakMap<Opcode, readonly Rule[]>();
+
+  constructor(
+    readonly stage: Rule['stage'],
+    private readonly rules: readonly Rule[],
+  ) {
+    this.blockRules = rules.filter((rule) => rule.checkBlock !== undefined);
+    this.functionRules = rules.filter(
+      (rule) => rule.checkFunction !== undefined || rule.checkFunctionInSteps !== undefined,
+    );
+  }
+
+  instructionRules(opcode: Opcode): readonly Rule[] {
+    let rules = this.byOpcode.get(opcode);
+    if (rules === undefined) {
+      rules = this.rules.filter((rule) => rule.checkInstruction !== undefined && rule.appliesTo?.(opcode) !== false);
+      this.byOpcode.set(opcode, rules);
+    }
+    return rules;
+  }
+}
+
+class Run implements RuleContext {
+  readonly findings: Finding[] = [];
+  readonly target: Target;
+  subtarget: Subtarget;
+  private readonly subtargets: readonly Subtarget[];
+  private readonly faulty: Uint8Array;
+  private readonly failedRules = new Set<Rule>();
+  private rule = undefined as unknown as Rule;
+  /** What the current rule has reported, with the subtargets that it did so for. */
+  private readonly pending = new Map<string, { finding: Finding; subtargets: Set<Subtarget> }>();
+
+  constructor(readonly fn: MachineFunction) {
+    this.target = fn.target;
+    this.subtarget = fn.subtarget;
+    this.subtargets = fn.context.guessed ? probesFor(fn.subtarget) : fn.context.subtargets;
+    this.faulty = new Uint8Array(fn.instructions.length);
+  }
+
+  report(span: Span, message: string, details?: FindingDetails): void {
+    const key = `${span.start} ${span.end}`;
+    const finding = createFinding(this.rule, this.fn.context.file, span, message, details);
+    const entry = this.pending.get(key) ?? { finding, subtargets: new Set() };
+    if (finding.blocking && !entry.finding.blocking)
+      this.pending.set(key, { finding, subtargets: new Set([this.subtarget]) });
+    else this.pending.set(key, { ...entry, subtargets: entry.subtargets.add(this.subtarget) });
+  }
+
+  isFaulty(instruction: Instruction): boolean {
+    return this.faulty[instruction.id] === 1 || instruction.isBroken;
+  }
+
+  *stage(plan: StagePlan): Steps {
+    const { instructions, blocks } = this.fn;
+    const checkAll = plan.stage === 'parser';
+    for (let first = 0; first < instructions.length; first += SLICE) {
+      this.checkInstructions(plan, instructions.slice(first, first + SLICE), checkAll);
+      yield;
+    }
+    for (const block of blocks) {
+      for (const rule of plan.blockRules) this.apply(rule, checkBlock, block);
+      yield;
+    }
+    for (const rule of plan.functionRules) yield* this.applyToFunction(rule);
+  }
+
+  private checkInstructions(plan: StagePlan, instructions: readonly Instruction[], checkAll: boolean): void {
+    for (const instruction of instructions) {
+      if (!checkAll && this.isFaulty(instruction)) continue;
+      for (const rule of plan.instructionRules(instruction.opcode)) {
+        if (this.apply(rule, checkInstruction, instruction) && !checkAll && this.isFaulty(instruction)) break;
+      }
+    }
+  }
+
+  /** Says whether the rule reported anything. */
+  private apply<Subject>(
+    rule: Rule,
+    check: (rule: Rule, run: Run, subject: Subject) => void,
+    subject: Subject,
+  ): boolean {
+    const count = rule.perSubtarget === true ? this.subtargets.length : 1;
+    this.rule = rule;
+    try {
+      for (let index = 0; index < count && !this.isSettled(index); index++) {
+        this.subtarget = this.subtargets[index] as Subtarget;
+        check(rule, this, subject);
+      }
+    } catch (thrown) {
+      this.fail(rule, thrown);
+    }
+    return this.pending.size > 0 && this.commit(count);
+  }
+
+  private *applyToFunction(rule: Rule): Steps {
+    const count = rule.perSubtarget === true ? this.subtargets.length : 1;
+    this.rule = rule;
+    try {
+      for (let index = 0; index < count && !this.isSettled(index); index++) {
+        this.subtarget = this.subtargets[index] as Subtarget;
+        rule.checkFunction?.(this);
+        if (rule.checkFunctionInSteps !== undefined) yield* rule.checkFunctionInSteps(this);
+      }
+    } catch (thrown) {
+      this.fail(rule, thrown);
+    }
+    if (this.pending.size > 0) this.commit(count);
+    yield;
+  }
+
+  /** What the first probe does not show cannot hold on all of them. */
+  private isSettled(index: number): boolean {
+    return index > 0 && this.fn.context.guessed && this.pending.size === 0;
+  }
+
+  private commit(subtargetCount: number): boolean {
+    for (const { finding, subtargets } of this.pending.values()) {
+      const everywhere = subtargets.size === subtargetCount;
+      if (!everywhere && this.fn.context.guessed) continue;
+      const labels = [...subtargets].map((subtarget) => subtarget.label).join(', ');
+      this.findings.push(everywhere ? finding : { ...finding, message: `${finding.message} (for ${labels})` });
+      const instruction = finding.blocking ? this.fn.instructionAt(finding.start) : undefined;
+      if (instruction !== undefined) this.faulty[instruction.id] = 1;
+    }
+    this.pending.clear();
+    return true;
+  }
+
+  private fail(rule: Rule, thrown: unknown): void {
+    this.pending.clear();
+    if (!this.failedRules.has(rule)) logFault(`rule ${rule.code}`, thrown);
+    this.failedRules.add(rule);
+  }
+}
+
+function checkInstruction(rule: Rule, run: Run, instruction: Instruction): void {
+  rule.checkInstruction?.(run, instruction);
+}
+
+function checkBlock(rule: Rule, run: Run, block: MachineFunction['blocks'][number]): void {
+  rule.checkBlock?.(run, block);
+}
+
+function probesFor(guess: Subtarget): Subtarget[] {
+  const { target, triple } = guess;
+  const known = target.architecture === 'amdgpu' ? target.processorNames() : [];
+  const probes = PROBES.map((probe) => probe.split(' '))
+    .filter(([cpu = '']) => known.includes(cpu))
+    .map(([cpu = '', features = '']) => target.subtarget(triple, cpu, features));
+  return [...new Set([guess, ...probes])];
+}
