@@ -1,0 +1,75 @@
+import type { Subtarget, Target } from '../model';
+import type { FileContext, FunctionContext } from './model';
+import { pointerSizes } from './triples';
+
+export type Subtargets = readonly [Subtarget, ...Subtarget[]];
+
+export interface ContextFields extends Omit<FileContext, 'forFunction'> {
+  /** Whether the processor of `subtargets` is only assumed for a function that names none of its own. */
+  readonly assumed: boolean;
+  /** What `-mattr` gives, which is all that a function inherits from an assumed subtarget. */
+  readonly features: string;
+}
+
+const fieldsOf = new WeakMap<FileContext, ContextFields>();
+
+/** The first of `previous` that has these very fields, else a new context. */
+export function fileContext(fields: ContextFields, previous: readonly FileContext[]): FileContext {
+  const same = previous.find((context) => sameFields(fields, fieldsOf.get(context)));
+  if (same !== undefined) return same;
+
+  const { target, module, subtargets } = fields;
+  const pointerBits = pointerSizes(subtargets[0].triple, target.release, module?.dataLayout);
+  const functions = new Map<string | undefined, FunctionContext>();
+  const context: FileContext = {
+    ...fields,
+    forFunction(name) {
+      const irFunction = name === undefined ? undefined : module?.functions.get(name);
+      // Functions that the module lacks all have the same context.
+      const key = irFunction?.name.text;
+      let found = functions.get(key);
+      if (found === undefined) {
+        found = { file: context, irFunction, pointerBits, ...withAttributes(fields, irFunction?.attributes) };
+        functions.set(key, found);
+      }
+      return found;
+    },
+  };
+  fieldsOf.set(context, fields);
+  return context;
+}
+
+/** Whether the target has the processor. The empty name is its default one. */
+export function knowsProcessor(target: Target, cpu: string): boolean {
+  return cpu === '' || target.architecture === 'other' || target.processorNames().includes(cpu);
+}
+
+export function distinct(subtargets: readonly Subtarget[]): Subtargets {
+  return [...new Set(subtargets)] as unknown as Subtargets;
+}
+
+/** A function's `target-cpu` wins over `-mcpu`, while `-mattr` is applied after its `target-features`. */
+function withAttributes(
+  { target, subtargets, assumed, features }: ContextFields,
+  attributes: ReadonlyMap<string, string> | undefined,
+): Pick<FunctionContext, 'subtargets' | 'guessed'> {
+  const cpu = attributes?.get('target-cpu') ?? '';
+  const ownFeatures = attributes?.get('target-features') ?? '';
+  const known = knowsProcessor(target, cpu);
+  const applied = subtargets.map((subtarget) =>
+    target.subtarget(
+      subtarget.triple,
+      (known && cpu) || subtarget.cpu,
+      [ownFeatures, assumed ? features : subtarget.features].filter((list) => list !== '').join(),
+    ),
+  );
+  return { subtargets: distinct(applied), guessed: cpu === '' ? assumed : !known };
+}
+
+function sameFields(a: ContextFields, b: ContextFields | undefined): boolean {
+  return Object.entries(a).every(([key, value]) => {
+    const other = b?.[key as keyof ContextFields];
+    if (!Array.isArray(value) || !Array.isArray(other)) return value === other;
+    return value.length === other.length && value.every((item, index) => item === other[index]);
+  });
+}

@@ -1,0 +1,107 @@
+// Decides which target, release and subtargets a file is for.
+import { touches } from '../../syntax/span';
+import type { Document, SourceFile } from '../../syntax/tree';
+import { bundledReleases, bundledTarget } from '../load';
+import { NEWEST_RELEASE, type Architecture } from '../model';
+import { Census } from '../release/census';
+import { parseRelease, readDirectives, type Directives, type NamedRelease } from './directives';
+import { fileContext, type ContextFields } from './file-context';
+import { guessArchitecture } from './guess';
+import type { ContextOptions, FileContext, FilePart } from './model';
+import { contextNotes } from './notes';
+import { splitParts, type PartRange } from './parts';
+import { commandsFor, subtargetRequests, type SubtargetRequest } from './requests';
+import { readRunLines, type LlcCommand } from './run-lines';
+import { chooseSubtargets } from './subtargets';
+import { architectureOf } from './triples';
+
+type ReleaseChoice = Pick<ContextFields, 'target' | 'releaseOrigin' | 'trunk'>;
+
+interface FileFacts {
+  readonly file: SourceFile;
+  readonly options: ContextOptions;
+  readonly commands: readonly LlcCommand[];
+  readonly directives: Directives;
+}
+
+/** The Rust compiler's header, or an item with the first line of its body. */
+const RUST_MIR =
+  /^\/\/ (?:WARNING: This output format is intended for human|MIR for `)|^(?:fn|const|static) .*\{\s*[\r\n]\s*(?:debug |let |scope |bb0: )/m;
+const RUST_HEAD_LENGTH = 4096;
+
+/** Handed from each version of a part to the next, so that an edit recounts only what it changed. */
+const censusOf = new WeakMap<FilePart, Census>();
+
+/** Never empty. With the parts of an earlier version, it keeps each context that did not change. */
+export function resolveParts(file: SourceFile, options: ContextOptions, previous?: readonly FilePart[]): FilePart[] {
+  const facts = { file, options, commands: readRunLines(file).commands, directives: readDirectives(file) };
+  const ranges = splitParts(file);
+  const added = ranges.length - (previous?.length ?? 0);
+  return ranges.map((range, index) => {
+    const before = previous?.[index];
+    const census = (before && censusOf.get(before)) ?? new Census();
+    const candidates = [before, previous?.[index - added]].flatMap((part) => part?.context ?? []);
+    const part = resolvePart(facts, range, census, candidates);
+    censusOf.set(part, census);
+    return part;
+  });
+}
+
+function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previous: readonly FileContext[]): FilePart {
+  const { file, options, directives } = facts;
+  const { first, last } = range;
+  const documents = file.documents.slice(first, last);
+  const module = documents.find((document) => document.kind === 'module')?.outline;
+  const foreign = isRustMir(documents);
+  let current = false;
+  const census = (): Census => {
+    if (!current) counted.update(foreign ? [] : documents);
+    current = true;
+    return counted;
+  };
+
+  const all = subtargetRequests(commandsFor(facts.commands, range.name), options, module?.triple);
+  const ranked = all.toSorted((a, b) => rank(a) - rank(b));
+  const leading = ranked[0] ?? all[0];
+  const architecture = leading.triple ? architectureOf(leading.triple) : guessArchitecture(census(), leading.cpu);
+  const others = ranked.slice(1).filter(({ triple }) => triple === '' || architectureOf(triple) === architecture);
+  const requests = [leading, ...others] as const;
+
+  const comment = directives.releases.findLast(({ scope }) => touches(scope, range.span.start + 1))?.release;
+  const release = chooseRelease(architecture, options, comment, requests);
+  const { subtargetIndex } = options;
+  const subtargets = chooseSubtargets(release.target, { requests, module, subtargetIndex, census });
+  const context = fileContext({ ...release, ...subtargets, module, foreign }, previous);
+  const faults = directives.faults.filter(({ start }) => start >= (file.starts[first] ?? 0) && start < range.span.end);
+  return { first, last, context, notes: contextNotes(file, range, context, requests).concat(faults) };
+}
+
+/** A command that names its target and is meant to succeed says most about the file. */
+function rank(request: SubtargetRequest): number {
+  return (request.triple === '' ? 2 : 0) + (request.expectsFailure ? 1 : 0);
+}
+
+function chooseRelease(
+  architecture: Architecture,
+  options: ContextOptions,
+  comment: NamedRelease | undefined,
+  requests: readonly SubtargetRequest[],
+): ReleaseChoice {
+  const option = parseRelease(options.llvm ?? '');
+  const named = option ?? comment;
+  const custom = options.customTargets?.find((target) => target.architecture === architecture);
+  if (custom !== undefined) return { target: custom, releaseOrigin: 'custom tables', trunk: false };
+
+  const chosen = named ?? (requests.some((request) => request.trunk) ? 'trunk' : undefined);
+  const release = typeof chosen === 'number' ? chosen : NEWEST_RELEASE;
+  const hasTables = architecture !== 'other' && bundledReleases(architecture).includes(release);
+  return {
+    target: bundledTarget(hasTables ? architecture : 'other', release),
+    releaseOrigin: option ? 'option' : comment ? 'comment' : chosen ? 'detected' : 'default',
+    trunk: chosen === 'trunk',
+  };
+}
+
+function isRustMir([document]: readonly Document[]): boolean {
+  return document !== undefined && RUST_MIR.test(document.text.slice(0, RUST_HEAD_LENGTH));
+}

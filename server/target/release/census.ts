@@ -1,0 +1,103 @@
+// Counts the names and spellings that a file uses. After an edit it recounts only the statements that changed.
+import { RegisterFlag, type InstructionStatement, type Statement } from '../../syntax/body/nodes';
+import { detached } from '../../syntax/text';
+import type { Document } from '../../syntax/tree';
+
+const FACT_KINDS = ['instruction', 'register', 'class'] as const;
+export type FactKind = (typeof FACT_KINDS)[number];
+
+/** What an `instruction` fact says. */
+export interface WrittenShape {
+  readonly opcode: string;
+  readonly defs: number;
+  /** Defs included. */
+  readonly explicit: number;
+  readonly implicit: readonly string[];
+}
+
+interface Tally {
+  count: number;
+}
+
+export class Census {
+  private documents: readonly Document[] = [];
+  private readonly tallies = Object.fromEntries(FACT_KINDS.map((kind) => [kind, new Map()])) as Record<
+    FactKind,
+    Map<string, Tally>
+  >;
+  /** 1 while counting what is new, -1 while taking back what is gone. */
+  private step = 1;
+
+  /** Makes it the census of `documents`, whatever it counted before. */
+  update(documents: readonly Document[]): void {
+    const [gone, fresh] = withoutCommonEnds(this.documents, documents);
+    this.documents = documents;
+    for (let index = 0; index < Math.max(gone.length, fresh.length); index++) this.replace(gone[index], fresh[index]);
+  }
+
+  /** Each distinct fact of a kind, with how often it occurs. */
+  facts(kind: FactKind): ReadonlyMap<string, Readonly<Tally>> {
+    return this.tallies[kind];
+  }
+
+  private replace(before: Document | undefined, after: Document | undefined): void {
+    if (before === after) return;
+    const [gone, fresh] = withoutCommonEnds(statementsOf(before), statementsOf(after));
+    this.step = 1;
+    for (const statement of fresh) this.countStatement(statement);
+    this.step = -1;
+    for (const statement of gone) this.countStatement(statement);
+  }
+
+  private countStatement(statement: Statement): void {
+    // A line that is still being typed says nothing.
+    if (statement.problem !== undefined) return;
+    if (statement.kind === 'instruction') this.countInstruction(statement);
+    else if (statement.kind === 'liveins') for (const { name } of statement.items) this.count('register', name.text);
+  }
+
+  private countInstruction(statement: InstructionStatement): void {
+    let explicit = 0;
+    let implicit = '';
+    for (const operand of statement.operands) {
+      if (operand.kind !== 'register') {
+        explicit++;
+        continue;
+      }
+      if ((operand.flags & RegisterFlag.Implicit) === 0) explicit++;
+      else if (!operand.virtual) implicit += ` ${operand.name.text}`;
+      if (!operand.virtual) this.count('register', operand.name.text);
+      if (operand.registerClass !== undefined) this.count('class', operand.registerClass.text);
+    }
+    this.count('instruction', `${statement.opcode.text} ${statement.defCount} ${explicit}${implicit}`);
+  }
+
+  private count(kind: FactKind, fact: string): void {
+    const tallies = this.tallies[kind];
+    const tally = tallies.get(fact);
+    if (tally === undefined) tallies.set(detached(fact), { count: this.step });
+    else if ((tally.count += this.step) === 0) tallies.delete(fact);
+  }
+}
+
+export function writtenShape(fact: string): WrittenShape {
+  const [opcode = '', defs, explicit, ...implicit] = fact.split(' ');
+  return { opcode, defs: Number(defs), explicit: Number(explicit), implicit };
+}
+
+export function opcodeNames(census: Census): Set<string> {
+  return new Set(Array.from(census.facts('instruction').keys(), (fact) => fact.slice(0, fact.indexOf(' '))));
+}
+
+function statementsOf(document: Document | undefined): readonly Statement[] {
+  return document?.kind === 'function' ? document.body.statements : [];
+}
+
+function withoutCommonEnds<Item>(a: readonly Item[], b: readonly Item[]): [Item[], Item[]] {
+  const shorter = Math.min(a.length, b.length);
+  let head = 0;
+  while (head < shorter && a[head] === b[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  return [a.slice(head, a.length - tail), b.slice(head, b.length - tail)];
+}
