@@ -24,4 +24,8 @@ export interface Settings extends TargetOptions {
   readonly rules?: Readonly<Record<string, RuleLevel>>;
   readonly inlayHints?: { readonly operandNames?: boolean; readonly registerSizes?: boolean };
   readonly codeLens?: { readonly pressure?: boolean };
+  /** Read by the VS Code extension alone: the server never runs llc. `timeout` is in seconds. */
+  readonly llc?: { readonly path?: string; readonly timeout?: number };
 }
+
+export const DEFAULT_LLC_TIMEOUT_SECONDS = 20;

@@ -1,12 +1,23 @@
+import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { noticesFor } from './notices.mjs';
 
-await build({
-  entryPoints: { 'mir-lsp': 'server/main.ts' },
+const common = {
   outdir: 'dist',
   bundle: true,
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  banner: { js: '#!/usr/bin/env node' },
+  metafile: true,
+  sourcemap: process.argv.includes('--source-maps'),
   logLevel: 'warning',
-});
+};
+const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+
+const bundles = await Promise.all([
+  build({ ...forNode, entryPoints: { 'mir-lsp': 'server/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...forNode, entryPoints: { extension: 'client/extension.ts' }, external: ['vscode'] }),
+  build({
+    ...common,
+    entryPoints: ['main.ts', 'style.css'].map((file) => ({ in: `client/webview/${file}`, out: 'webview' })),
+    target: 'chrome122',
+  }),
+]);
+writeFileSync('dist/NOTICES.txt', noticesFor(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))));

@@ -1,0 +1,40 @@
+import { commands, type ExtensionContext } from 'vscode';
+import { Command } from '../shared/commands';
+import { Diffs } from './diffs';
+import { goToPosition, withMirEditor } from './editor';
+import { LlcCommands } from './llc/commands';
+import { previewPass } from './preview-pass';
+import { selectTarget } from './select-target';
+import { Server } from './server';
+import { StatusItem } from './status-item';
+import { FunctionPanel } from './view/panel';
+
+let running: Server | undefined;
+
+export async function activate(context: ExtensionContext): Promise<void> {
+  const server = new Server(context.asAbsolutePath('dist/mir-lsp.js'));
+  running = server;
+  await server.start();
+
+  const diffs = new Diffs();
+  const status = new StatusItem(server);
+  const panel = new FunctionPanel(server, context.extensionUri);
+  const llc = new LlcCommands(server, diffs);
+  const handlers: Record<keyof typeof Command, Parameters<typeof commands.registerCommand>[1]> = {
+    previewPass: withMirEditor((editor) => previewPass(server, diffs, editor)),
+    selectTarget: withMirEditor((editor) => selectTarget(server, editor).then(() => status.refresh())),
+    showFunctionView: withMirEditor((editor) => panel.show(editor)),
+    verifyWithLlc: withMirEditor((editor) => llc.verify(editor)),
+    runWithLlc: withMirEditor((editor) => llc.runPass(editor)),
+    restartServer: () => server.restart(),
+    goToPosition,
+  };
+  context.subscriptions.push(diffs, status, panel, llc);
+  for (const name of Object.keys(handlers) as (keyof typeof Command)[]) {
+    context.subscriptions.push(commands.registerCommand(Command[name], handlers[name]));
+  }
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,31 @@
+import { QuickPickItemKind, window, type QuickPickItem, type TextEditor } from 'vscode';
+import { PASS_NAMES, type PassName } from '../shared/commands';
+import { Method, type Position } from '../shared/requests';
+import type { Diffs } from './diffs';
+import { cursorOf } from './editor';
+import { withoutLinks } from './plain-text';
+import type { Server } from './server';
+
+interface Choice extends QuickPickItem {
+  readonly request?: { readonly pass: PassName; readonly position?: Position };
+}
+
+/** Shows what one of the server's passes would change, and leaves the file as it is. */
+export async function previewPass(server: Server, diffs: Diffs, editor: TextEditor): Promise<void> {
+  const choices = [...group('whole file', undefined), ...group('function at the cursor', cursorOf(editor))];
+  const picked = await window.showQuickPick(choices, { placeHolder: 'Pass to preview', matchOnDescription: true });
+  if (picked?.request === undefined) return;
+
+  const before = editor.document.getText();
+  const preview = await server.ask(Method.previewPass, editor.document, picked.request);
+  if (preview === null) return;
+  if ('reason' in preview) return void window.showInformationMessage(withoutLinks(preview.reason));
+  await diffs.open(editor.document, { before, after: preview.text, cause: picked.request.pass });
+}
+
+function group(description: string, position: Position | undefined): Choice[] {
+  return [
+    { label: '', kind: QuickPickItemKind.Separator },
+    ...PASS_NAMES.map((pass) => ({ label: pass, description, request: { pass, position } })),
+  ];
+}

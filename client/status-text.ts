@@ -1,0 +1,29 @@
+import type { Status } from '../shared/requests';
+
+const RELEASE_ORIGINS: Record<Status['releaseOrigin'], string> = {
+  option: 'from the settings',
+  comment: 'from the mir-lsp comment',
+  detected: 'detected from the text',
+  default: 'the default',
+  'custom tables': 'from your own tables',
+};
+const SUBTARGET_ORIGINS: Record<Status['subtargetOrigin'], string> = {
+  option: 'from the settings',
+  'run line': 'from a RUN line',
+  module: 'from the IR module',
+  guess: 'guessed from the opcodes',
+};
+const CHOSEN = 'chosen for this file';
+
+export function releaseLabel(status: Status): string {
+  return `LLVM ${status.trunk ? 'trunk' : status.release}`;
+}
+
+export function releaseOrigin(status: Status): string {
+  const chosen = status.releaseOrigin === 'option' && status.overrides.llvm !== undefined;
+  return chosen ? CHOSEN : RELEASE_ORIGINS[status.releaseOrigin];
+}
+
+export function subtargetOrigin(status: Status): string {
+  return status.overrides.mcpu === undefined ? SUBTARGET_ORIGINS[status.subtargetOrigin] : CHOSEN;
+}

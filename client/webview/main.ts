@@ -1,0 +1,36 @@
+import type { FunctionView } from '../../shared/requests';
+import type { FromPage, ToPage } from '../view/messages';
+import { counted, element } from './dom';
+import { GraphView } from './graph';
+import { PressurePlot } from './plot';
+
+declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+
+const ZOOM_STEP = 1.4;
+
+const extension = acquireVsCodeApi();
+const goTo = (line: number): void => extension.postMessage({ kind: 'goTo', line });
+const graph = new GraphView(element('#graph'), goTo);
+const plot = new PressurePlot(goTo);
+
+element('#zoom-in').addEventListener('click', () => graph.zoom(ZOOM_STEP));
+element('#zoom-out').addEventListener('click', () => graph.zoom(1 / ZOOM_STEP));
+element('#zoom-fit').addEventListener('click', () => graph.toggleFit());
+window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
+  if (data.kind === 'function') return show(data.view);
+  graph.setCursor(data.line);
+  plot.setCursor(data.line);
+});
+extension.postMessage({ kind: 'ready' });
+
+function show(view: FunctionView | null): void {
+  element('#empty').hidden = view !== null;
+  element('main').hidden = view === null;
+  if (view === null) return;
+
+  const instructions = view.blocks.reduce((sum, block) => sum + block.instructionCount, 0);
+  element('h1').textContent = view.name;
+  element('#summary').textContent = `${counted(view.blocks.length, 'block')}, ${counted(instructions, 'instruction')}`;
+  plot.show(view.pressure);
+  graph.show(view.blocks);
+}
