@@ -5,7 +5,7 @@ import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
 import type { PhysicalRegister, SubRegIndex } from '../target/model';
 import { unknownOpcode, unknownRegister, unknownSubRegIndex } from '../target/stand-ins';
-import { Block, MachineFunction } from './function';
+import { Block, MachineFunction, type StatementRange } from './function';
 import { Instruction, isImplicit } from './instruction';
 import {
   BlockOperand,
@@ -19,22 +19,16 @@ import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
 import { listFor, VirtualRegister } from './virtual-register';
 
-/** The indices of a body's statements: `first` up to but not including `last`. */
-export interface StatementRange {
-  readonly first: number;
-  readonly last: number;
-}
-
 /** Resolves a document's names. Any text gives a function; with `only`, a partial one of those statements. */
 export function* buildFunction(
   document: FunctionDocument,
   context: FunctionContext,
   only?: StatementRange,
 ): Steps<MachineFunction> {
-  const fn = new MachineFunction(document, context, document.bare || only !== undefined);
-  const builder = new Builder(fn);
   const { statements, starts } = document.body;
   const { first, last } = only ?? { first: 0, last: statements.length };
+  const fn = new MachineFunction(document, context, document.bare || only !== undefined, { first, last });
+  const builder = new Builder(fn);
   if (only === undefined) builder.readHeader();
   for (let index = first; index < last; index++) {
     builder.add(statements[index] as Statement, starts[index] as number);

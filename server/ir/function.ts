@@ -68,6 +68,12 @@ export class Block {
   }
 }
 
+/** The indices of a body's statements: `first` up to but not including `last`. */
+export interface StatementRange {
+  readonly first: number;
+  readonly last: number;
+}
+
 export class MachineFunction {
   readonly target: Target;
   /** The one that drives the passes. */
@@ -93,6 +99,7 @@ export class MachineFunction {
     readonly document: FunctionDocument,
     readonly context: FunctionContext,
     readonly partial: boolean,
+    readonly statementRange: StatementRange,
   ) {
     this.target = context.file.target;
     this.subtarget = context.subtargets[0];

@@ -10,3 +10,27 @@ export function finish<Result>(steps: Steps<Result>): Result {
     if (step.done === true) return step.value;
   }
 }
+
+/** Work that several callers advance together. One of them giving up loses nothing. */
+export class SharedSteps<Result> {
+  private steps: Steps<Result> | undefined;
+  private outcome: { readonly value: Result } | undefined;
+
+  constructor(private readonly start: () => Steps<Result>) {}
+
+  *get(): Steps<Result> {
+    while (this.outcome === undefined) {
+      // If the work throws, the next caller starts it afresh.
+      const steps = this.steps ?? this.start();
+      this.steps = undefined;
+      const step = steps.next();
+      if (step.done === true) {
+        this.outcome = { value: step.value };
+      } else {
+        this.steps = steps;
+        yield;
+      }
+    }
+    return this.outcome.value;
+  }
+}

@@ -7,9 +7,11 @@ import { PARSER_RULES } from '../verify/parser/index';
 import type { Rule } from '../verify/rule';
 import { LENIENT_RULES } from './lenient/index';
 import { MEMORY_RULES } from './memory/index';
+import { NOTE_RULES } from './notes';
 
 /** Every rule, under its heading in the reference. Of two faults in one instruction, the earlier rule's is reported. */
 export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
+  Notes: NOTE_RULES,
   'Syntax and names': PARSER_RULES,
   'The YAML header': HEADER_RULES,
   'Other releases': DIALECT_RULES,

@@ -50,6 +50,8 @@ export interface RuleDocs {
   readonly good: string;
   /** The target of both examples, if not gfx900 in the newest release. */
   readonly options?: TargetOptions;
+  /** Both examples are whole files that choose their own target, and `bad` need not mark its ranges. */
+  readonly verbatim?: boolean;
   readonly fixSafety?: string;
 }
 

@@ -33,8 +33,8 @@ export class RuleSet {
     const run = new Run(fn);
     for (const stage of STAGES) {
       if (stage === 'verifier' && fn.property('failedISel') === true) continue;
-      if (stage === 'pass' && run.findings.some((finding) => finding.blocking)) continue;
-      yield* run.stage(this.plan(stage, fn));
+      const plan = this.plan(stage, fn);
+      if (plan.rules.length > 0) yield* run.stage(plan);
     }
     return run.findings;
   }
@@ -74,14 +74,16 @@ export function createFinding(
 }
 
 class StagePlan {
+  readonly checksInstructions: boolean;
   readonly blockRules: readonly Rule[];
   readonly functionRules: readonly Rule[];
   private readonly byOpcode = new WeakMap<Opcode, readonly Rule[]>();
 
   constructor(
     readonly stage: Rule['stage'],
-    private readonly rules: readonly Rule[],
+    readonly rules: readonly Rule[],
   ) {
+    this.checksInstructions = rules.some((rule) => rule.checkInstruction !== undefined);
     this.blockRules = rules.filter((rule) => rule.checkBlock !== undefined);
     this.functionRules = rules.filter(
       (rule) => rule.checkFunction !== undefined || rule.checkFunctionInSteps !== undefined,
@@ -132,11 +134,11 @@ class Run implements RuleContext {
   *stage(plan: StagePlan): Steps {
     const { instructions, blocks } = this.fn;
     const checkAll = plan.stage === 'parser';
-    for (let first = 0; first < instructions.length; first += SLICE) {
+    for (let first = 0; plan.checksInstructions && first < instructions.length; first += SLICE) {
       this.checkInstructions(plan, instructions.slice(first, first + SLICE), checkAll);
       yield;
     }
-    for (const block of blocks) {
+    for (const block of plan.blockRules.length > 0 ? blocks : []) {
       for (const rule of plan.blockRules) this.apply(rule, checkBlock, block);
       yield;
     }

@@ -1,0 +1,95 @@
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { SEVERITIES, type RuleLevel } from '../../shared/settings';
+import type { Options } from '../ide/snapshot';
+import { RULES } from '../lint/rules';
+import { loadTargetFile } from '../target/load';
+import { NEWEST_RELEASE, OLDEST_RELEASE } from '../target/model';
+import { closestNames } from '../verify/suggest';
+
+export const ExitStatus = { clean: 0, errors: 1, failure: 2 } as const;
+
+/** A wrong call or an unusable path. Its message is all that the user sees. */
+export class CommandError extends Error {}
+
+const COMMON_FLAGS = {
+  llvm: { type: 'string' },
+  mtriple: { type: 'string' },
+  march: { type: 'string' },
+  mcpu: { type: 'string' },
+  mattr: { type: 'string', multiple: true },
+  tables: { type: 'string', multiple: true },
+  rule: { type: 'string', multiple: true },
+  disable: { type: 'string', multiple: true },
+} as const;
+
+type Flags = NonNullable<ParseArgsConfig['options']>;
+type Parsed<Own extends Flags> = ReturnType<typeof parseArgs<{ options: Own; allowPositionals: true }>>;
+
+/** Reads a command's own flags, and those that every command takes. */
+export function parseCommand<Own extends Flags>(args: readonly string[], own: Own): Parsed<Own> & { options: Options } {
+  const parsed = orCommandError(() =>
+    parseArgs({ args: joinFeatures(args), options: { ...COMMON_FLAGS, ...own }, allowPositionals: true }),
+  );
+  return {
+    ...(parsed as Parsed<Own>),
+    options: serviceOptions(parsed.values as Parsed<typeof COMMON_FLAGS>['values']),
+  };
+}
+
+export function oneOf<Choice extends string>(what: string, given: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((each) => each === given);
+  if (choice === undefined) throw new CommandError(`unknown ${what} '${given}'; choose from ${choices.join(', ')}`);
+  return choice;
+}
+
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  const [closest] = closestNames(name, candidates);
+  return closest === undefined ? '' : `; did you mean '${closest}'?`;
+}
+
+/** Turns what a library throws into a message for the user. */
+export function orCommandError<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (thrown) {
+    throw new CommandError((thrown as Error).message);
+  }
+}
+
+/** `--mattr -xnack` would otherwise read as two flags. */
+function joinFeatures(args: readonly string[]): string[] {
+  return args.flatMap((arg, index) => {
+    if (args[index - 1] === '--mattr') return [];
+    return arg === '--mattr' && index + 1 < args.length ? `${arg}=${args[index + 1]}` : arg;
+  });
+}
+
+function serviceOptions(values: Parsed<typeof COMMON_FLAGS>['values']): Options {
+  const { llvm, mtriple, march, mcpu, mattr, tables = [], rule = [], disable = [] } = values;
+  if (
+    llvm !== undefined &&
+    llvm !== 'trunk' &&
+    !(/^\d+$/.test(llvm) && +llvm >= OLDEST_RELEASE && +llvm <= NEWEST_RELEASE)
+  ) {
+    throw new CommandError(
+      `--llvm takes a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}, or trunk, not '${llvm}'`,
+    );
+  }
+  const disabled = disable.flatMap((codes) => codes.split(',')).map((code) => `${code}=off`);
+  return {
+    llvm,
+    mtriple,
+    march,
+    mcpu,
+    mattr: mattr?.join(','),
+    customTargets: tables.map((path) => orCommandError(() => loadTargetFile(path))),
+    rules: Object.fromEntries(rule.concat(disabled).map(ruleLevel)),
+  };
+}
+
+function ruleLevel(setting: string): [string, RuleLevel] {
+  const [code = '', level = ''] = setting.split('=');
+  const codes = RULES.map((each) => each.code);
+  if (!codes.includes(code)) throw new CommandError(`unknown rule '${code}'${didYouMean(code, codes)}`);
+  return [code, oneOf('level', level, [...SEVERITIES, 'off'])];
+}

@@ -1,0 +1,21 @@
+const QUIET_MS = 500;
+const ERASE_LINE = '\r\x1b[K';
+
+/** A counter on the terminal's last line, which appears only once a run turns out to be long. */
+export class Progress {
+  private readonly started = performance.now();
+  private shown = false;
+
+  constructor(private readonly total: number) {}
+
+  show(done: number): void {
+    if (!process.stderr.isTTY || performance.now() - this.started < QUIET_MS) return;
+    process.stderr.write(`${ERASE_LINE}checking file ${done + 1} of ${this.total}`);
+    this.shown = true;
+  }
+
+  clear(): void {
+    if (this.shown) process.stderr.write(ERASE_LINE);
+    this.shown = false;
+  }
+}

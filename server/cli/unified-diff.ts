@@ -1,0 +1,68 @@
+import type { LineIndex } from '../syntax/lines';
+import { applyEdits, type TextEdit } from '../syntax/span';
+import { shiftedEdits } from '../ide/diagnostics';
+
+const CONTEXT_LINES = 3;
+
+/** Whole lines that are replaced: `first` up to but not including `last`. */
+interface Change {
+  readonly first: number;
+  last: number;
+  readonly edits: TextEdit[];
+}
+
+/** A patch that makes the edits, which are in order. They already say what changed, so nothing is compared. */
+export function unifiedDiff(name: string, text: string, lines: LineIndex, edits: readonly TextEdit[]): string {
+  if (edits.length === 0) return '';
+  const slice = (first: number, last: number): string => text.slice(lines.startOf(first), lines.startOf(last));
+  let patch = `--- ${name}\n+++ ${name}\n`;
+  let growth = 0;
+  for (const hunk of hunksOf(changesOf(lines, edits))) {
+    const first = Math.max(0, (hunk[0] as Change).first - CONTEXT_LINES);
+    const rows: string[][] = [];
+    let line = first;
+    for (const change of hunk) {
+      const old = slice(change.first, change.last);
+      const replacement = applyEdits(old, shiftedEdits(change.edits, -lines.startOf(change.first)));
+      rows.push(marked(' ', slice(line, change.first)), marked('-', old), marked('+', replacement));
+      line = change.last;
+    }
+    const body = rows.flat().concat(marked(' ', slice(line, line + CONTEXT_LINES)));
+    const oldCount = body.filter((row) => !row.startsWith('+')).length;
+    const newCount = body.filter((row) => !row.startsWith('-')).length;
+    patch += `@@ -${first + 1},${oldCount} +${first + 1 + growth},${newCount} @@\n${body.join('')}`;
+    growth += newCount - oldCount;
+  }
+  return patch;
+}
+
+function changesOf(lines: LineIndex, edits: readonly TextEdit[]): Change[] {
+  const changes: Change[] = [];
+  for (const edit of edits) {
+    const first = lines.lineOf(edit.start);
+    const endLine = lines.lineOf(edit.end);
+    const leavesWholeLines = edit.text === '' ? lines.startOf(first) === edit.start : /[\r\n]$/.test(edit.text);
+    const last = lines.startOf(endLine) === edit.end && leavesWholeLines ? endLine : endLine + 1;
+    const previous = changes.at(-1);
+    if (previous === undefined || first > previous.last) changes.push({ first, last, edits: [edit] });
+    else {
+      previous.last = Math.max(previous.last, last);
+      previous.edits.push(edit);
+    }
+  }
+  return changes;
+}
+
+function hunksOf(changes: readonly Change[]): Change[][] {
+  const hunks: Change[][] = [];
+  for (const [index, change] of changes.entries()) {
+    if (change.first - (changes[index - 1]?.last ?? -Infinity) > 2 * CONTEXT_LINES) hunks.push([]);
+    hunks.at(-1)?.push(change);
+  }
+  return hunks;
+}
+
+function marked(mark: string, text: string): string[] {
+  const rows = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  return rows.map((row) => mark + (row.endsWith('\n') ? row : `${row}\n\\ No newline at end of file\n`));
+}

@@ -1,0 +1,144 @@
+import { editsOf } from '../ir/edit/diff';
+import type { Instruction } from '../ir/instruction';
+import type { Steps } from '../ir/steps';
+import { PASSES } from '../passes/index';
+import type { Attempt } from '../passes/pass';
+import { meets, shifted, type Span, type TextEdit } from '../syntax/span';
+import { lineBreakOf } from '../syntax/text';
+import { logFault } from '../verify/faults';
+import { diagnose, shiftedEdits, type Diagnostic } from './diagnostics';
+import { attemptsAt, lineFinder, runPass, whyNotRewritable } from './passes';
+import type { PlacedFunction, Snapshot } from './snapshot';
+
+/** Of a larger selection, only the first few instructions and findings get quick fixes. */
+const MAX_SITES = 20;
+
+export interface QuickFix {
+  readonly title: string;
+  /** The finding that it mends. */
+  readonly finding?: Span & { readonly code: string };
+  readonly preferred?: boolean;
+  readonly edits?: readonly TextEdit[];
+  /** Why it cannot be applied; it then has no edits. */
+  readonly disabled?: string;
+}
+
+/** An action on a whole function or file, whose edits are worked out when it is chosen. */
+export interface SourceAction {
+  readonly kind: string;
+  readonly title: string;
+  readonly disabled?: string;
+  edits(): Steps<readonly TextEdit[]>;
+}
+
+export const SourceKind = { fixAll: 'source.fixAll.mir-lsp', pass: 'source.runPass' } as const;
+
+export function* quickFixes(snapshot: Snapshot, span: Span): Steps<QuickFix[]> {
+  const diagnostics = (yield* diagnose(snapshot, span))
+    .filter((diagnostic) => meets(diagnostic, span))
+    .slice(0, MAX_SITES);
+  const fixes = diagnostics.flatMap((diagnostic) => fixesOf(snapshot, diagnostic));
+  const placed = snapshot.functionAt(span.start);
+  return placed === undefined ? fixes : fixes.concat(yield* passFixes(snapshot, placed, span));
+}
+
+export function* sourceActions(snapshot: Snapshot, offset: number): Steps<SourceAction[]> {
+  const actions: SourceAction[] = [
+    { kind: SourceKind.fixAll, title: 'Apply all safe fixes', edits: () => safeEdits(snapshot) },
+  ];
+  if (snapshot.partAt(offset)?.context.target.architecture !== 'amdgpu') return actions;
+  const placed = snapshot.functionAt(offset);
+  const disabled = placed && (yield* whyNotRewritable(snapshot, placed));
+  for (const pass of PASSES) {
+    const on = (scope: string, functions: () => PlacedFunction[]): SourceAction => ({
+      kind: SourceKind.pass,
+      title: `Run ${pass.name} on this ${scope}`,
+      *edits() {
+        return (yield* runPass(snapshot, pass, functions())).edits;
+      },
+    });
+    if (placed !== undefined) actions.push({ ...on('function', () => [placed]), disabled });
+    actions.push(on('file', () => snapshot.functions()));
+  }
+  return actions;
+}
+
+function fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): QuickFix[] {
+  const fixes = diagnostic.fixes?.() ?? [];
+  const offered = fixes.map(({ title, edits, safety }, index): QuickFix => {
+    return { title, edits, finding: diagnostic, preferred: index === 0 && (safety === 'safe' || fixes.length === 1) };
+  });
+  const mayBeNew = diagnostic.code.startsWith('unknown-') && diagnostic.rule?.restsOnTables === true;
+  return mayBeNew && diagnostic.severity === 'error' ? offered.concat(trunkFix(snapshot, diagnostic)) : offered;
+}
+
+function trunkFix({ text }: Snapshot, finding: Diagnostic): QuickFix {
+  const start = text.startsWith('\uFEFF') ? 1 : 0;
+  const written = /(?<=mir-lsp:[^\r\n]*\bllvm=)\w+/.exec(text.includes('mir-lsp:') ? text : '');
+  const edit = written
+    ? { start: written.index, end: written.index + written[0].length, text: 'trunk' }
+    : { start, end: start, text: `# mir-lsp: llvm=trunk${lineBreakOf(text)}` };
+  return { title: 'Treat this file as LLVM trunk', finding, edits: [edit] };
+}
+
+function* passFixes(snapshot: Snapshot, placed: PlacedFunction, span: Span): Steps<QuickFix[]> {
+  const { model, start } = placed;
+  const local = shifted(span, -start);
+  const instructions = instructionsIn(placed, local);
+  if (instructions.length === 0 || model.context.file.target.architecture !== 'amdgpu') return [];
+  const disabled = yield* whyNotRewritable(snapshot, placed);
+  if (disabled !== undefined) return [{ title: 'Merge, shrink or fold here', disabled }];
+
+  const attempts = instructions.flatMap((instruction) => attemptsAt(placed, instruction));
+  const rank = (attempt: Attempt): number =>
+    (attempt.kind === 'blocked' ? 2 : 0) + (meets(attempt.span, local) ? 0 : 1);
+  const distinct = new Map<string, Attempt>();
+  for (const attempt of attempts.sort((a, b) => rank(a) - rank(b))) {
+    const key = `${attempt.title} ${attempt.span.start} ${attempt.kind === 'blocked' ? attempt.culprit?.start : ''}`;
+    if (!distinct.has(key)) distinct.set(key, attempt);
+  }
+  return [...distinct.values()].flatMap((attempt) => asQuickFix(snapshot, placed, attempt));
+}
+
+function instructionsIn({ model: { fn } }: PlacedFunction, span: Span): Instruction[] {
+  const first =
+    fn.instructionAt(span.start) ?? fn.instructions.find(({ offset }) => span.start <= offset && offset < span.end);
+  if (first === undefined) return [];
+  return fn.instructions
+    .slice(first.id, first.id + MAX_SITES)
+    .filter((each) => each === first || each.offset < span.end);
+}
+
+function asQuickFix(snapshot: Snapshot, placed: PlacedFunction, attempt: Attempt): QuickFix[] {
+  const { title } = attempt;
+  try {
+    if (attempt.kind === 'blocked') return [{ title, disabled: attempt.explain(lineFinder(snapshot, placed)) }];
+    const edits = shiftedEdits(
+      editsOf(placed.model.fn, (copy) => attempt.apply(copy)),
+      placed.start,
+    );
+    return [{ title, edits, finding: { ...shifted(attempt.span, placed.start), code: attempt.code } }];
+  } catch (thrown) {
+    logFault(`the action "${title}"`, thrown);
+    return [];
+  }
+}
+
+/** A pass is never among them: a test's input is often unoptimised on purpose. */
+function* safeEdits(snapshot: Snapshot): Steps<TextEdit[]> {
+  const edits: TextEdit[] = [];
+  let reached = -1;
+  for (const diagnostic of yield* diagnose(snapshot)) {
+    // Their fixes are guesses at a spelling, and slow to find.
+    if (diagnostic.fixes === undefined || diagnostic.code.startsWith('unknown-')) continue;
+    const fix = diagnostic.fixes().find(({ safety }) => safety === 'safe');
+    yield;
+    // Of two fixes that touch the same text, the second waits for the next round.
+    if (fix === undefined || fix.edits.some((edit) => edit.start <= reached)) continue;
+    for (const edit of fix.edits) {
+      edits.push(edit);
+      reached = Math.max(reached, edit.end);
+    }
+  }
+  return edits;
+}

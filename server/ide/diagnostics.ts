@@ -1,0 +1,125 @@
+import type { RuleLevel, Severity } from '../../shared/settings';
+import type { Steps } from '../ir/steps';
+import { foreignMir } from '../lint/notes';
+import { RULES } from '../lint/rules';
+import { shifted, type Span, type TextEdit } from '../syntax/span';
+import { ruleDirectives } from '../target/context/directives';
+import { logFault } from '../verify/faults';
+import type { Finding, Fix, Related, Rule } from '../verify/rule';
+import { createFinding } from '../verify/run';
+import { REFUSED } from './limits';
+import type { Snapshot } from './snapshot';
+
+export interface Diagnostic extends Span {
+  readonly code: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly related: readonly Related[];
+  readonly rule?: Rule;
+  readonly fixes?: () => readonly Fix[];
+}
+
+const FILE_RULES = RULES.filter((rule) => rule.checkFile !== undefined);
+
+/** The diagnostics of the whole file, or at least those of the functions that meet `within`, in order. */
+export function* diagnose(snapshot: Snapshot, within?: Span): Steps<Diagnostic[]> {
+  if (snapshot.refusal !== undefined) return [refusal(snapshot.refusal)];
+  const collector = new DiagnosticCollector(snapshot);
+  collector.add(fileFindings(snapshot), 0);
+  for (const { model, start } of snapshot.functions(within)) {
+    collector.add(model.finished ?? (yield* model.findings()), start);
+  }
+  return inOrder(collector.diagnostics);
+}
+
+/** Only those that no single function shows, such as an assumed processor. */
+export function fileDiagnostics(snapshot: Snapshot): Diagnostic[] {
+  const collector = new DiagnosticCollector(snapshot);
+  collector.add(fileFindings(snapshot), 0);
+  return inOrder(collector.diagnostics);
+}
+
+export function refusal(message: string): Diagnostic {
+  return { start: 0, end: 0, code: REFUSED, severity: 'error', message, related: [] };
+}
+
+export function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
+  return diagnostics.sort((a, b) => a.start - b.start || a.end - b.end);
+}
+
+export function shiftedEdits(edits: readonly TextEdit[], by: number): TextEdit[] {
+  return edits.map(({ start, end, text }) => ({ start: start + by, end: end + by, text }));
+}
+
+/** Places findings in the file, at the level that the user has chosen for them. */
+export class DiagnosticCollector {
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly directives: Map<string, { readonly level: RuleLevel; readonly scope: Span }[]>;
+
+  constructor(private readonly snapshot: Snapshot) {
+    this.directives = new Map();
+    // The narrowest comment wins.
+    const bySize = ruleDirectives(snapshot.file).toSorted(
+      (a, b) => b.scope.end - b.scope.start - (a.scope.end - a.scope.start),
+    );
+    for (const directive of bySize) {
+      const list = this.directives.get(directive.code) ?? [];
+      list.push(directive);
+      this.directives.set(directive.code, list);
+    }
+  }
+
+  add(findings: readonly Finding[], base: number): void {
+    for (const finding of findings) {
+      const { rule, message, related, fixes } = finding;
+      const start = finding.start + base;
+      const severity = this.levelAt(rule.code, start) ?? finding.severity;
+      if (severity === 'off') continue;
+      this.diagnostics.push({
+        start,
+        end: finding.end + base,
+        code: rule.code,
+        severity,
+        message,
+        related:
+          related.length === 0
+            ? related
+            : related.map((place) => ({ ...shifted(place, base), message: place.message })),
+        rule,
+        fixes: fixes && (() => placedFixes(rule, fixes, base)),
+      });
+    }
+  }
+
+  private levelAt(code: string, offset: number): RuleLevel | undefined {
+    const directive = this.directives.get(code)?.findLast(({ scope }) => scope.start <= offset && offset < scope.end);
+    return directive?.level ?? this.snapshot.options.rules?.[code];
+  }
+}
+
+function fileFindings({ file, parts }: Snapshot): Finding[] {
+  const findings: Finding[] = [];
+  for (const part of parts) {
+    for (const rule of part.context.foreign ? [foreignMir] : FILE_RULES) {
+      try {
+        rule.checkFile?.({
+          file,
+          part,
+          report: (...finding) => findings.push(createFinding(rule, part.context, ...finding)),
+        });
+      } catch (thrown) {
+        logFault(`rule ${rule.code}`, thrown);
+      }
+    }
+  }
+  return findings;
+}
+
+function placedFixes(rule: Rule, fixes: () => readonly Fix[], base: number): Fix[] {
+  try {
+    return fixes().map((fix) => ({ ...fix, edits: shiftedEdits(fix.edits, base) }));
+  } catch (thrown) {
+    logFault(`a fix of ${rule.code}`, thrown);
+    return [];
+  }
+}

@@ -1,0 +1,50 @@
+import { buildFunction } from '../ir/build';
+import type { MachineFunction } from '../ir/function';
+import { finish, SharedSteps, type Steps } from '../ir/steps';
+import { RULES } from '../lint/rules';
+import type { FunctionDocument } from '../syntax/tree';
+import type { FunctionContext } from '../target/context/model';
+import type { Finding } from '../verify/rule';
+import { RuleSet } from '../verify/run';
+
+export const CHECKS = new RuleSet(RULES.filter((rule) => rule.stage !== 'pass'));
+const SURVEYS = new RuleSet(RULES.filter((rule) => rule.stage === 'pass'));
+
+/** What is known of one function's text in one context. It is worked out on demand, once, and outlives snapshots. */
+export class FunctionModel {
+  /** What `findings` gave, once it has finished. */
+  finished: readonly Finding[] | undefined;
+  private readonly built: SharedSteps<MachineFunction>;
+  private readonly checked = new SharedSteps(() => this.runRules(CHECKS));
+  private readonly surveyed = new SharedSteps(() => this.runRules(SURVEYS));
+
+  constructor(
+    readonly document: FunctionDocument,
+    readonly context: FunctionContext,
+  ) {
+    this.built = new SharedSteps(() => buildFunction(document, context));
+  }
+
+  get fn(): MachineFunction {
+    return finish(this.build());
+  }
+
+  build(): Steps<MachineFunction> {
+    return this.built.get();
+  }
+
+  /** The first fault for which llc rejects the function. No pass runs on a function that has one. */
+  *firstError(): Steps<Pick<Finding, 'start' | 'end' | 'message'> | undefined> {
+    const errors = (yield* this.checked.get()).filter((finding) => finding.blocking);
+    return [...this.document.problems, ...errors].sort((a, b) => a.start - b.start)[0];
+  }
+
+  *findings(): Steps<readonly Finding[]> {
+    const surveyed = (yield* this.firstError()) === undefined ? yield* this.surveyed.get() : [];
+    return (this.finished ??= (yield* this.checked.get()).concat(surveyed));
+  }
+
+  private *runRules(rules: RuleSet): Steps<Finding[]> {
+    return yield* rules.check(yield* this.build());
+  }
+}

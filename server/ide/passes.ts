@@ -1,0 +1,64 @@
+// Runs the passes for the user: on whole functions, and at one instruction.
+import { editsOf } from '../ir/edit/diff';
+import { WorkingCopy } from '../ir/edit/working-copy';
+import type { Instruction } from '../ir/instruction';
+import type { Steps } from '../ir/steps';
+import { PASSES } from '../passes/index';
+import type { Attempt, LineOf, Pass } from '../passes/pass';
+import type { TextEdit } from '../syntax/span';
+import { logFault } from '../verify/faults';
+import { shiftedEdits } from './diagnostics';
+import type { PlacedFunction, Snapshot } from './snapshot';
+
+export interface PassResult {
+  readonly edits: TextEdit[];
+  /** For each function that was left alone because it cannot be rewritten, why. */
+  readonly refusals: string[];
+}
+
+export function passNamed(name: string): Pass | undefined {
+  return PASSES.find((pass) => pass.name === name);
+}
+
+export function* runPass(snapshot: Snapshot, pass: Pass, functions: readonly PlacedFunction[]): Steps<PassResult> {
+  const edits: TextEdit[][] = [];
+  const refusals: string[] = [];
+  for (const placed of functions) {
+    const refusal = yield* whyNotRewritable(snapshot, placed);
+    if (refusal === undefined)
+      edits.push(
+        shiftedEdits(
+          editsOf(placed.model.fn, (copy) => pass.run(copy)),
+          placed.start,
+        ),
+      );
+    else refusals.push(refusal);
+    yield;
+  }
+  return { edits: edits.flat(), refusals };
+}
+
+export function* whyNotRewritable(snapshot: Snapshot, { model, start }: PlacedFunction): Steps<string | undefined> {
+  if (model.context.file.target.architecture !== 'amdgpu') return 'the passes are for AMDGPU only';
+  const error = yield* model.firstError();
+  return (
+    error && `the function has an error on line ${snapshot.lines.lineOf(start + error.start) + 1}: ${error.message}`
+  );
+}
+
+/** What every pass could do at an instruction of a function that is rewritable, and why it does not. */
+export function attemptsAt({ model }: PlacedFunction, instruction: Instruction): Attempt[] {
+  return PASSES.flatMap((pass) => {
+    const copy = new WorkingCopy(model.fn);
+    try {
+      return copy.trial(() => pass.examine(copy, instruction));
+    } catch (thrown) {
+      logFault(pass.name, thrown);
+      return [];
+    }
+  });
+}
+
+export function lineFinder(snapshot: Snapshot, { start }: PlacedFunction): LineOf {
+  return ({ span }) => snapshot.lines.lineOf(start + span.start) + 1;
+}

@@ -1,0 +1,88 @@
+import type { Settings } from '../../shared/settings';
+import { LineIndex } from '../syntax/lines';
+import { parseFile } from '../syntax/parse';
+import { indexAt, type Span } from '../syntax/span';
+import type { FunctionDocument, ModuleDocument, SourceFile } from '../syntax/tree';
+import type { ContextOptions, FilePart } from '../target/context/model';
+import { resolveParts } from '../target/context/resolve';
+import { FunctionModel } from './function-model';
+import { refusalOf } from './limits';
+
+export type Options = ContextOptions & Omit<Settings, 'tables'>;
+
+/** A function, with the span of its document in the file. */
+export interface PlacedFunction extends Span {
+  readonly model: FunctionModel;
+  readonly part: FilePart;
+}
+
+/** One version of a file. Offsets that go in or out of the service are absolute. */
+export class Snapshot {
+  /** Why the text was not parsed; it then has no documents. */
+  readonly refusal: string | undefined;
+  readonly file: SourceFile;
+  readonly parts: readonly FilePart[];
+  private readonly models: WeakMap<FunctionDocument, FunctionModel>;
+  private lineIndex: LineIndex | undefined;
+
+  /** Whatever of `previous` the new text and options leave valid is kept. */
+  constructor(
+    readonly text: string,
+    readonly options: Options = {},
+    previous?: Snapshot,
+  ) {
+    this.refusal = refusalOf(text);
+    this.file = parseFile(this.refusal === undefined ? text : '', previous?.file);
+    this.parts = resolveParts(this.file, options, previous?.parts);
+    this.models = previous?.models ?? new WeakMap();
+  }
+
+  get lines(): LineIndex {
+    return (this.lineIndex ??= new LineIndex(this.text));
+  }
+
+  /** The functions whose documents meet `span`; by default all. */
+  functions(span: Span = { start: 0, end: this.text.length }): PlacedFunction[] {
+    const { starts } = this.file;
+    const functions: PlacedFunction[] = [];
+    for (let index = Math.max(0, indexAt(starts, span.start)); (starts[index] ?? Infinity) <= span.end; index++) {
+      const placed = this.functionOf(index);
+      if (placed !== undefined) functions.push(placed);
+    }
+    return functions;
+  }
+
+  functionAt(offset: number): PlacedFunction | undefined {
+    return this.functionOf(indexAt(this.file.starts, offset));
+  }
+
+  partAt(offset: number): FilePart | undefined {
+    return this.partOf(indexAt(this.file.starts, offset)) ?? this.parts[0];
+  }
+
+  /** A part's IR module, with the offset of its document. */
+  moduleOf(part: FilePart): { readonly document: ModuleDocument; readonly start: number } | undefined {
+    for (let index = part.first; index < part.last; index++) {
+      const document = this.file.documents[index];
+      if (document?.kind === 'module') return { document, start: this.file.starts[index] as number };
+    }
+    return undefined;
+  }
+
+  private partOf(index: number): FilePart | undefined {
+    return this.parts.find(({ first, last }) => first <= index && index < last);
+  }
+
+  private functionOf(index: number): PlacedFunction | undefined {
+    const document = this.file.documents[index];
+    const part = this.partOf(index);
+    if (document?.kind !== 'function' || part === undefined || part.context.foreign) return undefined;
+    let model = this.models.get(document);
+    if (model?.context.file !== part.context) {
+      model = new FunctionModel(document, part.context.forFunction(document.name?.text));
+      this.models.set(document, model);
+    }
+    const start = this.file.starts[index] as number;
+    return { start, end: start + document.text.length, model, part };
+  }
+}

@@ -1,0 +1,31 @@
+import { forEachStatement } from '../../ir/statements';
+import type { SyntaxProblem } from '../../syntax/body/nodes';
+import { shifted } from '../../syntax/span';
+import type { Reporter, Rule } from '../rule';
+
+export const syntaxError: Rule = {
+  code: 'syntax-error',
+  severity: 'error',
+  stage: 'parser',
+  local: true,
+  docs: {
+    what: 'A line of the body does not follow the grammar of MIR, or a number in it is out of range.',
+    why: 'llc stops at the first such line. An unclosed `/*` makes it hang.',
+    bad: '$sgpr0 = S_ADD_U32 1 «2», implicit-def $scc',
+    good: '$sgpr0 = S_ADD_U32 1, 2, implicit-def $scc',
+  },
+  checkFunction(context) {
+    forEachStatement(context.fn, ({ problem }, offset) => {
+      if (problem !== undefined) reportProblem(context, problem, offset);
+    });
+  },
+};
+
+export function reportProblem(reporter: Reporter, problem: SyntaxProblem, offset: number): void {
+  const { fix } = problem;
+  reporter.report(shifted(problem, offset), problem.message, {
+    fixes:
+      fix &&
+      (() => [{ title: fix.title, safety: 'unsafe', edits: [{ ...shifted(fix.edit, offset), text: fix.edit.text }] }]),
+  });
+}

@@ -1,0 +1,118 @@
+import type { MachineFunction } from '../../ir/function';
+import { referencesOf, type PlacedReference } from '../../ir/statements';
+import type { IrName } from '../../syntax/body/nodes';
+import { forEachReference } from '../../syntax/body/references';
+import type { IrFunction } from '../../syntax/module/outline';
+import { shifted } from '../../syntax/span';
+import { quoted } from '../../syntax/text';
+import type { FunctionDocument } from '../../syntax/tree';
+import { itemsAt } from '../../syntax/yaml';
+import type { FileRuleContext, Rule, RuleContext } from '../rule';
+import { spellingFixes } from '../suggest';
+
+/** Without a module, llc makes each function a stub with one block of this name. */
+const STUB_BLOCK = 'entry';
+const MODULE = '--- |\n  define void @f(ptr addrspace(3) %tile) { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n';
+const READ = '    $vgpr0 = DS_READ_B32_gfx9 undef $vgpr1, 0, 0, implicit $exec :: (load (s32) from';
+
+export const undefinedIrName: Rule = {
+  code: 'undefined-ir-name',
+  severity: 'error',
+  stage: 'parser',
+  docs: {
+    what: 'The IR module has no such value, block, global or metadata node, or the value is not a pointer.',
+    why: 'llc cannot resolve the reference. It numbers unnamed values itself, whatever numbers the IR writes.',
+    bad: `${MODULE}${READ} «%ir.tiles», addrspace 3)\n...`,
+    good: `${MODULE}${READ} %ir.tile, addrspace 3)\n...`,
+  },
+  checkFunction(context) {
+    const machineMetadata = machineMetadataOf(context.fn);
+    for (const reference of referencesOf(context.fn)) {
+      if (reference.kind !== 'metadata') checkName(context, reference);
+      else if (
+        !machineMetadata.has(reference.token.value) &&
+        !context.fn.context.file.module?.metadata.has(reference.token.value)
+      ) {
+        context.report(reference, `there is no metadata node \`!${reference.token.value}\``);
+      }
+    }
+  },
+  checkFile(context) {
+    if (context.part.context.module === undefined) checkStubs(context);
+  },
+};
+
+function checkName(context: RuleContext, reference: PlacedReference): void {
+  const { file, irFunction } = context.fn.context;
+  const { module } = file;
+  // A function that the module lacks has an error of its own.
+  const owner =
+    reference.kind === 'irBlock' && reference.owner ? module?.functions.get(reference.owner.text) : irFunction;
+  if (reference.kind === 'global' || reference.kind === 'function') {
+    const names = reference.kind === 'global' ? module?.globals : module?.functions;
+    const { text } = reference.token;
+    if (names === undefined || names.has(text)) return;
+    context.report(reference, `the IR module has no ${reference.kind} ${quoted(`@${text}`)}`, {
+      fixes: () => spellingFixes(reference, text, names.keys(), '@'),
+    });
+  } else if (module !== undefined && owner === undefined) {
+    return;
+  } else if (reference.kind === 'irBlock') {
+    const { text, numbered } = reference.token;
+    if (owner === undefined ? text === STUB_BLOCK : owner.block(text, numbered) !== undefined) return;
+    context.report(reference, `${lacks(owner)} block ${quoted(text)}`);
+  } else if (reference.kind === 'irValue') {
+    checkValue(context, reference, reference.token, owner);
+  }
+}
+
+function checkValue(context: RuleContext, place: PlacedReference, name: IrName, owner: IrFunction | undefined): void {
+  const value = owner?.value(name.text, name.numbered);
+  const written = quoted(`%ir.${name.text}`);
+  if (value?.isPointer === false) context.report(place, `${written} is not a pointer`);
+  if (value !== undefined) return;
+  const pointers = (): string[] =>
+    (owner?.values() ?? []).filter(({ isPointer }) => isPointer !== false).map((each) => each.name.text);
+  context.report(place, `${lacks(owner)} value ${written}`, {
+    fixes: () => spellingFixes(place, name.text, pointers(), '%ir.'),
+  });
+}
+
+function lacks(owner: IrFunction | undefined): string {
+  return owner === undefined ? 'the file has no IR module, and so no' : 'the IR function has no';
+}
+
+function machineMetadataOf(fn: MachineFunction): Set<number> {
+  const texts = itemsAt(fn.header, 'machineMetadataNodes').map((node) => (node.kind === 'scalar' ? node.text : ''));
+  return new Set(texts.map((text) => Number(/^\s*!(\d+)/.exec(text)?.[1])));
+}
+
+const globalsByDocument = new WeakMap<FunctionDocument, IrName[]>();
+
+/** Without a module, the only globals are the stubs of the file's functions. */
+function checkStubs(context: FileRuleContext): void {
+  const { file, part } = context;
+  const documents = file.documents.slice(part.first, part.last);
+  const stubs = new Set(documents.map((document) => (document.kind === 'function' ? document.name?.text : undefined)));
+  for (const [index, document] of documents.entries()) {
+    if (document.kind !== 'function' || document.bare) continue;
+    const globals = globalsByDocument.get(document) ?? globalsIn(document);
+    globalsByDocument.set(document, globals);
+    for (const name of globals.filter(({ text }) => !stubs.has(text))) {
+      const span = shifted(name, file.starts[part.first + index] as number);
+      context.report(span, `${lacks(undefined)} global ${quoted(`@${name.text}`)}`);
+    }
+  }
+}
+
+function globalsIn({ text, body }: FunctionDocument): IrName[] {
+  const globals: IrName[] = [];
+  if (!text.includes('@')) return globals;
+  for (const [index, statement] of body.statements.entries()) {
+    forEachReference(statement, ({ kind, token }) => {
+      if (kind === 'global' || kind === 'function')
+        globals.push({ ...token, ...shifted(token, body.starts[index] as number) });
+    });
+  }
+  return globals;
+}

@@ -1,0 +1,75 @@
+import type { Instruction } from '../../ir/instruction';
+import type { ValueSyntax } from '../../syntax/body/nodes';
+import type { Name } from '../../syntax/span';
+import { quoted } from '../../syntax/text';
+import type { Rule, RuleContext } from '../rule';
+import { spellingFixes } from '../suggest';
+
+export const unknownTargetName: Rule = {
+  code: 'unknown-target-name',
+  severity: 'error',
+  stage: 'parser',
+  local: true,
+  restsOnTables: true,
+  docs: {
+    what: 'The target has no register mask, operand flag, memory operand flag, target index or intrinsic of this name.',
+    why: 'llc cannot read the line.',
+    bad: '$sgpr0 = S_MOV_B32 target-flags(«amdgpu-abs32-low») &table',
+    good: '$sgpr0 = S_MOV_B32 target-flags(amdgpu-abs32-lo) &table',
+  },
+  checkInstruction(context, instruction) {
+    // In a line with a syntax error, any stray word has been read as a mask.
+    if (instruction.isBroken) return;
+    for (const { syntax } of instruction.operands) {
+      if (syntax === undefined || syntax.kind === 'register') continue;
+      if (syntax.targetFlags !== undefined) checkFlags(context, instruction, syntax.targetFlags);
+      if (syntax.kind !== 'immediate') checkValue(context, instruction, syntax);
+    }
+    for (const { targetFlags } of instruction.memory) {
+      for (const flag of targetFlags) {
+        const inQuotes = { ...flag, start: flag.start + 1, end: flag.end - 1 };
+        checkName(context, instruction, inQuotes, 'memory operand flag', context.target.memoryFlags);
+      }
+    }
+  },
+};
+
+function checkValue(context: RuleContext, instruction: Instruction, value: ValueSyntax): void {
+  const { target } = context;
+  if (value.kind === 'registerMask') {
+    checkName(context, instruction, value.name, 'operand or register mask', target.registerMaskNames());
+  } else if (value.kind === 'targetIndex') {
+    checkName(context, instruction, value.name, 'target index', target.targetIndices);
+  } else if (value.kind === 'intrinsic' && target.intrinsic(value.name.text) === undefined) {
+    context.report(
+      instruction.spanOf(value.name),
+      `LLVM ${target.release} has no intrinsic ${quoted(value.name.text)}`,
+    );
+  }
+}
+
+/** The first flag may be of either kind; those after it are bits that add up. */
+function checkFlags(context: RuleContext, instruction: Instruction, flags: readonly Name[]): void {
+  const { direct, bitmask } = context.target.operandFlags;
+  for (const [index, flag] of flags.entries()) {
+    if (index > 0 && (direct.includes(flag.text) || flags.findIndex(({ text }) => text === flag.text) < index)) {
+      context.report(instruction.spanOf(flag), `${quoted(flag.text)} cannot be added to the flags before it`);
+    } else {
+      checkName(context, instruction, flag, 'target flag', index === 0 ? direct.concat(bitmask) : bitmask);
+    }
+  }
+}
+
+function checkName(
+  context: RuleContext,
+  instruction: Instruction,
+  name: Name,
+  noun: string,
+  known: readonly string[],
+): void {
+  if (known.includes(name.text)) return;
+  const span = instruction.spanOf(name);
+  context.report(span, `there is no ${noun} ${quoted(name.text)}`, {
+    fixes: () => spellingFixes(span, name.text, known),
+  });
+}
