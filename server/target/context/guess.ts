@@ -9,7 +9,7 @@ const OLDEST_GUESSED_GENERATION = 9;
 
 /** The architecture that knows most of the text's names; AMDGPU if none of them tells. */
 export function guessArchitecture(census: Census, cpu: string | undefined): Architecture {
-  const newest = (architecture: Architecture): Target => bundledTarget(architecture, NEWEST_RELEASE);
+  const newest = (architecture: Architecture): Target => bundledTarget(architecture, NEWEST_RELEASE) as Target;
   const maker = cpu ? WITH_TABLES.find((candidate) => newest(candidate).processorNames().includes(cpu)) : undefined;
   if (maker !== undefined && cpu !== 'generic') return maker;
 

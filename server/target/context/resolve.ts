@@ -1,8 +1,8 @@
 // Decides which target, release and subtargets a file is for.
 import { touches } from '../../syntax/span';
 import type { Document, SourceFile } from '../../syntax/tree';
-import { bundledReleases, bundledTarget } from '../load';
-import { NEWEST_RELEASE, type Architecture } from '../model';
+import { bundledTarget } from '../load';
+import { NEWEST_RELEASE, type Architecture, type Target } from '../model';
 import { Census } from '../release/census';
 import { parseRelease, readDirectives, type Directives, type NamedRelease } from './directives';
 import { fileContext, type ContextFields } from './file-context';
@@ -94,9 +94,8 @@ function chooseRelease(
 
   const chosen = named ?? (requests.some((request) => request.trunk) ? 'trunk' : undefined);
   const release = typeof chosen === 'number' ? chosen : NEWEST_RELEASE;
-  const hasTables = architecture !== 'other' && bundledReleases(architecture).includes(release);
   return {
-    target: bundledTarget(hasTables ? architecture : 'other', release),
+    target: bundledTarget(architecture, release) ?? (bundledTarget('other', release) as Target),
     releaseOrigin: option ? 'option' : comment ? 'comment' : chosen ? 'detected' : 'default',
     trunk: chosen === 'trunk',
   };
