@@ -1,10 +1,11 @@
 // Exchanges an instruction's first two sources.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import { copyOperand, type Operand, type RegisterOperand } from '../../ir/operands';
+import { copyOperand, type Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
-import type { OperandSlot, Subtarget } from '../../target/model';
+import type { Subtarget } from '../../target/model';
+import { fitsRegisterClass } from './legality';
 
 export type CommuteBlocker =
   | 'not-commutable'
@@ -28,8 +29,8 @@ export function findCommuteBlocker(subtarget: Subtarget, instruction: Instructio
   const reversed = opcode.related('commuted');
   if (reversed !== undefined && !subtarget.hasEncoding(reversed)) return 'no-reversed-opcode';
   if (first.kind === 'register') {
-    const fits = second.kind === 'register' ? fitsSlot(subtarget, second, first.slot) : isConstant(second);
-    return fits && fitsSlot(subtarget, first, second.slot) ? undefined : 'source-misfits';
+    const fits = second.kind === 'register' ? fitsRegisterClass(subtarget, first.slot, second) : isConstant(second);
+    return fits && fitsRegisterClass(subtarget, second.slot, first) ? undefined : 'source-misfits';
   }
   const { kind, valueType } = second.slot;
   const inline =
@@ -84,15 +85,4 @@ function moved(operand: Operand): Operand {
 function isConstant(operand: Operand): boolean {
   if (operand.kind === 'symbolic') return operand.isFrameIndex || operand.node.kind === 'global';
   return operand.kind === 'immediate';
-}
-
-function fitsSlot(subtarget: Subtarget, operand: RegisterOperand, slot: OperandSlot): boolean {
-  const wanted = subtarget.slotClass(slot);
-  const { register, subReg } = operand;
-  if (wanted === undefined) return true;
-  if (!register.virtual) return wanted.contains(register);
-  const { registerClass } = register;
-  return (
-    (subReg ? registerClass?.subclassWithPartIn(subReg, wanted) : registerClass?.commonSubclass(wanted)) !== undefined
-  );
 }

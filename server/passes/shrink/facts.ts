@@ -1,0 +1,64 @@
+// What several steps of the pass ask.
+import type { MachineFunction } from '../../ir/function';
+import type { Instruction } from '../../ir/instruction';
+import type { ImmediateOperand, Operand, RegisterOperand } from '../../ir/operands';
+import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import type { Subtarget } from '../../target/model';
+import { isLiteral, isSourceSlot } from '../common/legality';
+
+const DWORD_BYTES = 4;
+/** A 4-byte true16 instruction spends the top bit of a VGPR's number on choosing the half. */
+export const TRUE16_VGPR_LIMIT = 128;
+
+export function isAllocated(fn: MachineFunction): boolean {
+  return fn.registers.size === 0 && fn.property('noVRegs') !== false;
+}
+
+export function isVgpr(operand: Operand | undefined): operand is RegisterOperand {
+  return operand?.kind === 'register' && operand.file === 'vgpr';
+}
+
+export function isHighVgpr(operand: Operand): boolean {
+  return isVgpr(operand) && !operand.register.virtual && operand.register.hardwareIndex >= TRUE16_VGPR_LIMIT;
+}
+
+export function isInline32(value: bigint, subtarget: Subtarget): boolean {
+  return isInlineConstant(value, 'i32', subtarget);
+}
+
+/** The operand, if it is a number that its slot cannot encode inline. */
+export function literalAt(subtarget: Subtarget, instruction: Instruction, name: string): ImmediateOperand | undefined {
+  const operand = instruction.operand(name);
+  return operand?.kind === 'immediate' && isLiteral(subtarget, operand, operand.slot) ? operand : undefined;
+}
+
+/** The implicit operands beyond those that the opcode declares. As in llc, they go by position. */
+export function extraOperands({ opcode, operands }: Instruction): Operand[] {
+  return operands.slice(opcode.slots.length + opcode.implicitDefs.length + opcode.implicitUses.length);
+}
+
+export function isDef(operand: Operand): operand is RegisterOperand {
+  return operand.kind === 'register' && operand.isDef;
+}
+
+/** The size of an instruction with its literal. */
+export function encodedBytes(subtarget: Subtarget, instruction: Instruction): number {
+  const { opcode, operands } = instruction;
+  if (opcode.image !== undefined) {
+    // Each address after the first takes one byte, in whole dwords.
+    const further = Math.max(0, opcode.slotIndex('srsrc') - opcode.slotIndex('vaddr0') - 1);
+    const scattered = opcode.slotIndex('vaddr0') >= 0;
+    return DWORD_BYTES * (2 + (scattered ? Math.ceil(further / DWORD_BYTES) : 0));
+  }
+  if (opcode.is.fixedSize) return opcode.bytes;
+  const literal = operands.find((operand) => isSourceSlot(operand.slot) && isLiteral(subtarget, operand, operand.slot));
+  if (literal === undefined) return opcode.bytes;
+  return opcode.bytes + DWORD_BYTES * (needsWideLiteral(subtarget, literal) ? 2 : 1);
+}
+
+function needsWideLiteral(subtarget: Subtarget, literal: Operand): boolean {
+  if (literal.kind !== 'immediate' || !subtarget.has('64-bit-literals')) return false;
+  const { value, slot } = literal;
+  if (slot?.valueType === 'f64') return BigInt.asUintN(32, value) !== 0n;
+  return slot?.valueType === 'i64' && value !== BigInt.asUintN(31, value);
+}

@@ -1,0 +1,163 @@
+// llc's si-shrink-instructions: swaps for exchanges, and shorter encodings for single instructions.
+import type { WorkingCopy } from '../../ir/edit/working-copy';
+import type { MachineFunction } from '../../ir/function';
+import { Instruction } from '../../ir/instruction';
+import { operandName } from '../../ir/print';
+import { SLICE, type Steps } from '../../ir/steps';
+import type { Span } from '../../syntax/span';
+import { isOptnone, type Attempt, type NearMiss, type Opportunity, type Pass } from '../pass';
+import {
+  findExchange,
+  findSwap,
+  findSwapBlocker,
+  isSwappableMove,
+  SWAP_WINDOW,
+  swapOpcodeName,
+  type Exchange,
+} from './exchange';
+import { encodedBytes } from './facts';
+import { blocked, type Blocker } from './outcome';
+import { explainShrink, explainSwap, type ShrinkReason } from './reasons';
+import { stepFor, type Step } from './steps';
+import { replaceWithSwap } from './swap';
+import { shrinkVop3, waitsForAllocation } from './vop3';
+
+/** How far apart three moves may be and still be told why they are not a swap. */
+const NEAR_MISS_WINDOW = 4 * SWAP_WINDOW;
+
+export const shrinkInstructions: Pass = { name: 'si-shrink-instructions', run, survey, examine };
+
+function run(copy: WorkingCopy): void {
+  const { fn } = copy;
+  if (isOptnone(fn)) return;
+  for (const block of fn.blocks) {
+    for (const instruction of block.instructions()) {
+      if (!instruction.inBlock || isBundled(instruction) || instruction.isBroken) continue;
+      const exchange = isSwappableMove(instruction.opcode) ? findSwap(fn, instruction) : undefined;
+      if (exchange !== undefined) replaceWithSwap(copy, exchange);
+      else stepFor(instruction.opcode)?.(copy, instruction);
+    }
+  }
+}
+
+function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
+  const { fn } = copy;
+  const found: Opportunity[] = [];
+  if (isOptnone(fn)) return found;
+  for (const instruction of fn.instructions) {
+    if (instruction.id % SLICE === SLICE - 1) yield;
+    const { opcode } = instruction;
+    const exchange = isSwappableMove(opcode) ? findSwap(fn, instruction) : undefined;
+    if (exchange !== undefined) found.push(swapOpportunity(exchange));
+    const step = stepFor(opcode);
+    if (step === undefined || isBundled(instruction) || instruction.isBroken) continue;
+    if (step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode))) continue;
+    const result = tryStep(copy, instruction, step);
+    if (result?.kind === 'opportunity') found.push(result);
+  }
+  return found;
+}
+
+function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {
+  const { fn } = copy;
+  const attempts = exchangesWith(fn, instruction).map((exchange) => swapAttempt(fn, exchange, instruction));
+  const step = instruction.isBroken ? undefined : stepFor(instruction.opcode);
+  if (step === undefined) return attempts;
+  if (isBundled(instruction)) return [...attempts, shrinkMiss(fn, instruction, blocked('bundled', instruction))];
+  const result = tryStep(copy, instruction, step);
+  if (result === undefined) return attempts;
+  if (isOptnone(fn)) return [...attempts, shrinkMiss(fn, instruction, blocked('optnone', instruction))];
+  return [...attempts, result.kind === 'blocked' ? shrinkMiss(fn, instruction, result) : result];
+}
+
+function tryStep(
+  copy: WorkingCopy,
+  instruction: Instruction,
+  step: Step,
+): Opportunity | Blocker<ShrinkReason> | undefined {
+  const { subtarget } = copy;
+  const trial = copy.trial(() => {
+    const outcome = step(copy, instruction);
+    if (outcome?.kind !== 'shrunk') return outcome;
+    const { result, erasedMove } = outcome;
+    return { kind: outcome.kind, name: result.opcode.name, bytes: encodedBytes(subtarget, result), erasedMove };
+  });
+  if (trial?.kind !== 'shrunk') return trial;
+  const { name, bytes, erasedMove } = trial;
+  const saved = encodedBytes(subtarget, instruction) + (erasedMove ? encodedBytes(subtarget, erasedMove) : 0) - bytes;
+  if (saved <= 0) return blocked('no-saving', instruction);
+  return {
+    kind: 'opportunity',
+    code: 'missed-shrink',
+    span: instruction.opcodeSpan,
+    message: `\`${name}\` would save ${saved} bytes${erasedMove ? ', with the move of its constant folded in' : ''}`,
+    related: erasedMove && [{ ...erasedMove.span, message: 'the move that is folded in' }],
+    title: `Shrink to ${name}`,
+    apply: (fresh) => void step(fresh, instruction),
+  };
+}
+
+function shrinkMiss(fn: MachineFunction, instruction: Instruction, blocker: Blocker<ShrinkReason>): NearMiss {
+  return {
+    kind: 'blocked',
+    reason: blocker.reason,
+    span: instruction.opcodeSpan,
+    culprit: culpritSpan(blocker),
+    title: 'Shrink to a shorter encoding',
+    explain: (lineOf) => explainShrink(fn, blocker, lineOf),
+  };
+}
+
+/** The exchanges that an instruction is one of the three moves of. */
+function exchangesWith(fn: MachineFunction, instruction: Instruction): Exchange[] {
+  const exchanges: Exchange[] = [];
+  let distance = 0;
+  for (let id = instruction.id; id >= 0 && distance <= NEAR_MISS_WINDOW; id--) {
+    const first = fn.instructions[id] as Instruction;
+    if (!first.opcode.is.debug) distance++;
+    const exchange = findExchange(fn, first, NEAR_MISS_WINDOW);
+    if (exchange === undefined) continue;
+    const { save, overwrite, restore } = exchange;
+    if ([save, overwrite, restore].some((move) => move.instruction === instruction)) exchanges.push(exchange);
+  }
+  return exchanges;
+}
+
+function swapAttempt(fn: MachineFunction, exchange: Exchange, examined: Instruction): Attempt {
+  const blocker = isOptnone(fn) ? blocked('optnone', examined) : findSwapBlocker(fn, exchange);
+  if (blocker === undefined) return swapOpportunity(exchange);
+  return {
+    kind: 'blocked',
+    reason: blocker.reason,
+    span: examined.opcodeSpan,
+    culprit: culpritSpan(blocker),
+    title: `Replace with ${swapOpcodeName(exchange)}`,
+    explain: (lineOf) => explainSwap(fn, exchange, blocker, lineOf),
+  };
+}
+
+function swapOpportunity(exchange: Exchange): Opportunity {
+  const { save, overwrite, restore } = exchange;
+  const name = swapOpcodeName(exchange);
+  const [x, y] = [operandName(save.from), operandName(restore.to)];
+  return {
+    kind: 'opportunity',
+    code: 'missed-swap',
+    span: save.instruction.span,
+    message: `three moves exchange \`${x}\` and \`${y}\`, which \`${name}\` does in place`,
+    related: [
+      { ...overwrite.instruction.span, message: `\`${x}\` takes the value of \`${y}\`` },
+      { ...restore.instruction.span, message: `\`${y}\` takes the saved value of \`${x}\`` },
+    ],
+    title: `Replace with ${name}`,
+    apply: (copy) => replaceWithSwap(copy, exchange),
+  };
+}
+
+function culpritSpan({ culprit }: Blocker<string>): Span {
+  return culprit instanceof Instruction ? culprit.opcodeSpan : culprit.span;
+}
+
+function isBundled(instruction: Instruction): boolean {
+  return instruction.bundle !== undefined || instruction.syntax?.brace !== undefined;
+}

@@ -1,0 +1,47 @@
+// A move of a literal becomes an instruction that computes it from a constant that needs no room of its own.
+import type { WorkingCopy } from '../../ir/edit/working-copy';
+import type { Instruction } from '../../ir/instruction';
+import type { Operand } from '../../ir/operands';
+import { isAllocated, isInline32, literalAt } from './facts';
+import { blocked, shrunk, type Outcome } from './outcome';
+
+export function shrinkVectorMove(copy: WorkingCopy, move: Instruction): Outcome {
+  const { subtarget } = copy;
+  const literal = literalAt(subtarget, move, 'src0');
+  if (literal === undefined) return undefined;
+  const complement = BigInt.asIntN(32, ~literal.value);
+  const inverts = isInline32(complement, subtarget);
+  const value = inverts ? complement : reverseBits(literal.value);
+  if (!isInline32(value, subtarget)) return blocked('no-shorter-move', literal);
+  if (!isAllocated(copy.fn)) return blocked('before-allocation', move);
+  return rewrite(copy, literal, inverts ? 'V_NOT_B32_e32' : 'V_BFREV_B32_e32', value);
+}
+
+export function shrinkScalarMove(copy: WorkingCopy, move: Instruction): Outcome {
+  const { subtarget } = copy;
+  const literal = literalAt(subtarget, move, 'src0');
+  const result = move.register(0);
+  if (literal === undefined || result === undefined) return undefined;
+  const signed = BigInt.asIntN(32, literal.value);
+  const isShort = signed === BigInt.asIntN(16, signed);
+  const value = isShort ? signed : reverseBits(signed);
+  if (!isShort && !isInline32(value, subtarget)) return blocked('no-shorter-move', literal);
+  if (result.register.virtual) return blocked('virtual-result', result);
+  return rewrite(copy, literal, isShort ? 'S_MOVK_I32' : 'S_BREV_B32', value);
+}
+
+function rewrite(copy: WorkingCopy, literal: Operand, name: string, value: bigint): Outcome {
+  const move = literal.parent;
+  const opcode = copy.target.canonicalOpcode(name);
+  if (opcode === undefined) return blocked('no-short-opcode', move);
+  copy.update(move, { opcode });
+  copy.replaceOperand(literal, value);
+  return shrunk(move);
+}
+
+function reverseBits(value: bigint): bigint {
+  const bits = Number(BigInt.asIntN(32, value));
+  let reversed = 0;
+  for (let bit = 0; bit < 32; bit++) reversed = (reversed << 1) | ((bits >>> bit) & 1);
+  return BigInt(reversed);
+}
