@@ -7,6 +7,8 @@ import { PARSER_RULES } from '../verify/parser/index';
 import type { Rule } from '../verify/rule';
 import { LENIENT_RULES } from './lenient/index';
 import { MEMORY_RULES } from './memory/index';
+import { missedShrink } from './missed-shrink';
+import { missedSwap } from './missed-swap';
 import { NOTE_RULES } from './notes';
 
 /** Every rule, under its heading in the reference. Of two faults in one instruction, the earlier rule's is reported. */
@@ -20,7 +22,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   'The AMDGPU verifier': AMDGPU_RULES,
   'What llc lets through': LENIENT_RULES,
   'Memory operands': MEMORY_RULES,
-  Opportunities: [],
+  Opportunities: [missedSwap, missedShrink],
 };
 
 export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();

@@ -1,3 +1,4 @@
 import type { Pass } from './pass';
+import { shrinkInstructions } from './shrink/index';
 
-export const PASSES: readonly Pass[] = [];
+export const PASSES: readonly Pass[] = [shrinkInstructions];

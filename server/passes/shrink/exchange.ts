@@ -7,7 +7,7 @@ import { RegisterFlag } from '../../syntax/body/nodes';
 import { DWORD_BITS, specialRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
 import { fitsRegisterClass } from '../common/legality';
-import { extraOperands, isAllocated, isDef, isVgpr } from './facts';
+import { isAllocated, isVgpr } from './facts';
 import { blocked, type Blocker } from './outcome';
 import type { SwapReason } from './reasons';
 
@@ -119,7 +119,7 @@ function findImplicitBlocker(fn: MachineFunction, exchange: Exchange): Blocker<S
   const { save, overwrite, restore } = exchange;
   const exec = specialRegister(fn.target, 'exec');
   for (const move of [save, overwrite, restore]) {
-    for (const operand of extraOperands(move.instruction)) {
+    for (const operand of move.instruction.operands.slice(move.instruction.explicitCount)) {
       if (move === overwrite && (save.to.bits ?? 0) > DWORD_BITS) return blocked('implicit-on-wide-copy', operand);
       if (operand.kind !== 'register') continue;
       if (operand.register.name === 'm0' && !operand.isDef) return blocked('indexed-move', operand);
@@ -156,7 +156,7 @@ function interferenceOf(fn: MachineFunction, operand: Operand, exchange: Exchang
   }
   if (operand.kind !== 'register') return undefined;
   const ofOverwrite = operand.parent === overwrite.instruction;
-  if (isDef(operand)) {
+  if (operand.isDef) {
     if (operand.physicalRegister?.overlaps(specialRegister(target, 'exec')) === true) return 'exec-changes';
     if (writes(operand, save.from) || (!ofOverwrite && writes(operand, restore.to))) return 'written-between';
     return overlap(operand, save.to) ? 'temporary-overwritten' : undefined;

@@ -32,9 +32,19 @@ export function literalAt(subtarget: Subtarget, instruction: Instruction, name: 
   return operand?.kind === 'immediate' && isLiteral(subtarget, operand, operand.slot) ? operand : undefined;
 }
 
-/** The implicit operands beyond those that the opcode declares. As in llc, they go by position. */
+/**
+ * The implicit operands beyond those that the opcode declares. As in llc they go by position, but a def is not lost
+ * for being written early.
+ */
 export function extraOperands({ opcode, operands }: Instruction): Operand[] {
-  return operands.slice(opcode.slots.length + opcode.implicitDefs.length + opcode.implicitUses.length);
+  const start = opcode.slots.length;
+  const end = start + opcode.implicitDefs.length + opcode.implicitUses.length;
+  return operands.filter((operand, index) => {
+    if (index < start || index >= end) return index >= end;
+    return (
+      isDef(operand) && operand.register.name !== 'vcc' && !opcode.implicitDefs.some((own) => own === operand.register)
+    );
+  });
 }
 
 export function isDef(operand: Operand): operand is RegisterOperand {

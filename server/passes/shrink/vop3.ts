@@ -24,6 +24,8 @@ export function shrinkVop3(copy: WorkingCopy, instruction: Instruction): Outcome
   if (e32Opcode(instruction.opcode, subtarget) === undefined) {
     return instruction.opcode.related('e32') && blocked('no-short-opcode', instruction);
   }
+  const { operands, explicitCount } = instruction;
+  const high = instruction.opcode.is.true16 ? operands.slice(0, explicitCount).find(isHighVgpr) : undefined;
   const misshapen = findShapeBlocker(instruction);
   if (misshapen && (!commuteSources(copy, instruction) || findShapeBlocker(instruction))) return misshapen;
   const opcode = e32Opcode(instruction.opcode, subtarget);
@@ -32,10 +34,7 @@ export function shrinkVop3(copy: WorkingCopy, instruction: Instruction): Outcome
   const mask = findMaskBlocker(copy, instruction);
   if (mask !== undefined) return mask;
   if (waitsForAllocation(fn, instruction.opcode)) return blocked('before-allocation', instruction);
-  if (instruction.opcode.is.true16) {
-    const high = instruction.operands.slice(0, instruction.explicitCount).find(isHighVgpr);
-    if (high !== undefined) return blocked('high-vgpr', misshapen ? beforeCommuting(high) : high);
-  }
+  if (high !== undefined) return blocked('high-vgpr', high);
   // llc overlooks the clamp of an add with a carry in, and loses the saturation.
   const clamp = findModifier(instruction, ['clamp']);
   if (clamp !== undefined) return blocked('modifier', clamp);
@@ -103,14 +102,6 @@ function findMaskBlocker(copy: WorkingCopy, instruction: Instruction): Blocker<S
     blocker ??= blocked('mask-not-vcc', mask);
   }
   return blocker;
-}
-
-/** The operand that holds this one's value once the commute is undone. */
-function beforeCommuting(operand: Operand): Operand {
-  const name = operand.slot?.name;
-  const other = name === 'src0' ? 'src1' : name === 'src1' ? 'src0' : undefined;
-  const { parent } = operand;
-  return (other !== undefined && operand.syntax !== undefined ? parent.operand(other) : undefined) ?? operand;
 }
 
 function replace(copy: WorkingCopy, instruction: Instruction, opcode: Opcode): Instruction {
