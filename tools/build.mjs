@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
+import './tables/expand.mjs';
 
 const common = {
   outdir: 'dist',

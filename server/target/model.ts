@@ -34,6 +34,7 @@ export interface Target {
   readonly targetIndices: readonly string[];
   /** Takes a name such as `llvm.amdgcn.sin.f32`; an overloaded intrinsic may have type suffixes. */
   intrinsic(name: string): Intrinsic | undefined;
+  intrinsicNames(): readonly string[];
   processorNames(): readonly string[];
   featureNames(): readonly string[];
   /** As llc resolves these flags; `cpu` may be empty for the triple's default. Interned. */
@@ -56,6 +57,8 @@ export interface Subtarget {
   has(feature: string): boolean;
   /** The class that a slot takes here, with wave size and tuple alignment applied as the release's verifier does. */
   slotClass(slot: OperandSlot): RegisterClass | undefined;
+  /** What the verifier holds a virtual register to: `slotClass`, but LLVM 9 to 12 take lane masks of either width. */
+  virtualSlotClass(slot: OperandSlot): RegisterClass | undefined;
   /** Whether this processor's encoding family has the opcode: the test that llc's passes make. */
   hasEncoding(opcode: Opcode): boolean;
   /** Whether the processor really has the opcode; undefined where the tables cannot tell. */

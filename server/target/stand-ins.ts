@@ -1,7 +1,8 @@
 // Placeholders for names that the tables lack, so that the rest of a line keeps its meaning.
-import { OPCODE_TRAITS, type Opcode, type PhysicalRegister, type SubRegIndex } from './model';
+import type { Opcode, PhysicalRegister, SubRegIndex } from './model';
+import { traitRecord } from './traits';
 
-const NO_TRAITS = Object.fromEntries(OPCODE_TRAITS.map((trait) => [trait, false])) as Opcode['is'];
+const NO_TRAITS = traitRecord([]);
 
 export function unknownOpcode(name: string): Opcode {
   return {

@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { NEWEST_RELEASE, OLDEST_RELEASE, type Architecture, type Target } from './model';
+import { openBundled } from './table/bundled';
+import { Container } from './table/container';
+import { TableTarget } from './table/target';
+
+const OLDEST_BUNDLED: Readonly<Record<Architecture, number>> = {
+  amdgpu: OLDEST_RELEASE,
+  other: OLDEST_RELEASE,
+  x86: 21,
+  aarch64: 21,
+  riscv: 21,
+};
+
+const loaded = new Map<string, Target>();
+
+export function bundledTarget(architecture: Architecture, release: number): Target | undefined {
+  const name = `${architecture}-${release}`;
+  if (!loaded.has(name) && bundledReleases(architecture).includes(release))
+    loaded.set(name, new TableTarget(openBundled(name)));
+  return loaded.get(name);
+}
+
+/** Ascending. */
+export function bundledReleases(architecture: Architecture): number[] {
+  const oldest = OLDEST_BUNDLED[architecture];
+  return Array.from({ length: NEWEST_RELEASE - oldest + 1 }, (_, position) => oldest + position);
+}
+
+/** Reads a table made from the user's own LLVM. Throws if the file is unreadable, no table, or of another format. */
+export function loadTargetFile(path: string): Target {
+  const container = new Container(readFileSync(path), path);
+  if (!container.has('head')) throw new Error(`${path} is not the table of a target`);
+  return new TableTarget(container);
+}
