@@ -1,0 +1,74 @@
+import { forEachStatement } from '../../ir/statements';
+import { pointerPreposition } from '../../syntax/body/memory';
+import type { Statement } from '../../syntax/body/nodes';
+import { shifted, touches, type Span } from '../../syntax/span';
+import { describeReleases, includes, TRUNK } from '../../target/release/releases';
+import { forEachSpelling, MARKS, TYPED_ACCESS, type Spelling } from '../../target/release/spellings';
+import { releaseOf, severityFor } from '../header/fields';
+import type { Fix, Rule, RuleContext } from '../rule';
+
+export const releaseSpelling: Rule = {
+  code: 'release-spelling',
+  severity: 'error',
+  stage: 'parser',
+  local: true,
+  docs: {
+    what: "The file's release does not read this spelling. It is a warning if the release prints it, or if a later one reads it.",
+    why: 'llc cannot read the line.',
+    bad: 'bb.0 («address-taken»):\n  S_ENDPGM 0',
+    good: 'bb.0 (machine-block-address-taken):\n  S_ENDPGM 0',
+  },
+  checkFunction(context) {
+    const { document, context: functionContext } = context.fn;
+    const release = releaseOf(functionContext.file);
+    const last = document.body.statements.findLast((statement) => statement.kind !== 'blank');
+    let current: Statement;
+    let base = 0;
+    const visit = (spelling: Spelling, span: Span): void => {
+      if (includes(spelling.read, release)) return;
+      // Nothing follows the body's last line for the expression to run into.
+      if (spelling === MARKS['expression-ends-line'] && current === last) return;
+      // Trunk may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
+      if (includes(spelling.printedOnly, release) && (release === TRUNK || document.bare)) return;
+      report(context, spelling, shifted(span, base), replacement(context, spelling, current, span));
+    };
+    forEachStatement(context.fn, (statement, offset) => {
+      if (statement.problem !== undefined) return;
+      current = statement;
+      base = offset;
+      forEachSpelling(statement, visit);
+    });
+  },
+};
+
+function report(context: RuleContext, { label, read, printedOnly }: Spelling, span: Span, text?: string): void {
+  const { file } = context.fn.context;
+  const release = releaseOf(file);
+  const own = describeReleases(1 << release);
+  const fixes = (): Fix[] =>
+    text === undefined ? [] : [{ title: `Change to \`${text}\``, safety: 'unsafe', edits: [{ ...span, text }] }];
+  if (includes(printedOnly, release)) {
+    context.report(span, `${own} prints ${label} but cannot read it back`, { severity: 'warning', fixes });
+    return;
+  }
+  const message = read === 0 ? `llc cannot read ${label}` : `only ${describeReleases(read)} reads ${label}, not ${own}`;
+  context.report(span, message, { severity: severityFor(file, read), fixes });
+}
+
+/** How the file's release says the same, where there is one plain way. */
+function replacement(context: RuleContext, spelling: Spelling, statement: Statement, span: Span): string | undefined {
+  const written = statement.text.slice(span.start, span.end);
+  if (written === 'address-taken') return 'machine-block-address-taken';
+  if (written === 'machine-block-address-taken') return 'address-taken';
+  if (spelling === MARKS['typed-scalar']) return written.replace(/^[a-z]+/, 's');
+  if (statement.kind !== 'instruction') return undefined;
+  const memory = statement.memory.find(({ source }) => touches(source, span.start));
+  if (memory === undefined) return undefined;
+  if (spelling === MARKS['offset-without-pointer'] && !includes(spelling.printedOnly, context.target.release)) {
+    return `${pointerPreposition(memory.flags)} unknown-address ${written}`;
+  }
+  if (spelling !== TYPED_ACCESS || typeof memory.size !== 'object' || memory.size.scalable) return undefined;
+  const { addressSpace, scalarBits } = memory.size.element ?? memory.size;
+  const bits = addressSpace === undefined ? scalarBits : context.fn.context.pointerBits(addressSpace);
+  return String(Math.ceil((bits * memory.size.count) / 8));
+}

@@ -1,0 +1,61 @@
+import type { MachineFunction } from '../../ir/function';
+import { scalarAt } from '../../syntax/yaml';
+import type { Related, Rule } from '../rule';
+import { inQuotes } from './fields';
+
+const FIRST_RELEASE = 20;
+
+/** The value of each key that the function can contradict, and what finds the contradiction. */
+const PROPERTIES: readonly (readonly [string, boolean, (fn: MachineFunction) => Related | undefined])[] = [
+  ['isSSA', true, findNonSsa],
+  ['noPhis', true, (fn) => findOpcode(fn, ['PHI', 'G_PHI'])],
+  ['noVRegs', true, findVirtualRegister],
+  ['hasFakeUses', false, (fn) => findOpcode(fn, ['FAKE_USE'])],
+];
+
+export const falseProperty: Rule = {
+  code: 'false-property',
+  severity: 'error',
+  stage: 'parser',
+  docs: {
+    what: 'The header states `isSSA`, `noPhis`, `noVRegs` or `hasFakeUses` against what the body holds.',
+    why: 'llc computes these properties, and rejects a claim that is stronger than the facts.',
+    bad: 'name: f\nnoVRegs: «true»\nbody: |\n  bb.0:\n    %0:vgpr_32 = IMPLICIT_DEF',
+    good: 'name: f\nnoVRegs: false\nbody: |\n  bb.0:\n    %0:vgpr_32 = IMPLICIT_DEF',
+  },
+  checkFunction(context) {
+    const { fn } = context;
+    if (fn.target.release < FIRST_RELEASE) return;
+    for (const [key, claim, findWitness] of PROPERTIES) {
+      const node = scalarAt(fn.header, key);
+      const witness = fn.property(key) === claim ? findWitness(fn) : undefined;
+      if (node === undefined || witness === undefined) continue;
+      const edit = { ...inQuotes(node), text: String(!claim) };
+      context.report(node, `\`${key}\` cannot be ${claim}: ${witness.message}`, {
+        related: [witness],
+        fixes: () => [{ title: `Change to \`${edit.text}\``, safety: 'unsafe', edits: [edit] }],
+      });
+    }
+  },
+};
+
+function findNonSsa(fn: MachineFunction): Related | undefined {
+  for (const { name, defs } of fn.registers.values()) {
+    if (defs.count > 1 && defs.last) return { ...defs.last.span, message: `\`%${name}\` is defined more than once` };
+    if (defs.first?.subReg !== undefined) return { ...defs.first.span, message: `\`%${name}\` is defined in part` };
+  }
+  return undefined;
+}
+
+function findOpcode(fn: MachineFunction, names: readonly string[]): Related | undefined {
+  const found = fn.instructions.find(({ opcode }) => names.includes(opcode.name));
+  return found && { ...found.opcodeSpan, message: `the function has a \`${found.opcode.name}\`` };
+}
+
+function findVirtualRegister(fn: MachineFunction): Related | undefined {
+  for (const register of fn.registers.values()) {
+    const span = register.mentions()[0]?.span ?? register.declaration;
+    if (span !== undefined) return { start: span.start, end: span.end, message: `the function has \`%${register.name}\`` };
+  }
+  return undefined;
+}

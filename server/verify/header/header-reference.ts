@@ -1,0 +1,105 @@
+import type { MachineFunction } from '../../ir/function';
+import { quoted } from '../../syntax/text';
+import type { YamlScalar } from '../../syntax/tree';
+import { itemsAt, scalarAt, valueAt } from '../../syntax/yaml';
+import { irNameOf } from '../parser/undefined-block';
+import { machineMetadataOf } from '../parser/undefined-ir-name';
+import type { Rule, RuleContext } from '../rule';
+import { spellingFixes } from '../suggest';
+import { codeOf, headerFields, inQuotes } from './fields';
+import { isWellFormed } from './invalid-value';
+
+const NUMBERED = /^%[a-z-]+\.(-?\d+)(?:\.(.+))?/;
+const STRING_OR_NODE = /"[^"]*"|;.*|!\s*(\d+)/g;
+
+export const headerReference: Rule = {
+  code: 'header-reference',
+  severity: 'error',
+  stage: 'parser',
+  docs: {
+    what: "A function's header refers to a block, stack object, `alloca`, metadata node or virtual register that does not exist.",
+    why: 'llc cannot resolve the reference.',
+    bad: "name: f\nframeInfo:\n  stackProtector: «'%stack.1'»\nstack:\n  - { id: 0, size: 4 }",
+    good: "name: f\nframeInfo:\n  stackProtector: '%stack.0'\nstack:\n  - { id: 0, size: 4 }",
+  },
+  checkFunction(context) {
+    const { fn } = context;
+    let machineMetadata: ReadonlySet<number> | undefined;
+    for (const { kind, node } of headerFields(fn).strings) {
+      if (node.text === '' || !isWellFormed(kind, node)) continue;
+      if (kind.kind === 'block') checkBlock(context, node);
+      else if (kind.kind === 'stackObject') checkStackObject(context, node);
+      else if (kind.kind === 'frameIndex') checkFrameIndex(context, node);
+      else if (kind.kind === 'allocaName') checkAlloca(context, node);
+      else if (kind.kind === 'register' && kind.takes === 'either') checkPreferred(context, node);
+      else if (kind.kind === 'metadata' || kind.kind === 'metadataDefinition') {
+        checkMetadata(context, node, (machineMetadata ??= machineMetadataOf(fn)));
+      }
+    }
+  },
+};
+
+function checkBlock(context: RuleContext, node: YamlScalar): void {
+  const [, number, suffix] = NUMBERED.exec(codeOf(node)) ?? [];
+  const block = context.fn.blocksByNumber.get(Number(number));
+  if (block === undefined) {
+    if (context.fn.blocks.some(({ label }) => label !== undefined && label.id === undefined)) return;
+    context.report(node, `this function has no block \`%bb.${Number(number)}\``);
+  } else if (suffix !== undefined && !suffix.startsWith('"') && suffix !== irNameOf(block)) {
+    context.report(node, `\`${block.name}\` is not named ${quoted(suffix)}`);
+  }
+}
+
+function checkStackObject(context: RuleContext, node: YamlScalar): void {
+  const [, number, suffix] = NUMBERED.exec(codeOf(node)) ?? [];
+  const object = context.fn.objects.stack.get(Number(number));
+  if (object === undefined) {
+    if (isReadable(context.fn, 'stack')) context.report(node, `\`stack:\` has no object with id ${Number(number)}`);
+  } else if (suffix !== undefined && suffix !== scalarAt(object, 'name')?.text) {
+    context.report(node, `\`%stack.${Number(number)}\` is not named ${quoted(suffix)}`);
+  }
+}
+
+function checkFrameIndex(context: RuleContext, node: YamlScalar): void {
+  const key = node.text.startsWith('%fixed') ? 'fixedStack' : 'stack';
+  const position = Number(NUMBERED.exec(codeOf(node))?.[1]);
+  const { length } = itemsAt(context.fn.header, key);
+  if (position < length || !isReadable(context.fn, key)) return;
+  context.report(node, `\`${key}:\` has no object at position ${position}; this counts its entries from 0, not their ids`);
+}
+
+function checkAlloca(context: RuleContext, node: YamlScalar): void {
+  const { irFunction, file } = context.fn.context;
+  // A function that the module lacks has an error of its own.
+  if (file.module !== undefined && irFunction === undefined) return;
+  if (irFunction?.value(node.text, false)?.opcode === 'alloca') return;
+  const allocas = (): string[] =>
+    (irFunction?.values() ?? []).flatMap(({ opcode, name }) => (opcode === 'alloca' ? name.text : []));
+  const lacks = irFunction === undefined ? 'the file has no IR module, and so no' : 'the IR function has no';
+  context.report(node, `${lacks} \`alloca\` named ${quoted(node.text)}`, {
+    fixes: () => [
+      ...spellingFixes(inQuotes(node), node.text, allocas()),
+      { title: 'Remove the name', safety: 'unsafe', edits: [{ start: node.start, end: node.end, text: "''" }] },
+    ],
+  });
+}
+
+function checkPreferred(context: RuleContext, node: YamlScalar): void {
+  const code = codeOf(node);
+  if (!code.startsWith('%') || context.fn.registers.has(String(Number(code.slice(1))))) return;
+  context.report(node, `this function has no register ${quoted(code)}`);
+}
+
+function checkMetadata(context: RuleContext, node: YamlScalar, machineMetadata: ReadonlySet<number>): void {
+  const { module } = context.fn.context.file;
+  for (const [, digits] of node.text.matchAll(STRING_OR_NODE)) {
+    const number = Number(digits);
+    if (digits === undefined || machineMetadata.has(number) || module?.metadata.has(number)) continue;
+    context.report(node, `there is no metadata node \`!${number}\``);
+    return;
+  }
+}
+
+function isReadable(fn: MachineFunction, key: string): boolean {
+  return valueAt(fn.header, key)?.kind !== 'unreadable';
+}

@@ -1,0 +1,76 @@
+import { quoted } from '../../syntax/text';
+import type { YamlEntry } from '../../syntax/tree';
+import { valueAt } from '../../syntax/yaml';
+import { headerSchema } from '../../target/release/header-keys';
+import { keysNamed, keysOf, type MappingKind } from '../../target/release/header-values';
+import { describeReleases } from '../../target/release/releases';
+import type { Rule, RuleContext } from '../rule';
+import { spellingFixes } from '../suggest';
+import { headerFields, isExcluded, releaseOf, severityFor, type Section } from './fields';
+import { removeEntry } from './remove-entry';
+
+export const unknownKey: Rule = {
+  code: 'unknown-key',
+  severity: 'error',
+  stage: 'parser',
+  docs: {
+    what: "The file's release does not read this key here. It is a warning if a later release does, or on trunk.",
+    why: 'llc rejects every key that it does not know.',
+    bad: 'name: f\n«trackRegLiveness»: true',
+    good: 'name: f\ntracksRegLiveness: true',
+  },
+  checkFunction(context) {
+    const { strays, sections } = headerFields(context.fn);
+    for (const { section, entry } of strays) reportStray(context, section, entry);
+    for (const section of sections) checkAlternatives(context, section);
+  },
+};
+
+function reportStray(context: RuleContext, section: Section, entry: YamlEntry): void {
+  const { key } = entry;
+  const { file } = context.fn.context;
+  const release = releaseOf(file);
+  const known = keysNamed(section.kind, key.text);
+  const removal = (): ReturnType<typeof removeEntry> => removeEntry(context.fn.document.text, section, entry);
+  const excluded = known.find((each) => isExcluded(each, section))?.unless;
+  if (excluded !== undefined) {
+    context.report(key, `an object with \`${excluded.join(': ')}\` has no \`${key.text}\``, { fixes: removal });
+    return;
+  }
+
+  const readers = known.reduce((releases, each) => releases | each.releases, 0);
+  const severity = severityFor(file, readers);
+  if (readers !== 0) {
+    const message = `only ${describeReleases(readers)} reads \`${key.text}\`, not ${describeReleases(1 << release)}`;
+    context.report(key, message, { severity, fixes: removal });
+    return;
+  }
+  const homes = homesOf(key.text, headerSchema(context.target.architecture));
+  const hint = homes.length === 1 ? `; it is a key of ${homes[0]}` : '';
+  const absent = (): string[] =>
+    keysOf(section.kind, release).flatMap(({ name }) => (valueAt(section.node, name) === undefined ? name : []));
+  context.report(key, `${section.kind.title} has no key ${quoted(key.text)}${hint}`, {
+    severity,
+    fixes: () => spellingFixes(key, key.text, absent()).concat(removal()),
+  });
+}
+
+function checkAlternatives(context: RuleContext, section: Section): void {
+  const { kind, node } = section;
+  if (kind.oneOf === undefined || node.kind !== 'mapping') return;
+  const [first, ...others] = node.entries.filter(({ key }) => kind.oneOf?.includes(key.text));
+  const second = others.find(({ key }) => key.text !== first?.key.text);
+  if (second === undefined) return;
+  context.report(second.key, `${kind.title} takes \`${kind.oneOf.join('` or `')}\`, not both`, {
+    fixes: () => removeEntry(context.fn.document.text, section, second),
+  });
+}
+
+/** The mappings that do have the key: a wrong indent is the usual cause. */
+function homesOf(name: string, mapping: MappingKind): string[] {
+  const nested = mapping.keys.flatMap(({ value }) => {
+    const inner = value.kind === 'list' ? value.item : value;
+    return inner.kind === 'mapping' ? homesOf(name, inner) : [];
+  });
+  return [...new Set(keysNamed(mapping, name).length > 0 ? [mapping.title, ...nested] : nested)];
+}
