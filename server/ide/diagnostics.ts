@@ -3,7 +3,7 @@ import type { Steps } from '../ir/steps';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
 import { shifted, type Span, type TextEdit } from '../syntax/span';
-import { ruleDirectives } from '../target/context/directives';
+import { ALL_RULES, ruleDirectives } from '../target/context/directives';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
 import { createFinding } from '../verify/run';
@@ -58,11 +58,7 @@ export class DiagnosticCollector {
 
   constructor(private readonly snapshot: Snapshot) {
     this.directives = new Map();
-    // The narrowest comment wins.
-    const bySize = ruleDirectives(snapshot.file).toSorted(
-      (a, b) => b.scope.end - b.scope.start - (a.scope.end - a.scope.start),
-    );
-    for (const directive of bySize) {
+    for (const directive of ruleDirectives(snapshot.file)) {
       const list = this.directives.get(directive.code) ?? [];
       list.push(directive);
       this.directives.set(directive.code, list);
@@ -92,8 +88,9 @@ export class DiagnosticCollector {
   }
 
   private levelAt(code: string, offset: number): RuleLevel | undefined {
-    const directive = this.directives.get(code)?.findLast(({ scope }) => scope.start <= offset && offset < scope.end);
-    return directive?.level ?? this.snapshot.options.rules?.[code];
+    const levelOf = (key: string): RuleLevel | undefined =>
+      this.directives.get(key)?.findLast(({ scope }) => scope.start <= offset && offset < scope.end)?.level;
+    return levelOf(code) ?? levelOf(ALL_RULES) ?? this.snapshot.options.rules?.[code];
   }
 }
 

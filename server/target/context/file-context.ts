@@ -41,7 +41,9 @@ export function fileContext(fields: ContextFields, previous: readonly FileContex
 
 /** Whether the target has the processor. The empty name is its default one. */
 export function knowsProcessor(target: Target, cpu: string): boolean {
-  return cpu === '' || target.architecture === 'other' || target.processorNames().includes(cpu);
+  // AArch64 also takes aliases, such as `cyclone`, that its tables do not list.
+  if (target.architecture === 'other' || target.architecture === 'aarch64') return true;
+  return cpu === '' || target.processorNames().includes(cpu);
 }
 
 export function distinct(subtargets: readonly Subtarget[]): Subtargets {

@@ -1,34 +1,31 @@
 // The target and the processor of a text that names neither.
-import { bundledTarget } from '../load';
-import { NEWEST_RELEASE, type Architecture, type Subtarget, type Target } from '../model';
+import type { Architecture, Subtarget, Target } from '../model';
+import { opcodeShapes, releasesKnowing, TABLED_ARCHITECTURES, type NameKind } from '../release-index';
 import { opcodeNames, type Census } from '../release/census';
 
-const WITH_TABLES: readonly Architecture[] = ['amdgpu', 'x86', 'aarch64', 'riscv'];
 const NUMBERED_PROCESSOR = /^gfx(\d+)[\da-f]{2}$/;
 const OLDEST_GUESSED_GENERATION = 9;
 
-/** The architecture that knows most of the text's names; AMDGPU if none of them tells. */
+/** The architecture that knows most of the text's names, in any release; AMDGPU if none of them tells. */
 export function guessArchitecture(census: Census, cpu: string | undefined): Architecture {
-  const newest = (architecture: Architecture): Target => bundledTarget(architecture, NEWEST_RELEASE) as Target;
-  const maker = cpu ? WITH_TABLES.find((candidate) => newest(candidate).processorNames().includes(cpu)) : undefined;
-  if (maker !== undefined && cpu !== 'generic') return maker;
+  const makers = TABLED_ARCHITECTURES.filter((each) => cpu && releasesKnowing(each, 'processor', cpu) !== 0);
+  if (makers.length === 1) return makers[0] as Architecture;
 
-  const amdgpu = newest('amdgpu');
-  const opcodes = [...opcodeNames(census)].filter((name) => amdgpu.opcode(name)?.is.targetIndependent !== true);
+  const opcodes = [...opcodeNames(census)].filter((name) => opcodeShapes('other', name).length === 0);
   const registers = [...census.facts('register').keys()].filter((name) => name !== 'noreg');
   const classes = [...census.facts('class').keys()].filter((name) => name !== '_');
   const total = opcodes.length + registers.length + classes.length;
   if (total === 0) return 'amdgpu';
 
   let best = { architecture: 'other' as Architecture, known: 0 };
-  for (const architecture of WITH_TABLES) {
-    const target = newest(architecture);
+  for (const architecture of TABLED_ARCHITECTURES) {
+    const knows = (kind: NameKind, name: string): boolean => releasesKnowing(architecture, kind, name) !== 0;
     const known =
-      opcodes.filter((name) => target.opcode(name)).length +
-      registers.filter((name) => target.register(name)).length +
-      classes.filter((name) => target.registerClass(name) ?? target.bank(name)).length;
+      opcodes.filter((name) => opcodeShapes(architecture, name).length > 0).length +
+      registers.filter((name) => knows('register', name)).length +
+      classes.filter((name) => knows('anyClass', name) || knows('bank', name)).length;
     // No other target shares AMDGPU's names, but the others share a few, such as `$sp` and `gpr`, with many.
-    if (architecture === 'amdgpu' ? known > 0 && known * 4 >= total : known === total) return architecture;
+    if (architecture === 'amdgpu' ? known * 4 >= total : known === total) return architecture;
     if (known > best.known && known * 4 >= total * 3) best = { architecture, known };
   }
   return best.architecture;
@@ -53,7 +50,7 @@ export function guessSubtarget(target: Target, triple: string, features: string,
 }
 
 /** The major version in a name such as `gfx90a`; NaN for any other name. */
-export function generationOf(cpu: string): number {
+function generationOf(cpu: string): number {
   return Number(NUMBERED_PROCESSOR.exec(cpu)?.[1]);
 }
 

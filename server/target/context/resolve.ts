@@ -4,6 +4,8 @@ import type { Document, SourceFile } from '../../syntax/tree';
 import { bundledTarget } from '../load';
 import { NEWEST_RELEASE, type Architecture, type Target } from '../model';
 import { Census } from '../release/census';
+import { detectRelease } from '../release/detect';
+import { surroundings } from '../release/surroundings';
 import { parseRelease, readDirectives, type Directives, type NamedRelease } from './directives';
 import { fileContext, type ContextFields } from './file-context';
 import { guessArchitecture } from './guess';
@@ -51,7 +53,8 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const { file, options, directives } = facts;
   const { first, last } = range;
   const documents = file.documents.slice(first, last);
-  const module = documents.find((document) => document.kind === 'module')?.outline;
+  const moduleDocument = documents.find((document) => document.kind === 'module');
+  const module = moduleDocument?.outline;
   const foreign = isRustMir(documents);
   let current = false;
   const census = (): Census => {
@@ -68,7 +71,9 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const requests = [leading, ...others] as const;
 
   const comment = directives.releases.findLast(({ scope }) => touches(scope, range.span.start + 1))?.release;
-  const release = chooseRelease(architecture, options, comment, requests);
+  const detect = (): NamedRelease | undefined =>
+    detectRelease(architecture, census(), surroundings(architecture, moduleDocument, requests));
+  const release = chooseRelease(architecture, options, comment, detect);
   const { subtargetIndex } = options;
   const subtargets = chooseSubtargets(release.target, { requests, module, subtargetIndex, census });
   const context = fileContext({ ...release, ...subtargets, module, foreign }, previous);
@@ -85,14 +90,14 @@ function chooseRelease(
   architecture: Architecture,
   options: ContextOptions,
   comment: NamedRelease | undefined,
-  requests: readonly SubtargetRequest[],
+  detect: () => NamedRelease | undefined,
 ): ReleaseChoice {
   const option = parseRelease(options.llvm ?? '');
   const named = option ?? comment;
   const custom = options.customTargets?.find((target) => target.architecture === architecture);
   if (custom !== undefined) return { target: custom, releaseOrigin: 'custom tables', trunk: false };
 
-  const chosen = named ?? (requests.some((request) => request.trunk) ? 'trunk' : undefined);
+  const chosen = named ?? detect();
   const release = typeof chosen === 'number' ? chosen : NEWEST_RELEASE;
   return {
     target: bundledTarget(architecture, release) ?? (bundledTarget('other', release) as Target),

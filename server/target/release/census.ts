@@ -1,9 +1,13 @@
 // Counts the names and spellings that a file uses. After an edit it recounts only the statements that changed.
 import { RegisterFlag, type InstructionStatement, type Statement } from '../../syntax/body/nodes';
 import { detached } from '../../syntax/text';
-import type { Document } from '../../syntax/tree';
+import type { Document, FunctionDocument } from '../../syntax/tree';
+import { itemsAt, scalarAt } from '../../syntax/yaml';
+import { forEachHeaderMarker } from './header-markers';
+import type { Releases } from './releases';
+import { BYTE_SIZE_ERA, forEachSpelling, MARKS, ONLY_TRUNK, type Spelling } from './spellings';
 
-const FACT_KINDS = ['instruction', 'register', 'class'] as const;
+export const FACT_KINDS = ['instruction', 'register', 'class', 'subRegIndex', 'registerMask', 'intrinsic'] as const;
 export type FactKind = (typeof FACT_KINDS)[number];
 
 /** What an `instruction` fact says. */
@@ -15,11 +19,15 @@ export interface WrittenShape {
   readonly implicit: readonly string[];
 }
 
-interface Tally {
+export interface Tally {
   count: number;
 }
 
 export class Census {
+  /** How often the file has a spelling or a key that only these releases take. */
+  readonly markers = new Map<Releases, number>();
+  /** How often it has something that is typical of these releases, though others may take it too. */
+  readonly signs = new Map<Releases, number>();
   private documents: readonly Document[] = [];
   private readonly tallies = Object.fromEntries(FACT_KINDS.map((kind) => [kind, new Map()])) as Record<
     FactKind,
@@ -44,32 +52,60 @@ export class Census {
     if (before === after) return;
     const [gone, fresh] = withoutCommonEnds(statementsOf(before), statementsOf(after));
     this.step = 1;
+    if (after?.kind === 'function') this.countHeader(after);
     for (const statement of fresh) this.countStatement(statement);
     this.step = -1;
+    if (before?.kind === 'function') this.countHeader(before);
     for (const statement of gone) this.countStatement(statement);
   }
+
+  private countHeader({ header }: FunctionDocument): void {
+    forEachHeaderMarker(header, this.countMarker, this.countSign);
+    for (const entry of itemsAt(header, 'registers')) this.count('class', scalarAt(entry, 'class')?.text ?? '_');
+  }
+
+  private readonly countMarker = (releases: Releases): void => add(this.markers, releases, this.step);
+  private readonly countSign = (releases: Releases): void => add(this.signs, releases, this.step);
+
+  private readonly countSpelling = (spelling: Spelling): void => {
+    const releases = spelling.read | spelling.printedOnly;
+    this.countMarker(releases);
+    // Nobody slips into trunk's spellings, but for writing IR's `i32` in place of `s32`.
+    if (releases === ONLY_TRUNK && spelling !== MARKS['typed-scalar']) this.countSign(releases);
+  };
 
   private countStatement(statement: Statement): void {
     // A line that is still being typed says nothing.
     if (statement.problem !== undefined) return;
+    forEachSpelling(statement, this.countSpelling);
     if (statement.kind === 'instruction') this.countInstruction(statement);
     else if (statement.kind === 'liveins') for (const { name } of statement.items) this.count('register', name.text);
   }
 
   private countInstruction(statement: InstructionStatement): void {
+    let defs = 0;
     let explicit = 0;
     let implicit = '';
     for (const operand of statement.operands) {
       if (operand.kind !== 'register') {
-        explicit++;
+        const { kind } = operand;
+        if (kind === 'subRegIndex' || kind === 'registerMask' || kind === 'intrinsic')
+          this.count(kind, operand.name.text);
+        if (kind !== 'registerMask' && kind !== 'customMask') explicit++;
         continue;
       }
-      if ((operand.flags & RegisterFlag.Implicit) === 0) explicit++;
-      else if (!operand.virtual) implicit += ` ${operand.name.text}`;
+      if ((operand.flags & RegisterFlag.Implicit) === 0) {
+        explicit++;
+        if (operand.flags & RegisterFlag.Def) defs++;
+      } else if (!operand.virtual) {
+        implicit += ` ${operand.name.text}`;
+      }
+      if (operand.subReg !== undefined) this.count('subRegIndex', operand.subReg.text);
       if (!operand.virtual) this.count('register', operand.name.text);
       if (operand.registerClass !== undefined) this.count('class', operand.registerClass.text);
     }
-    this.count('instruction', `${statement.opcode.text} ${statement.defCount} ${explicit}${implicit}`);
+    for (const { size } of statement.memory) if (typeof size === 'number') this.countSign(BYTE_SIZE_ERA);
+    this.count('instruction', `${statement.opcode.text} ${defs} ${explicit}${implicit}`);
   }
 
   private count(kind: FactKind, fact: string): void {
@@ -87,6 +123,12 @@ export function writtenShape(fact: string): WrittenShape {
 
 export function opcodeNames(census: Census): Set<string> {
   return new Set(Array.from(census.facts('instruction').keys(), (fact) => fact.slice(0, fact.indexOf(' '))));
+}
+
+function add(counts: Map<Releases, number>, releases: Releases, step: number): void {
+  const count = (counts.get(releases) ?? 0) + step;
+  if (count === 0) counts.delete(releases);
+  else counts.set(releases, count);
 }
 
 function statementsOf(document: Document | undefined): readonly Statement[] {

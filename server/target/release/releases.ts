@@ -40,3 +40,8 @@ export function describeReleases(releases: Releases): string {
   if (first === last) return `LLVM ${first}`;
   return first === OLDEST_RELEASE ? `LLVM up to ${last}` : `LLVM ${first} to ${last}`;
 }
+
+/** What the newest release has, trunk is taken to have too. */
+export function withTrunk(releases: Releases): Releases {
+  return includes(releases, NEWEST_RELEASE) ? releases | (1 << TRUNK) : releases;
+}

@@ -21,7 +21,9 @@ export interface Spelling {
 
 export type SpellingVisitor = (spelling: Spelling, span: Span) => void;
 
-const ONLY_TRUNK = since(TRUNK);
+export const ONLY_TRUNK = since(TRUNK);
+/** The releases that print the size of an access as a number of bytes. All of them read it. */
+export const BYTE_SIZE_ERA = until(12);
 
 const FLAGS = words({
   fpexcept: [between(9, 9)],

@@ -55,7 +55,8 @@ function findOpcode(fn: MachineFunction, names: readonly string[]): Related | un
 function findVirtualRegister(fn: MachineFunction): Related | undefined {
   for (const register of fn.registers.values()) {
     const span = register.mentions()[0]?.span ?? register.declaration;
-    if (span !== undefined) return { start: span.start, end: span.end, message: `the function has \`%${register.name}\`` };
+    if (span !== undefined)
+      return { start: span.start, end: span.end, message: `the function has \`%${register.name}\`` };
   }
   return undefined;
 }

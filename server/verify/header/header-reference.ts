@@ -65,7 +65,10 @@ function checkFrameIndex(context: RuleContext, node: YamlScalar): void {
   const position = Number(NUMBERED.exec(codeOf(node))?.[1]);
   const { length } = itemsAt(context.fn.header, key);
   if (position < length || !isReadable(context.fn, key)) return;
-  context.report(node, `\`${key}:\` has no object at position ${position}; this counts its entries from 0, not their ids`);
+  context.report(
+    node,
+    `\`${key}:\` has no object at position ${position}; this counts its entries from 0, not their ids`,
+  );
 }
 
 function checkAlloca(context: RuleContext, node: YamlScalar): void {

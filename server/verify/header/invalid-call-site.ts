@@ -53,8 +53,12 @@ function checkPosition(context: RuleContext, site: YamlNode, contents: Map<Block
   if (instruction === undefined) {
     context.report(offsetNode, `\`${block.name}\` has no instruction at position ${offset}`);
   } else if (instruction.opcode.known && !instruction.opcode.is.call) {
-    context.report(offsetNode, `instruction ${offset} of \`${block.name}\` is \`${instruction.opcode.name}\`, not a call`, {
-      related: [{ ...instruction.opcodeSpan, message: 'that instruction' }],
-    });
+    context.report(
+      offsetNode,
+      `instruction ${offset} of \`${block.name}\` is \`${instruction.opcode.name}\`, not a call`,
+      {
+        related: [{ ...instruction.opcodeSpan, message: 'that instruction' }],
+      },
+    );
   }
 }

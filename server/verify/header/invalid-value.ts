@@ -63,7 +63,10 @@ function reportShape(context: RuleContext, field: Field): void {
   const isItem = node !== entry.value;
   const readers = isItem
     ? releasesReading(kind, node)
-    : keysNamed(section.kind, entry.key.text).reduce((all, key) => all | (key.releases & releasesReading(key.value, node)), 0);
+    : keysNamed(section.kind, entry.key.text).reduce(
+        (all, key) => all | (key.releases & releasesReading(key.value, node)),
+        0,
+      );
   const wanted = describeValue(readableBy(kind, releaseOf(file)));
   const elsewhere = readers === 0 ? '' : `; only ${describeReleases(readers)} reads this value`;
   const message = `${isItem ? 'an item of ' : ''}\`${entry.key.text}\` needs ${wanted}${elsewhere}`;

@@ -36,6 +36,6 @@ export const undefinedBlock: Rule = {
   },
 };
 
-function irNameOf({ label }: Block): string | undefined {
+export function irNameOf({ label }: Block): string | undefined {
   return label?.id?.suffix?.text ?? label?.attributes.find(({ keyword }) => keyword === 'ir-block')?.irBlock?.text;
 }

@@ -82,7 +82,7 @@ function lacks(owner: IrFunction | undefined): string {
   return owner === undefined ? 'the file has no IR module, and so no' : 'the IR function has no';
 }
 
-function machineMetadataOf(fn: MachineFunction): Set<number> {
+export function machineMetadataOf(fn: MachineFunction): Set<number> {
   const texts = itemsAt(fn.header, 'machineMetadataNodes').map((node) => (node.kind === 'scalar' ? node.text : ''));
   return new Set(texts.map((text) => Number(/^\s*!(\d+)/.exec(text)?.[1])));
 }

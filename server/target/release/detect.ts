@@ -1,0 +1,78 @@
+// Finds the release that a file was written for: the newest of those that take most of it.
+import { bundledReleases } from '../load';
+import { NEWEST_RELEASE, type Architecture } from '../model';
+import { FACT_KINDS, type Census, type Tally } from './census';
+import { fitOf, type Fit } from './fit';
+import { includes, newestOf, oldestOf, TRUNK, type Releases } from './releases';
+import type { Surroundings } from './surroundings';
+
+interface Evidence extends Fit {
+  readonly count: number;
+}
+
+/** What each occurrence costs a release that does not take it. A slip can look old, but hardly ever new. */
+const COST = { tolerated: 1, tooOld: 100, tooNew: 400 };
+/** The same line pasted many times says little more than it does twice. */
+const MOST_REPEATS = 2;
+/** With no other sign, so many lines must be off before the newest release is given up. */
+const LINES_THAT_CONVINCE = 2;
+
+const fits = new WeakMap<Tally, { architecture: Architecture; fit: Fit }>();
+
+/** Undefined where nothing speaks for one release more than for the newest. */
+export function detectRelease(
+  architecture: Architecture,
+  census: Census,
+  surroundings: Surroundings,
+): number | 'trunk' | undefined {
+  const evidence = gatherEvidence(architecture, census, surroundings);
+  const range = cheapest([...bundledReleases(architecture), TRUNK], evidence);
+  if (includes(range, NEWEST_RELEASE)) return oldestOf(range) === NEWEST_RELEASE ? NEWEST_RELEASE : undefined;
+
+  const release = newestOf(range);
+  const telling = evidence
+    .filter(({ exact, tolerated }) => exact !== 0 && includes(tolerated, release) && !includes(exact, NEWEST_RELEASE))
+    .reduce((lines, { count }) => lines + count, 0);
+  const signs = [...census.signs.keys(), ...surroundings.signs];
+  if (telling < LINES_THAT_CONVINCE && !signs.some((sign) => (sign & range) !== 0)) return undefined;
+  return release === TRUNK ? 'trunk' : release;
+}
+
+function gatherEvidence(architecture: Architecture, census: Census, surroundings: Surroundings): Evidence[] {
+  const evidence: Evidence[] = [];
+  const add = (exact: Releases, tolerated: Releases, count: number): void => {
+    // What no release takes is an error in all of them.
+    if (tolerated !== 0) evidence.push({ exact, tolerated, count: Math.min(count, MOST_REPEATS) });
+  };
+  for (const kind of FACT_KINDS) {
+    for (const [fact, tally] of census.facts(kind)) {
+      let known = fits.get(tally);
+      if (known?.architecture !== architecture) {
+        known = { architecture, fit: fitOf(architecture, kind, fact) };
+        fits.set(tally, known);
+      }
+      add(known.fit.exact, known.fit.tolerated, tally.count);
+    }
+  }
+  for (const [releases, count] of census.markers) add(releases, releases, count);
+  for (const releases of surroundings.markers) add(releases, releases, MOST_REPEATS);
+  return evidence;
+}
+
+function cheapest(candidates: readonly number[], evidence: readonly Evidence[]): Releases {
+  let range = 0;
+  let least = Infinity;
+  for (const release of candidates) {
+    let cost = 0;
+    for (const item of evidence) cost += costOf(item, release) * item.count;
+    if (cost < least) [range, least] = [0, cost];
+    if (cost === least) range |= 1 << release;
+  }
+  return range;
+}
+
+function costOf({ exact, tolerated }: Fit, release: number): number {
+  if (includes(exact, release)) return 0;
+  if (includes(tolerated, release)) return COST.tolerated;
+  return release < oldestOf(tolerated) ? COST.tooNew : COST.tooOld;
+}
