@@ -1,5 +1,6 @@
 // What MIR can refer to in the embedded IR module. Spans are relative to the module's document.
 import type { Name, Span } from '../span';
+import type { IrToken } from './scanner';
 
 export interface IrModule {
   readonly triple: string | undefined;
@@ -10,6 +11,10 @@ export interface IrModule {
   readonly functions: ReadonlyMap<string, IrFunction>;
   /** Each `!N = …` line. */
   readonly metadata: ReadonlyMap<number, Span>;
+  /** The text of a `!N = …` line. */
+  metadataText(id: number): string | undefined;
+  /** What follows `%name = type`, by name. */
+  readonly types: ReadonlyMap<string, readonly IrToken[]>;
 }
 
 export interface IrGlobal {

@@ -12,6 +12,7 @@ interface Draft {
   readonly globals: Map<string, IrGlobal>;
   readonly functions: Map<string, IrFunction>;
   readonly metadata: Map<number, Span>;
+  readonly types: Map<string, readonly IrToken[]>;
 }
 
 /** The tokens of each `attributes #N = { … }`, by `#N`. */
@@ -38,6 +39,7 @@ export function parseModule(text: string, content: Span): IrModule {
     globals: new Map(),
     functions: new Map(),
     metadata: new Map(),
+    types: new Map(),
   };
   const groups: AttributeGroups = new Map();
   const scanner = new IrScanner(text, content);
@@ -46,12 +48,17 @@ export function parseModule(text: string, content: Span): IrModule {
     else if (token.text === 'target') readTarget(scanner, module);
     else if (!scanner.at('=')) continue;
     else if (token.text.startsWith('@')) readVariable(scanner, token, module);
+    else if (token.text.startsWith('%')) module.types.set(nameOf(token).text, readTypeDefinition(scanner));
     else if (/^#\d+$/.test(token.text)) groups.set(token.text, readGroup(scanner));
     else if (/^!\d+$/.test(token.text)) {
       module.metadata.set(Number(token.text.slice(1)), { start: token.start, end: lineEnd(text, token.end) });
     }
   }
-  return module;
+  const metadataText = (id: number): string | undefined => {
+    const line = module.metadata.get(id);
+    return line && text.slice(line.start, line.end);
+  };
+  return { ...module, metadataText };
 }
 
 function readTarget(scanner: IrScanner, module: Draft): void {
@@ -67,6 +74,11 @@ function readVariable(scanner: IrScanner, token: IrToken, module: Draft): void {
   const typed = isAlias ? scanner.takeUntil((next) => next.text.startsWith('@') || startsItem(next)) : prefix;
   const name = nameOf(token);
   module.globals.set(name.text, { kind: isAlias ? 'alias' : 'variable', name, addressSpace: lastAddressSpace(typed) });
+}
+
+function readTypeDefinition(scanner: IrScanner): IrToken[] {
+  scanner.accept('=');
+  return scanner.accept('type') ? scanner.takeUntil(startsItem) : [];
 }
 
 function readGroup(scanner: IrScanner): IrToken[] {
