@@ -7,6 +7,7 @@ import { PARSER_RULES } from '../verify/parser/index';
 import type { Rule } from '../verify/rule';
 import { LENIENT_RULES } from './lenient/index';
 import { MEMORY_RULES } from './memory/index';
+import { missedMerge } from './missed-merge';
 import { missedShrink } from './missed-shrink';
 import { missedSwap } from './missed-swap';
 import { NOTE_RULES } from './notes';
@@ -22,7 +23,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   'The AMDGPU verifier': AMDGPU_RULES,
   'What llc lets through': LENIENT_RULES,
   'Memory operands': MEMORY_RULES,
-  Opportunities: [missedSwap, missedShrink],
+  Opportunities: [missedMerge, missedSwap, missedShrink],
 };
 
 export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();

@@ -1,4 +1,5 @@
+import { loadStoreOptimizer } from './merge/index';
 import type { Pass } from './pass';
 import { shrinkInstructions } from './shrink/index';
 
-export const PASSES: readonly Pass[] = [shrinkInstructions];
+export const PASSES: readonly Pass[] = [loadStoreOptimizer, shrinkInstructions];

@@ -1,0 +1,94 @@
+// Decides, in llc's order, which accesses of a section merge. Nothing is rewritten here.
+import { AliasAnalysis } from '../../analysis/memory/alias';
+import type { Block, MachineFunction } from '../../ir/function';
+import { SLICE, type Steps } from '../../ir/steps';
+import { NEWEST_RELEASE } from '../../target/model';
+import type { Blocker } from './blockers';
+import type { Candidate } from './candidate';
+import { Motion } from './motion';
+import { pair } from './pairing';
+import { readSection, type Section } from './sections';
+
+/**
+ * In a `cumulative` plan each merge sees the earlier ones, as in llc. In a `separate` one, each result is right even
+ * if it is the only one that is written.
+ */
+export type PlanMode = 'cumulative' | 'separate';
+
+const FULL_SCALAR_WIDTH = 8;
+const FULL_VECTOR_WIDTH = 4;
+
+export class Planner {
+  private readonly alias: AliasAnalysis;
+  private work = 0;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly mode: PlanMode,
+  ) {
+    this.alias = new AliasAnalysis(fn, NEWEST_RELEASE);
+  }
+
+  /** The results of a block's merges. */
+  *planBlock(block: Block): Steps<Candidate[]> {
+    const results: Candidate[] = [];
+    for (let first = block.first; first !== undefined;) {
+      const section: Section = yield* readSection(first, this.fn.subtarget);
+      const motion = section.groups.length > 0 ? this.motionIn(section) : undefined;
+      for (const group of section.groups) {
+        for (const candidate of yield* this.planGroup(group, motion as Motion))
+          if (candidate.merge) results.push(candidate);
+      }
+      if (this.isPauseDue(section.instructions.length + 1)) yield;
+      first = section.next;
+    }
+    return results;
+  }
+
+  motionIn(section: Section): Motion {
+    return new Motion(section.instructions, this.alias);
+  }
+
+  /** What is left of a group, merged or not, in the order in which partners are tried. */
+  *planGroup(group: readonly Candidate[], motion: Motion): Steps<readonly Candidate[]> {
+    const { kind } = (group[0] as Candidate).shape;
+    const fullWidth = kind === 'scalar' ? FULL_SCALAR_WIDTH : FULL_VECTOR_WIDTH;
+    let list = kind === 'image' ? group : group.toSorted((a, b) => a.offset - b.offset);
+    for (let again = true; again;) {
+      again = false;
+      const swept: Candidate[] = [];
+      for (const candidate of list) {
+        const previous = swept.at(-1);
+        const spent = kind === 'ds' && previous?.merge !== undefined;
+        const outcome = previous === undefined || spent ? undefined : this.attempt(previous, candidate, motion);
+        if (outcome === undefined || 'reason' in outcome) {
+          swept.push(candidate);
+        } else {
+          swept[swept.length - 1] = outcome;
+          again ||= kind !== 'ds' && outcome.width < fullWidth;
+        }
+        if (this.isPauseDue(1)) yield;
+      }
+      list = swept;
+    }
+    return list;
+  }
+
+  /** One step: the merge of two candidates of a group, or what stops it. */
+  attempt(a: Candidate, b: Candidate, motion: Motion): Candidate | Blocker {
+    const [earlier, later] = a.position < b.position ? [a, b] : [b, a];
+    const result = pair(earlier, later, this.fn);
+    if ('reason' in result) return result;
+    const obstacle = motion.findObstacle(earlier, later);
+    if (obstacle !== undefined) return obstacle;
+    if (this.mode === 'cumulative') motion.commit(result, earlier, later);
+    return result;
+  }
+
+  private isPauseDue(work: number): boolean {
+    this.work += work;
+    if (this.work < SLICE) return false;
+    this.work = 0;
+    return true;
+  }
+}
