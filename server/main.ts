@@ -4,5 +4,5 @@ import { setFlagsFromString } from 'node:v8';
 setFlagsFromString('--semi-space-growth-factor=16');
 
 const args = process.argv.slice(2);
-
-void import('./cli/run').then(({ runCommand }) => runCommand(args));
+if (args.includes('--stdio')) void import('./lsp/server').then(({ serve }) => serve());
+else void import('./cli/run').then(({ runCommand }) => runCommand(args));

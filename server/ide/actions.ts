@@ -1,12 +1,13 @@
 import { editsOf } from '../ir/edit/diff';
 import type { Instruction } from '../ir/instruction';
-import type { Steps } from '../ir/steps';
+import { atOnce, type Steps } from '../ir/steps';
 import { PASSES } from '../passes/index';
 import type { Attempt } from '../passes/pass';
 import { meets, shifted, type Span, type TextEdit } from '../syntax/span';
 import { lineBreakOf } from '../syntax/text';
 import { logFault } from '../verify/faults';
 import { diagnose, shiftedEdits, type Diagnostic } from './diagnostics';
+import { renumber } from './navigation/rename';
 import { attemptsAt, lineFinder, runPass, whyNotRewritable } from './passes';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
@@ -31,7 +32,11 @@ export interface SourceAction {
   edits(): Steps<readonly TextEdit[]>;
 }
 
-export const SourceKind = { fixAll: 'source.fixAll.mir-lsp', pass: 'source.runPass' } as const;
+export const SourceKind = {
+  fixAll: 'source.fixAll.mir-lsp',
+  pass: 'source.runPass',
+  renumber: 'source.renumber',
+} as const;
 
 export function* quickFixes(snapshot: Snapshot, span: Span): Steps<QuickFix[]> {
   const diagnostics = (yield* diagnose(snapshot, span))
@@ -46,8 +51,9 @@ export function* sourceActions(snapshot: Snapshot, offset: number): Steps<Source
   const actions: SourceAction[] = [
     { kind: SourceKind.fixAll, title: 'Apply all safe fixes', edits: () => safeEdits(snapshot) },
   ];
-  if (snapshot.partAt(offset)?.context.target.architecture !== 'amdgpu') return actions;
   const placed = snapshot.functionAt(offset);
+  if (placed !== undefined) actions.push(renumberAction(placed));
+  if (snapshot.partAt(offset)?.context.target.architecture !== 'amdgpu') return actions;
   const disabled = placed && (yield* whyNotRewritable(snapshot, placed));
   for (const pass of PASSES) {
     const on = (scope: string, functions: () => PlacedFunction[]): SourceAction => ({
@@ -61,6 +67,17 @@ export function* sourceActions(snapshot: Snapshot, offset: number): Steps<Source
     actions.push(on('file', () => snapshot.functions()));
   }
   return actions;
+}
+
+function renumberAction(placed: PlacedFunction): SourceAction {
+  const { problems, body } = placed.model.document;
+  const isSound = problems.length === 0 && body.statements.every(({ problem }) => problem === undefined);
+  return {
+    kind: SourceKind.renumber,
+    title: 'Renumber registers and blocks',
+    disabled: isSound ? undefined : 'the function has a syntax error, which may hide a register',
+    edits: () => atOnce(renumber(placed)),
+  };
 }
 
 function fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): QuickFix[] {

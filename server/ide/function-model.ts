@@ -7,6 +7,8 @@ import type { FunctionContext } from '../target/context/model';
 import type { Finding } from '../verify/rule';
 import { RuleSet } from '../verify/run';
 
+const QUICK_STATEMENTS = 2000;
+
 export const CHECKS = new RuleSet(RULES.filter((rule) => rule.stage !== 'pass'));
 const SURVEYS = new RuleSet(RULES.filter((rule) => rule.stage === 'pass'));
 
@@ -27,6 +29,11 @@ export class FunctionModel {
 
   get fn(): MachineFunction {
     return finish(this.build());
+  }
+
+  /** Whether `firstError` can answer without keeping a request waiting. */
+  get isQuickToCheck(): boolean {
+    return this.checked.isDone || this.document.body.statements.length <= QUICK_STATEMENTS;
   }
 
   build(): Steps<MachineFunction> {

@@ -18,6 +18,10 @@ export class SharedSteps<Result> {
 
   constructor(private readonly start: () => Steps<Result>) {}
 
+  get isDone(): boolean {
+    return this.outcome !== undefined;
+  }
+
   *get(): Steps<Result> {
     while (this.outcome === undefined) {
       // If the work throws, the next caller starts it afresh.
@@ -33,4 +37,10 @@ export class SharedSteps<Result> {
     }
     return this.outcome.value;
   }
+}
+
+/** For work too short to need a pause, where steps are expected. */
+export function* atOnce<Result>(result: Result): Steps<Result> {
+  yield;
+  return result;
 }

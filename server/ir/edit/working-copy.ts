@@ -216,7 +216,8 @@ function isList(operands: object): operands is readonly OperandInput[] {
   return Array.isArray(operands);
 }
 
-function firstFreeNumber(fn: MachineFunction): number {
+/** The number after the highest that a register of the function has. */
+export function firstFreeNumber(fn: MachineFunction): number {
   let free = 0;
   for (const name of fn.registers.keys()) if (/^\d+$/.test(name)) free = Math.max(free, Number(name) + 1);
   return free;

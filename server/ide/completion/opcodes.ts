@@ -1,0 +1,69 @@
+import { firstFreeNumber } from '../../ir/edit/working-copy';
+import type { MachineFunction } from '../../ir/function';
+import { signatureOf } from '../../target/describe';
+import type { Opcode, OperandSlot } from '../../target/model';
+import { firstCandidates, matching, type Candidate } from './candidate';
+
+export interface OpcodeSite {
+  readonly typed: string;
+  /** Whether to write the defs, as nothing stands before the opcode. */
+  readonly withDefs: boolean;
+  /** Whether to write the operands, as nothing stands after it. */
+  readonly withOperands: boolean;
+}
+
+export function opcodeCandidates(fn: MachineFunction, { typed, withDefs, withOperands }: OpcodeSite): Candidate[] {
+  const { target, subtarget } = fn;
+  const freeNumber = firstFreeNumber(fn);
+  return firstCandidates(matching(target.opcodeNames(), typed), (name) => {
+    const opcode = target.opcode(name);
+    if (opcode === undefined || !isWritable(opcode, fn)) return undefined;
+    const candidate: Candidate = { label: name, kind: 'opcode', detail: signatureOf(opcode, subtarget) };
+    if (!withOperands) return candidate;
+    let stop = 0;
+    const placeholder = (text: string): string => `\${${++stop}:${text.replace(/[$}\\]/g, '\\$&')}}`;
+    const defs = withDefs ? defTexts(opcode, fn, freeNumber) : [];
+    return {
+      ...candidate,
+      text: instructionText(opcode, defs, (text) => text, '$'),
+      snippet: instructionText(opcode, defs, placeholder, '\\$'),
+    };
+  });
+}
+
+/** AMDGPU's MIR is written in pseudos; their encoded twins, one for each generation, only get in the way. */
+function isWritable(opcode: Opcode, { target, subtarget, context }: MachineFunction): boolean {
+  if (target.architecture !== 'amdgpu' || opcode.is.targetIndependent) return true;
+  const isEncodedTwin =
+    !opcode.is.pseudo && opcode.image === undefined && /_(?:si|ci|vi|gfx[\da]+\w*)$/.test(opcode.name);
+  return !isEncodedTwin && (context.guessed || subtarget.supports(opcode) !== false);
+}
+
+function defTexts(opcode: Opcode, { subtarget }: MachineFunction, freeNumber: number): string[] {
+  return opcode.slots.slice(0, opcode.defCount).map((slot, index) => {
+    const registerClass = subtarget.slotClass(slot);
+    const annotation =
+      slot.kind === 'generic' ? ':_(s32)' : registerClass?.allocatable === true ? `:${registerClass.name}` : '';
+    return `%${freeNumber + index}${annotation}`;
+  });
+}
+
+function instructionText(
+  opcode: Opcode,
+  defs: readonly string[],
+  field: (text: string) => string,
+  dollar: string,
+): string {
+  const head = defs.length > 0 ? `${defs.map(field).join(', ')} = ${opcode.name}` : opcode.name;
+  const operands = [
+    ...opcode.slots.slice(opcode.defCount).map((slot) => field(defaultOperand(slot))),
+    ...opcode.implicitDefs.map(({ name }) => `implicit-def ${dollar}${name}`),
+    ...opcode.implicitUses.map(({ name }) => `implicit ${dollar}${name}`),
+  ];
+  return operands.length > 0 ? `${head} ${operands.join(', ')}` : head;
+}
+
+function defaultOperand({ kind, name }: OperandSlot): string {
+  if (kind === 'immediate' || kind === 'literal' || kind === 'modifiers') return '0';
+  return kind === 'pcRelative' ? '%bb.0' : `%${name ?? 'src'}`;
+}

@@ -1,0 +1,42 @@
+// Reads where in an instruction the cursor is from the text before it, which need not parse.
+import { INSTRUCTION_FLAGS, REGISTER_FLAGS } from '../../syntax/body/keywords';
+import type { Opcode, Target } from '../../target/model';
+
+export type Position =
+  | { readonly kind: 'comment' | 'memory' | 'liveins' | 'successors' | 'def' }
+  | { readonly kind: 'opcode'; readonly hasDefs: boolean; readonly startsLine: boolean }
+  /** `index` counts the defs too. */
+  | {
+      readonly kind: 'operand';
+      readonly opcode: Opcode | undefined;
+      readonly index: number;
+      readonly isImplicit: boolean;
+    };
+
+const QUOTED_OR_COMMENT = /"[^"]*"|\/\*.*?\*\//g;
+const NESTED = /\([^()]*\)/g;
+
+/** `before` is the line up to the word being typed. */
+export function positionAfter(before: string, target: Target): Position {
+  const line = before.replace(QUOTED_OR_COMMENT, '');
+  if (/[;"]|\/\*/.test(line)) return { kind: 'comment' };
+  if (line.includes('::')) return { kind: 'memory' };
+  const list = /^\s*(liveins|successors):/.exec(line)?.[1];
+  if (list !== undefined) return { kind: list as 'liveins' | 'successors' };
+
+  const flat = line.replace(NESTED, '');
+  const equals = flat.indexOf('=');
+  const words = flat.slice(equals + 1).trimStart();
+  const first = words.split(/\s+/).find((word) => !INSTRUCTION_FLAGS.has(word)) ?? '';
+  if (first === '') return { kind: 'opcode', hasDefs: equals >= 0, startsLine: flat.trim() === '' };
+  if (equals < 0 && (/^[%$]/.test(first) || REGISTER_FLAGS.has(first))) return { kind: 'def' };
+  const opcode = target.opcode(first);
+  const operands = words.split(',');
+  const defs = equals < 0 ? 0 : flat.slice(0, equals).split(',').length;
+  return {
+    kind: 'operand',
+    opcode,
+    index: defs + operands.length - 1,
+    isImplicit: /\bimplicit\b/.test(operands.at(-1) ?? ''),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Instruction } from '../../ir/instruction';
+import type { Operand } from '../../ir/operands';
+import type { Steps } from '../../ir/steps';
+import { shifted, touches, type Span } from '../../syntax/span';
+import { occurrenceAt } from '../navigation/occurrences';
+import { lineFinder } from '../passes';
+import type { Snapshot } from '../snapshot';
+import { immediateHover } from './immediate';
+import { code } from './markdown';
+import { memoryOperandHover } from './memory-operand';
+import { describeSlot, opcodeHover, whyNotSection } from './opcode';
+import { classHover, physicalHover, registerOperandHover, subRegIndexHover } from './register';
+import type { Scene } from './scene';
+import { symbolHover } from './symbol';
+
+export interface Hover extends Span {
+  readonly markdown: string;
+}
+
+/** Paragraphs about a span of the function's document. */
+type Found = readonly [Span, readonly string[]] | undefined;
+
+export function* hoverAt(snapshot: Snapshot, offset: number): Steps<Hover | undefined> {
+  const placed = snapshot.functionAt(offset);
+  if (placed === undefined) return undefined;
+  const scene: Scene = { snapshot, placed, fn: yield* placed.model.build(), lineOf: lineFinder(snapshot, placed) };
+  const [span, paragraphs = []] = (yield* find(scene, offset - placed.start)) ?? [];
+  const markdown = paragraphs.filter((paragraph) => paragraph !== '').join('\n\n');
+  return span === undefined || markdown === '' ? undefined : { ...shifted(span, placed.start), markdown };
+}
+
+function* find(scene: Scene, offset: number): Steps<Found> {
+  const { fn } = scene;
+  const instruction = fn.instructionAt(offset);
+  const operand = instruction?.operands.find(({ span }) => touches(span, offset));
+  const inOperand = operand && (yield* inOperandAt(scene, operand, offset));
+  if (inOperand !== undefined) return inOperand;
+  const occurrence = occurrenceAt(fn.document, offset);
+  if (occurrence !== undefined) return [occurrence, symbolHover(scene, occurrence)];
+  if (instruction !== undefined) return yield* inInstruction(scene, instruction, offset);
+  const liveIn = fn.blocks
+    .findLast((block) => block.offset <= offset)
+    ?.liveIns.find(({ span }) => touches(span, offset));
+  return liveIn && [liveIn.span, physicalHover(scene, liveIn.register)];
+}
+
+function* inInstruction(scene: Scene, instruction: Instruction, offset: number): Steps<Found> {
+  if (touches(instruction.opcodeSpan, offset)) {
+    return [instruction.opcodeSpan, opcodeHover(scene, instruction).concat(yield* whyNotSection(scene, instruction))];
+  }
+  const memory = instruction.syntax?.memory.find(({ source }) => touches(instruction.spanOf(source), offset));
+  return memory && [instruction.spanOf(memory.source), memoryOperandHover(scene, memory)];
+}
+
+function* inOperandAt(scene: Scene, operand: Operand, offset: number): Steps<Found> {
+  const { span, parent, slot } = operand;
+  if (operand.kind === 'immediate') return [span, immediateHover(scene, operand)];
+  if (operand.kind === 'subRegIndex') return [span, subRegIndexHover(operand.subRegIndex)];
+  if (operand.kind !== 'register') return undefined;
+  const className = operand.syntax?.registerClass;
+  const registerClass = className && scene.fn.target.registerClass(className.text);
+  if (className !== undefined && registerClass !== undefined && touches(parent.spanOf(className), offset)) {
+    return [parent.spanOf(className), classHover(registerClass)];
+  }
+  const named = slot?.name !== undefined && !parent.opcode.is.targetIndependent;
+  const role = named ? `Here it is ${code(slot.name)}, which takes ${describeSlot(slot, scene.fn.subtarget)}.` : '';
+  return [span, registerOperandHover(scene, operand).concat(role, yield* whyNotSection(scene, parent, span.start))];
+}

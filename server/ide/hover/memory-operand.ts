@@ -1,0 +1,34 @@
+import { MEMORY_FLAGS } from '../../syntax/body/keywords';
+import { MemoryFlag, type MemoryOperand } from '../../syntax/body/nodes';
+import { typeBits } from '../../syntax/body/types';
+import { bulleted, code } from './markdown';
+import type { Scene } from './scene';
+import { sizeText } from './sizes';
+
+const AMDGPU_ADDRESS_SPACES = [
+  ...['flat', 'global', 'region (GDS)', 'local (LDS)', 'constant', 'private (scratch)', '32-bit constant'],
+  ...['buffer fat pointer', 'buffer resource', 'buffer strided pointer'],
+];
+
+export function memoryOperandHover({ fn }: Scene, memory: MemoryOperand): string[] {
+  const { flags, size, pointer, offset, ordering, syncScope, addressSpace } = memory;
+  const bits = typeof size === 'object' ? typeBits(size, (space) => fn.context.pointerBits(space)) : size && size * 8;
+  const direction = flags & MemoryFlag.Store ? (flags & MemoryFlag.Load ? 'A load and store' : 'A store') : 'A load';
+  const spaceName = fn.target.architecture === 'amdgpu' ? AMDGPU_ADDRESS_SPACES[addressSpace ?? -1] : undefined;
+  const words = [...MEMORY_FLAGS].filter(([, flag]) => flags & flag).map(([word]) => word);
+  const facts = [
+    pointer === undefined
+      ? 'No pointer, so nothing tells it apart from other accesses'
+      : `At ${code(pointer.text)}, offset ${offset}`,
+    addressSpace !== undefined && `Address space ${addressSpace}${spaceName === undefined ? '' : `, ${spaceName}`}`,
+    memory.align !== undefined && `Aligned to ${memory.align} bytes`,
+    memory.baseAlign !== undefined && `Its base is aligned to ${memory.baseAlign} bytes`,
+    ordering !== undefined &&
+      `Atomic, ${code(ordering)}, in ${syncScope === undefined ? 'the system scope' : `scope ${code(syncScope)}`}`,
+    words.length > 0 && `Flags: ${words.join(', ')}`,
+  ];
+  return [
+    `${direction} of ${bits === undefined ? 'unknown size' : sizeText(bits)}`,
+    bulleted(facts.filter((fact) => fact !== false)),
+  ];
+}

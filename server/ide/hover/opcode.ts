@@ -1,0 +1,91 @@
+import type { Instruction } from '../../ir/instruction';
+import type { Steps } from '../../ir/steps';
+import { describeClass, signatureOf } from '../../target/describe';
+import type { Opcode, OpcodeTrait, OperandSlot, Subtarget } from '../../target/model';
+import { attemptsAt, whyNotRewritable } from '../passes';
+import { bulleted, code, codeBlock, prose } from './markdown';
+import type { Scene } from './scene';
+import { counted } from './sizes';
+
+/** The more particular come first, since an opcode can carry several. */
+const ENCODINGS: readonly OpcodeTrait[] = [
+  ...(['SDWA', 'DPP', 'VOPD3', 'VOPD', 'VOP3P', 'VINTERP', 'VOP3', 'VOPC', 'VOP2', 'VOP1', 'VINTRP'] as const),
+  ...(['SOP1', 'SOP2', 'SOPC', 'SOPK', 'SOPP', 'SMRD', 'MUBUF', 'MTBUF', 'VSAMPLE', 'VIMAGE', 'MIMG'] as const),
+  ...(['FLAT', 'DS', 'LDSDIR', 'EXP'] as const),
+];
+const PROPERTIES: Readonly<Partial<Record<OpcodeTrait, string>>> = {
+  mayLoad: 'may load',
+  mayStore: 'may store',
+  sideEffects: 'has side effects',
+  terminator: 'terminator',
+  call: 'call',
+  commutable: 'commutable',
+  convergent: 'convergent',
+};
+const TAKES: Readonly<Partial<Record<OperandSlot['kind'], string>>> = {
+  source: ', or any constant',
+  inline: ', or an inline constant',
+  accumulator: ', or an inline constant',
+};
+
+export function opcodeHover({ fn: { subtarget } }: Scene, { opcode }: Instruction): string[] {
+  if (!opcode.known) return [];
+  const encoding = ENCODINGS.find((trait) => opcode.is[trait]);
+  const properties = Object.entries(PROPERTIES).flatMap(([trait, words]) =>
+    opcode.is[trait as OpcodeTrait] ? [words] : [],
+  );
+  const facts = [
+    opcode.is.targetIndependent
+      ? 'Target-independent'
+      : encoding === undefined
+        ? 'Target opcode'
+        : `Encoding ${encoding}`,
+    ...(opcode.bytes > 0 ? [counted(opcode.bytes, 'byte')] : []),
+    ...properties,
+  ];
+  const registers = opcode.slots.filter((slot) => slot.name !== undefined && subtarget.slotClass(slot) !== undefined);
+  return [
+    codeBlock(signatureOf(opcode, subtarget)),
+    `${facts.join(', ')}.`,
+    bulleted(registers.map((slot) => `${code(slot.name ?? '')}: ${describeSlot(slot, subtarget)}`)),
+    availability(opcode, subtarget),
+  ];
+}
+
+/** What an operand takes, in words. */
+export function describeSlot(slot: OperandSlot, subtarget: Subtarget): string {
+  const registerClass = subtarget.slotClass(slot);
+  if (registerClass !== undefined) return describeClass(registerClass) + (TAKES[slot.kind] ?? '');
+  if (slot.kind === 'generic') return 'a typed register';
+  return slot.kind === 'immediate' || slot.kind === 'literal' || slot.kind === 'modifiers'
+    ? 'an immediate'
+    : 'any operand';
+}
+
+/** Why the passes leave an instruction, or the operand that starts at `operandStart`, alone. */
+export function* whyNotSection(scene: Scene, instruction: Instruction, operandStart?: number): Steps<string[]> {
+  const { snapshot, placed, lineOf } = scene;
+  if (!placed.model.isQuickToCheck || (yield* whyNotRewritable(snapshot, placed)) !== undefined) return [];
+  const misses = attemptsAt(placed, instruction)
+    .filter((attempt) => attempt.kind === 'blocked')
+    .filter(({ span }) => operandStart === undefined || span.start === operandStart);
+  return [bulleted([...new Set(misses.map((miss) => prose(miss.explain(lineOf))))])];
+}
+
+function availability(opcode: Opcode, current: Subtarget): string {
+  const { target, triple } = current;
+  if (target.architecture !== 'amdgpu' || opcode.is.targetIndependent) return '';
+  const processors = target.processorNames().filter((name) => /^gfx[\da-f]+$/.test(name));
+  processors.sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  const verdicts = processors.map((cpu) => target.subtarget(triple, cpu, '').supports(opcode));
+  if (!verdicts.includes(false)) return verdicts.includes(true) ? 'On every processor.' : '';
+  const runs: string[][] = [];
+  for (const [index, cpu] of processors.entries()) {
+    if (verdicts[index] === false) continue;
+    if (index === 0 || verdicts[index - 1] === false) runs.push([]);
+    runs.at(-1)?.push(cpu);
+  }
+  const listed = runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', ')));
+  const missing = current.supports(opcode) === false ? ` **Not on ${prose(current.label)}.**` : '';
+  return `On ${listed.join(', ') || 'no processor'}.${missing}`;
+}

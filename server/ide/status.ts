@@ -1,0 +1,21 @@
+import type { Status } from '../../shared/requests';
+import { bundledReleases } from '../target/load';
+import type { Snapshot } from './snapshot';
+
+/** What the file is checked against at an offset, and where that came from. */
+export function statusAt(snapshot: Snapshot, offset: number): Omit<Status, 'overrides'> | undefined {
+  const context = snapshot.partAt(offset)?.context;
+  if (context === undefined) return undefined;
+  const { target, releaseOrigin, trunk, subtargets, subtargetOrigin, choices } = context;
+  const [own] = snapshot.functionAt(offset)?.model.context.subtargets ?? subtargets;
+  return {
+    release: target.release,
+    releaseOrigin,
+    trunk,
+    subtarget: own.label,
+    subtargetOrigin: own === subtargets[0] ? subtargetOrigin : 'module',
+    choices: choices.map(({ label }) => label),
+    releases: bundledReleases(target.architecture),
+    processors: target.processorNames(),
+  };
+}

@@ -1,0 +1,87 @@
+import type {
+  Position,
+  Range,
+  TextDocumentContentChangeEvent,
+  TextDocumentItem,
+  TextEdit,
+} from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { TargetOptions } from '../../shared/settings';
+import { Snapshot, type Options } from '../ide/snapshot';
+import { applyEdits, type Span, type TextEdit as OffsetEdit } from '../syntax/span';
+
+/** A document that the client has open, and the conversion between its positions and the service's offsets. */
+export class OpenDocument {
+  readonly uri: string;
+  /** Grows whenever results for it go stale: on an edit, a change of options, and when it closes. */
+  generation = 0;
+  /** What `mir-lsp/setTarget` has set. */
+  overrides: TargetOptions = {};
+  private readonly content: TextDocument;
+  private latest: { readonly snapshot: Snapshot; readonly generation: number } | undefined;
+
+  constructor(
+    item: TextDocumentItem,
+    private readonly options: () => Options,
+  ) {
+    this.uri = item.uri;
+    this.content = TextDocument.create(item.uri, item.languageId, item.version, item.text);
+  }
+
+  get version(): number {
+    return this.content.version;
+  }
+
+  /** Made when first asked for, so that a burst of edits is parsed once. */
+  get snapshot(): Snapshot {
+    if (this.latest?.generation !== this.generation) {
+      const snapshot = new Snapshot(
+        this.content.getText(),
+        { ...this.options(), ...this.overrides },
+        this.latest?.snapshot,
+      );
+      this.latest = { snapshot, generation: this.generation };
+    }
+    return this.latest.snapshot;
+  }
+
+  change(changes: TextDocumentContentChangeEvent[], version: number): void {
+    TextDocument.update(this.content, this.asOneChange(changes) ?? changes, version);
+    this.generation++;
+  }
+
+  offsetAt(position: Position): number {
+    return this.content.offsetAt(position);
+  }
+
+  spanOf({ start, end }: Range): Span {
+    return { start: this.offsetAt(start), end: this.offsetAt(end) };
+  }
+
+  positionAt(offset: number): Position {
+    return this.content.positionAt(offset);
+  }
+
+  rangeOf({ start, end }: Span): Range {
+    return { start: this.positionAt(start), end: this.positionAt(end) };
+  }
+
+  editOf(edit: OffsetEdit): TextEdit {
+    return { range: this.rangeOf(edit), newText: edit.text };
+  }
+
+  /** Each change copies the whole text. Editors send a rename's changes last first, so all can be made in one copy. */
+  private asOneChange(
+    changes: readonly TextDocumentContentChangeEvent[],
+  ): TextDocumentContentChangeEvent[] | undefined {
+    if (changes.length < 2) return undefined;
+    const edits: OffsetEdit[] = [];
+    for (const change of changes) {
+      if (!('range' in change)) return undefined;
+      const edit = { ...this.spanOf(change.range), text: change.text };
+      if (edit.start > edit.end || edit.end >= (edits.at(-1)?.start ?? Infinity)) return undefined;
+      edits.push(edit);
+    }
+    return [{ text: applyEdits(this.content.getText(), edits) }];
+  }
+}

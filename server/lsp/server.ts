@@ -1,0 +1,180 @@
+import { fileURLToPath } from 'node:url';
+import {
+  createConnection,
+  DidChangeConfigurationNotification,
+  ErrorCodes,
+  MessageType,
+  ResponseError,
+  ShowMessageNotification,
+  TextDocumentSyncKind,
+  type Connection,
+  type InitializeParams,
+  type InitializeResult,
+} from 'vscode-languageserver/node';
+import { Method, type Requests } from '../../shared/requests';
+import { SETTINGS_SECTION } from '../../shared/settings';
+import { PRODUCT } from '../ide/version';
+import { logFault, setFaultLog } from '../verify/faults';
+import { Diagnostics, pullsDiagnostics } from './diagnostics';
+import { registerActions } from './features/actions';
+import { registerCustomRequests } from './features/custom';
+import { registerMoving } from './features/moving';
+import { registerReading } from './features/reading';
+import { registerStructure } from './features/structure';
+import { registerWriting } from './features/writing';
+import { OpenDocument } from './open-document';
+import { Session } from './session';
+import { fieldsOf, readSettings, readTargetOptions } from './settings';
+
+/** Each registers its handlers, as the client's capabilities allow, and says what it offers. */
+const FEATURES = [registerActions, registerReading, registerStructure, registerMoving, registerWriting];
+
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  setFaultLog((message) => connection.console.error(message));
+  new Server(connection).listen();
+}
+
+/** The life of a session: its start and end, its documents and its settings. */
+class Server {
+  private readonly session: Session;
+  private readonly diagnostics: Diagnostics;
+  private folder = process.cwd();
+  private settingsText: string | undefined;
+
+  constructor(private readonly connection: Connection) {
+    this.session = new Session(connection);
+    this.diagnostics = new Diagnostics(this.session);
+  }
+
+  listen(): void {
+    const { connection, session } = this;
+    connection.onInitialize((params) => this.initialize(params));
+    connection.onInitialized(() => this.followSettings());
+    connection.onShutdown(() => void (session.state = 'shut down'));
+    // Any method is refused before `initialize`, when no feature has a handler yet.
+    connection.onRequest((method, params, token) =>
+      session.guarded(() => Promise.reject(unknownMethod(method)))(params, token),
+    );
+    this.syncDocuments();
+    connection.listen();
+  }
+
+  private initialize({ capabilities, initializationOptions, workspaceFolders }: InitializeParams): InitializeResult {
+    const { session } = this;
+    const folder = workspaceFolders?.[0]?.uri;
+    if (folder?.startsWith('file:///') === true) this.folder = fileURLToPath(folder);
+    session.capabilities = capabilities;
+    session.state = 'running';
+    this.applySettings(fieldsOf(initializationOptions)[SETTINGS_SECTION] ?? initializationOptions);
+    registerCustomRequests(session);
+    this.connection.onRequest(
+      Method.setTarget,
+      session.guarded(async (params: Requests[typeof Method.setTarget]['params']) => this.setTarget(params)),
+    );
+    return {
+      serverInfo: PRODUCT,
+      capabilities: Object.assign(
+        { textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental } },
+        pullsDiagnostics(session) && {
+          diagnosticProvider: { interFileDependencies: false, workspaceDiagnostics: false },
+        },
+        ...FEATURES.map((register) => register(session)),
+      ),
+    };
+  }
+
+  private syncDocuments(): void {
+    const { connection, session, diagnostics } = this;
+    const close = (uri: string): void => {
+      const document = session.documents.get(uri);
+      if (document !== undefined) document.generation++;
+      session.documents.delete(uri);
+    };
+    connection.onDidOpenTextDocument(({ textDocument }) => {
+      if (session.state !== 'running') return;
+      const document = new OpenDocument(textDocument, () => session.options);
+      close(document.uri);
+      session.documents.set(document.uri, document);
+      diagnostics.refresh(document);
+    });
+    connection.onDidChangeTextDocument(({ textDocument, contentChanges }) => {
+      const document = session.documents.get(textDocument.uri);
+      if (document === undefined || session.state !== 'running') return;
+      document.change(contentChanges, textDocument.version);
+      diagnostics.refresh(document);
+    });
+    connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
+      close(uri);
+      if (session.state === 'running') diagnostics.clear(uri);
+    });
+  }
+
+  private followSettings(): void {
+    const { connection } = this;
+    const { workspace } = this.session.capabilities;
+    const fail = (thrown: unknown): void => logFault('reading the settings', thrown);
+    const ask = (): void => {
+      if (workspace?.configuration !== true) return;
+      connection.workspace
+        .getConfiguration(SETTINGS_SECTION)
+        .then((settings) => settings && this.applySettings(settings), fail);
+    };
+    connection.onDidChangeConfiguration(({ settings }) => {
+      const sent = fieldsOf(settings)[SETTINGS_SECTION];
+      if (sent === undefined) ask();
+      else this.applySettings(sent);
+    });
+    if (workspace?.didChangeConfiguration?.dynamicRegistration === true) {
+      connection.client.register(DidChangeConfigurationNotification.type, { section: SETTINGS_SECTION }).catch(fail);
+    }
+    ask();
+  }
+
+  private applySettings(settings: unknown): void {
+    const text = JSON.stringify(settings);
+    if (text === this.settingsText) return;
+    this.settingsText = text;
+    this.session.options = readSettings(settings, this.folder, (problem) => this.warn(problem));
+    this.redo([...this.session.documents.values()]);
+  }
+
+  private setTarget({ textDocument, options }: Requests[typeof Method.setTarget]['params']): null {
+    const document = this.session.documents.get(textDocument.uri);
+    if (document === undefined) return null;
+    document.overrides = readTargetOptions(options, (problem) => this.warn(problem));
+    this.redo([document]);
+    return null;
+  }
+
+  /** After a change that the client cannot see in the text, it has to be told to ask again. */
+  private redo(documents: readonly OpenDocument[]): void {
+    if (documents.length === 0) return;
+    for (const document of documents) {
+      document.generation++;
+      this.diagnostics.refresh(document);
+    }
+    const { workspace = {} } = this.session.capabilities;
+    const refreshes = [
+      [workspace.inlayHint, 'workspace/inlayHint/refresh'],
+      [workspace.codeLens, 'workspace/codeLens/refresh'],
+      [workspace.semanticTokens, 'workspace/semanticTokens/refresh'],
+      [pullsDiagnostics(this.session) ? workspace.diagnostics : undefined, 'workspace/diagnostic/refresh'],
+    ] as const;
+    for (const [support, method] of refreshes) {
+      if (support?.refreshSupport === true)
+        this.connection.sendRequest(method).catch((thrown) => logFault(method, thrown));
+    }
+  }
+
+  private warn(problem: string): void {
+    void this.connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType.Warning,
+      message: `${PRODUCT.name}: ${problem}`,
+    });
+  }
+}
+
+function unknownMethod(method: string): ResponseError {
+  return new ResponseError(ErrorCodes.MethodNotFound, `unknown method ${method}`);
+}

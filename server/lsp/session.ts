@@ -1,0 +1,86 @@
+import {
+  ErrorCodes,
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type ClientCapabilities,
+  type Connection,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import type { DocumentParams, Requests } from '../../shared/requests';
+import type { Options } from '../ide/snapshot';
+import { atOnce, type Steps } from '../ir/steps';
+import type { TextEdit } from '../syntax/span';
+import { logFault } from '../verify/faults';
+import type { OpenDocument } from './open-document';
+import { inSlices } from './slices';
+
+export type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
+
+/** What the features share: the client, its documents and its settings. */
+export class Session {
+  readonly documents = new Map<string, OpenDocument>();
+  capabilities: ClientCapabilities = {};
+  options: Options = {};
+  state: 'new' | 'running' | 'shut down' = 'new';
+
+  constructor(readonly connection: Connection) {}
+
+  /** Makes a handler of work on an open document. The work is given up if it is cancelled or the document changes. */
+  inSteps<Params extends DocumentParams, Result>(
+    work: (document: OpenDocument, params: Params) => Steps<Result | undefined>,
+  ): Handler<Params, Result> {
+    return this.guarded(async (params, token) => {
+      const document = this.documents.get(params.textDocument.uri);
+      if (document === undefined) return null;
+      const { generation } = document;
+      const result = await inSlices(
+        work(document, params),
+        () => !token.isCancellationRequested && document.generation === generation,
+      );
+      if (result !== undefined) return result.value ?? null;
+      throw token.isCancellationRequested
+        ? new ResponseError(LSPErrorCodes.RequestCancelled, 'cancelled')
+        : new ResponseError(LSPErrorCodes.ContentModified, 'the document has changed');
+    });
+  }
+
+  /** As `inSteps`, for work that needs no pause. */
+  atOnce<Params extends DocumentParams, Result>(
+    work: (document: OpenDocument, params: Params) => Result | undefined,
+  ): Handler<Params, Result> {
+    return this.inSteps((document, params) => atOnce(work(document, params)));
+  }
+
+  /** Refuses a request outside the session's life, and logs a fault, which then costs only that request. */
+  guarded<Params, Result>(handler: Handler<Params, Result>): Handler<Params, Result> {
+    return async (params, token) => {
+      if (this.state === 'new')
+        throw new ResponseError(ErrorCodes.ServerNotInitialized, 'the server is not initialised');
+      if (this.state === 'shut down') throw new ResponseError(ErrorCodes.InvalidRequest, 'the server has shut down');
+      try {
+        return await handler(params, token);
+      } catch (thrown) {
+        if (!(thrown instanceof ResponseError)) logFault('a request', thrown);
+        throw thrown;
+      }
+    };
+  }
+
+  /** Answers one of the server's own requests. */
+  onCustom<Method extends keyof Requests>(
+    method: Method,
+    work: (document: OpenDocument, params: Requests[Method]['params']) => Steps<Requests[Method]['result'] | undefined>,
+  ): void {
+    this.connection.onRequest(method, this.inSteps(work));
+  }
+
+  /** With the document's version where the client takes one, so that it refuses a stale edit. */
+  workspaceEdit(document: OpenDocument, edits: readonly TextEdit[]): WorkspaceEdit {
+    const { uri, version } = document;
+    const converted = edits.map((edit) => document.editOf(edit));
+    return this.capabilities.workspace?.workspaceEdit?.documentChanges === true
+      ? { documentChanges: [{ textDocument: { uri, version }, edits: converted }] }
+      : { changes: { [uri]: converted } };
+  }
+}
