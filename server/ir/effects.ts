@@ -1,19 +1,9 @@
 // What an instruction does to memory and to physical registers.
+import { INLINE_ASM_FLAGS } from '../target/inline-asm-flags';
 import type { PhysicalRegister, Subtarget, Target } from '../target/model';
 import type { Instruction } from './instruction';
 import type { Operand, RegisterOperand } from './operands';
 import type { Register } from './virtual-register';
-
-/** The bits of the flags operand of `INLINEASM`, by the words that trunk writes for them. */
-export const INLINE_ASM_FLAGS = {
-  sideeffect: 1,
-  alignstack: 2,
-  inteldialect: 4,
-  mayload: 8,
-  maystore: 16,
-  isconvergent: 32,
-  unwind: 64,
-} as const;
 
 /** Tests an instruction and, if it heads a bundle, its members. */
 export function anyInBundle(instruction: Instruction, test: (member: Instruction) => boolean): boolean {

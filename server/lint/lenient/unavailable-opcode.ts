@@ -1,0 +1,25 @@
+import type { Rule } from '../../verify/rule';
+import { isProcessorNamed } from './processor';
+
+export const unavailableOpcode: Rule = {
+  code: 'unavailable-opcode',
+  severity: 'warning',
+  stage: 'lint',
+  architecture: 'amdgpu',
+  local: true,
+  restsOnTables: true,
+  perSubtarget: true,
+  docs: {
+    what: 'The processor does not have this opcode.',
+    why: 'The verifier does not look, so the file passes until llc has to emit the instruction. Files that name no processor are not checked.',
+    bad: 'liveins: $vgpr0\n%0:vgpr_32 = «V_ADD_U32_e32» 1, $vgpr0, implicit $exec',
+    good: 'liveins: $vgpr0\n%0:vgpr_32 = V_ADD_CO_U32_e32 1, $vgpr0, implicit-def $vcc, implicit $exec',
+    options: { mcpu: 'fiji' },
+  },
+  appliesTo: (opcode) => !opcode.is.targetIndependent,
+  checkInstruction(context, instruction) {
+    const { opcode } = instruction;
+    if (context.subtarget.supports(opcode) !== false || !isProcessorNamed(context)) return;
+    context.report(instruction.opcodeSpan, `the processor has no ${opcode.name}; llc verifies it, but cannot emit it`);
+  },
+};

@@ -1,0 +1,73 @@
+import { bitField, type Site } from './decoder';
+
+/** A counter's name and the runs of bits that hold it, lowest first. */
+type Counter = readonly [name: string, ...runs: (readonly [shift: number, width: number])[]];
+
+const DEPENDENCY_COUNTERS: readonly Counter[] = [
+  ['depctr_hold_cnt', [7, 1]],
+  ['depctr_sa_sdst', [0, 1]],
+  ['depctr_va_vdst', [12, 4]],
+  ['depctr_va_sdst', [9, 3]],
+  ['depctr_va_ssrc', [8, 1]],
+  ['depctr_va_vcc', [1, 1]],
+  ['depctr_vm_vsrc', [2, 3]],
+];
+
+const DELAYS = [
+  ...['NO_DEP', 'VALU_DEP_1', 'VALU_DEP_2', 'VALU_DEP_3', 'VALU_DEP_4', 'TRANS32_DEP_1', 'TRANS32_DEP_2'],
+  ...['TRANS32_DEP_3', 'FMA_ACCUM_CYCLE_1', 'SALU_CYCLE_1', 'SALU_CYCLE_2', 'SALU_CYCLE_3'],
+];
+const SKIPS = ['SAME', 'NEXT', 'SKIP_1', 'SKIP_2', 'SKIP_3', 'SKIP_4'];
+
+export function decodeWaitCounts(value: number, { subtarget: { generation } }: Site): string {
+  if (generation >= 11)
+    return waits(value, [
+      ['vmcnt', [10, 6]],
+      ['expcnt', [0, 3]],
+      ['lgkmcnt', [4, 6]],
+    ]);
+  return waits(value, [
+    ['vmcnt', [0, 4], [14, generation >= 9 ? 2 : 0]],
+    ['expcnt', [4, 3]],
+    ['lgkmcnt', [8, generation >= 10 ? 6 : 4]],
+  ]);
+}
+
+export function decodeDependencyWait(value: number, { subtarget }: Site): string {
+  const hasHoldCount = subtarget.generation >= 11 || subtarget.has('gfx10_b-encoding');
+  return waits(value, DEPENDENCY_COUNTERS.slice(hasHoldCount ? 0 : 1));
+}
+
+export function decodeCombinedWait(value: number, { opcode }: Site): string {
+  return waits(value, [
+    [counterName(opcode.canonical), [8, 6]],
+    ['dscnt', [0, 6]],
+  ]);
+}
+
+export function decodeCounter(value: number, { opcode }: Site): string {
+  return `${counterName(opcode.canonical)}(${bitField(value, 0, 16)})`;
+}
+
+export function decodeAluDelay(value: number): string | undefined {
+  const fields = [
+    ['instid0', DELAYS, bitField(value, 0, 4)],
+    ['instskip', SKIPS, bitField(value, 4, 3)],
+    ['instid1', DELAYS, bitField(value, 7, 4)],
+  ] as const;
+  if (fields.some(([, names, index]) => index >= names.length)) return undefined;
+  const given = fields.filter(([, , index]) => index !== 0);
+  return given.map(([field, names, index]) => `${field}(${names[index]})`).join(' | ') || 'no delay';
+}
+
+/** A counter at its maximum is not waited for. */
+function waits(value: number, counters: readonly Counter[]): string {
+  const read = (bits: number, [, ...runs]: Counter): number =>
+    runs.reduceRight((high, [shift, width]) => (high << width) | bitField(bits, shift, width), 0);
+  const awaited = counters.filter((counter) => read(value, counter) !== read(-1, counter));
+  return awaited.map((counter) => `${counter[0]}(${read(value, counter)})`).join(' ') || 'no wait';
+}
+
+function counterName(opcodeName: string): string {
+  return (opcodeName.split('_')[2] ?? '').toLowerCase();
+}

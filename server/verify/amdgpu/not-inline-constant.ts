@@ -1,0 +1,49 @@
+import type { OperandSlot, ValueType } from '../../target/model';
+import type { Rule } from '../rule';
+import { shown, slotLabel } from '../wording';
+import { isLiteral } from './operands';
+
+/** The verifier lets anything through in packed and bf16 slots. */
+const CHECKED_TYPES: ReadonlySet<ValueType | undefined> = new Set([
+  'i16',
+  'i32',
+  'i64',
+  'f16',
+  'f32',
+  'f64',
+  'barrierId',
+]);
+
+export const notInlineConstant: Rule = {
+  code: 'not-inline-constant',
+  severity: 'error',
+  stage: 'verifier',
+  architecture: 'amdgpu',
+  local: true,
+  restsOnTables: true,
+  perSubtarget: true,
+  docs: {
+    what: 'An operand that has no room for a literal holds a constant that is not inline.',
+    why: 'Only -16 to 64 and the bits of ±0.5, ±1, ±2, ±4 and, from gfx8, 1/2π fit in the operand field itself.',
+    bad: 'liveins: $sgpr0, $vgpr0\n%0:vgpr_32 = V_WRITELANE_B32 $sgpr0, «65», $vgpr0',
+    good: 'liveins: $sgpr0, $vgpr0\n%0:vgpr_32 = V_WRITELANE_B32 $sgpr0, 63, $vgpr0',
+  },
+  appliesTo: (opcode) => opcode.slots.some(takesOnlyInline),
+  checkInstruction(context, instruction) {
+    for (const operand of instruction.operands) {
+      const { slot } = operand;
+      if (operand.kind === 'register' || slot === undefined || !takesOnlyInline(slot)) continue;
+      if (operand.kind === 'immediate' && !isLiteral(operand, context.subtarget)) continue;
+      const floats = slot.valueType === 'i16' ? '' : ', or the bits of ±0.5, ±1, ±2 or ±4';
+      const takes = slot.valueType === 'barrierId' ? 'an inline constant' : 'a register or an inline constant';
+      return context.report(
+        operand.span,
+        `${slotLabel(operand)} takes ${takes} (-16 to 64${floats}); ${shown(operand)} would need a literal`,
+      );
+    }
+  },
+};
+
+function takesOnlyInline({ kind, valueType }: OperandSlot): boolean {
+  return (kind === 'inline' || kind === 'accumulator') && CHECKED_TYPES.has(valueType);
+}

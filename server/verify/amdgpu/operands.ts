@@ -1,0 +1,63 @@
+// What the AMDGPU rules ask about operands, as each release's verifier sees them.
+import type { Instruction } from '../../ir/instruction';
+import type { Operand, RegisterOperand } from '../../ir/operands';
+import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import type { Opcode, Subtarget, ValueType } from '../../target/model';
+import type { Fix } from '../rule';
+
+/** Earlier releases changed their minds several times on which 16-bit and packed values are inline. */
+const SETTLED_NARROW_CONSTANTS_SINCE = 19;
+const NARROW_TYPES: ReadonlySet<ValueType> = new Set(['i16', 'f16', 'bf16', 'v2i16', 'v2f16', 'v2bf16']);
+const SOURCE_NAMES = ['src0', 'src1', 'src2', 'src0X', 'vsrc1X', 'src0Y', 'vsrc1Y'];
+const sourceIndicesByOpcode = new WeakMap<Opcode, readonly number[]>();
+
+/** The positions of an ALU opcode's sources. */
+export function sourceIndices(opcode: Opcode): readonly number[] {
+  let indices = sourceIndicesByOpcode.get(opcode);
+  if (indices === undefined) {
+    indices = SOURCE_NAMES.map((name) => opcode.slotIndex(name)).filter((index) => index >= 0);
+    sourceIndicesByOpcode.set(opcode, indices);
+  }
+  return indices;
+}
+
+/** Whether a source surely needs a literal: a symbol, or an immediate that is not inline. */
+export function isLiteral(operand: Operand, subtarget: Subtarget): boolean {
+  if (operand.kind === 'register') return false;
+  if (operand.kind !== 'immediate') return operand.kind !== 'symbolic' || !operand.isFrameIndex;
+  const { slot, value } = operand;
+  if (slot?.kind === 'literal') return true;
+  if (slot?.valueType === undefined || isInlineConstant(value, slot.valueType, subtarget)) return false;
+  return (
+    subtarget.target.release >= SETTLED_NARROW_CONSTANTS_SINCE ||
+    !NARROW_TYPES.has(slot.valueType) ||
+    !isInlineHalf(value, subtarget)
+  );
+}
+
+/** Whether `part` names a piece of `whole`: a sub-register of a physical one, or an index on a virtual one. */
+export function isPartOf(part: RegisterOperand, whole: RegisterOperand): boolean {
+  if (part.register.virtual) return part.register === whole.register && part.subReg !== undefined;
+  return !whole.register.virtual && whole.register !== part.register && whole.register.contains(part.register);
+}
+
+/** The use that states `(tied-def N)` for the def at `defIndex`. */
+export function useTiedTo(instruction: Instruction, defIndex: number): RegisterOperand | undefined {
+  for (const operand of instruction.operands) {
+    if (operand.kind === 'register' && operand.tiedDef === defIndex) return operand;
+  }
+  return undefined;
+}
+
+/** The fix that writes another value for an operand. */
+export function changeTo(operand: Operand, text: string | number | bigint): () => Fix[] {
+  return () => [{ title: `Change to \`${text}\``, safety: 'unsafe', edits: [{ ...operand.span, text: String(text) }] }];
+}
+
+function isInlineHalf(value: bigint, subtarget: Subtarget): boolean {
+  return (
+    isInlineConstant(BigInt.asUintN(16, value), 'f16', subtarget) ||
+    isInlineConstant(BigInt.asUintN(16, value >> 16n), 'f16', subtarget) ||
+    isInlineConstant(value, 'f32', subtarget)
+  );
+}
