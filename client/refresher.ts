@@ -14,7 +14,10 @@ export class Refresher {
   schedule(): void {
     this.dispose();
     const round = this.round;
-    this.timer = setTimeout(() => this.refresh(() => round === this.round).catch(this.onError), PAUSE_MS);
+    const isCurrent = (): boolean => round === this.round;
+    // The server gives a request up when the document changes, which is no fault once a later refresh is due.
+    const onError = (error: unknown): unknown => isCurrent() && this.onError(error);
+    this.timer = setTimeout(() => this.refresh(isCurrent).catch(onError), PAUSE_MS);
   }
 
   dispose(): void {

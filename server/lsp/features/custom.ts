@@ -1,4 +1,6 @@
 import { Method, type PassPreview } from '../../../shared/requests';
+import { locateLlcErrors } from '../../ide/llc/locate-errors';
+import { runLinesOf } from '../../ide/llc/run-lines';
 import { passNamed, runPass } from '../../ide/passes';
 import type { Snapshot } from '../../ide/snapshot';
 import { statusAt } from '../../ide/status';
@@ -10,6 +12,11 @@ export function registerCustomRequests(session: Session): void {
   session.onCustom(Method.status, (document, { position }) => {
     const status = statusAt(document.snapshot, position === undefined ? 0 : document.offsetAt(position));
     return atOnce(status && { ...status, overrides: document.overrides });
+  });
+  session.onCustom(Method.runLines, (document) => atOnce(runLinesOf(document.snapshot)));
+  session.onCustom(Method.locateLlcErrors, (document, { stderr }) => {
+    const errors = locateLlcErrors(document.snapshot.file, stderr);
+    return atOnce(errors.map((error) => ({ range: document.rangeOf(error), message: error.message })));
   });
   session.onCustom(Method.previewPass, (document, { pass, position }) =>
     preview(document.snapshot, pass, position && document.offsetAt(position)),
