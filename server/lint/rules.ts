@@ -5,8 +5,10 @@ import { HEADER_RULES } from '../verify/header/index';
 import { MACHINE_RULES } from '../verify/machine/index';
 import { PARSER_RULES } from '../verify/parser/index';
 import type { Rule } from '../verify/rule';
+import { deadMove } from './dead-move';
 import { LENIENT_RULES } from './lenient/index';
 import { MEMORY_RULES } from './memory/index';
+import { missedFold } from './missed-fold';
 import { missedMerge } from './missed-merge';
 import { missedShrink } from './missed-shrink';
 import { missedSwap } from './missed-swap';
@@ -23,7 +25,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   'The AMDGPU verifier': AMDGPU_RULES,
   'What llc lets through': LENIENT_RULES,
   'Memory operands': MEMORY_RULES,
-  Opportunities: [missedMerge, missedSwap, missedShrink],
+  Opportunities: [missedMerge, missedSwap, missedShrink, missedFold, deadMove],
 };
 
 export const RULES: readonly Rule[] = Object.values(RULE_GROUPS).flat();

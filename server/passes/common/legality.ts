@@ -4,7 +4,7 @@ import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { constantBusLimit } from '../../target/amdgpu/constant-bus';
-import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import { isInlineConstant, isInlineInteger } from '../../target/amdgpu/inline-constants';
 import { vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, OperandSlot, RegisterClass, Subtarget } from '../../target/model';
 
@@ -92,24 +92,22 @@ export function findConstantBlocker(
   if (slot === undefined || subtarget.slotClass(slot) === undefined) return undefined;
   if (!isSourceSlot(slot)) return blocked('register-only', () => `${slotName(opcode, index)} takes only a register`);
   if (!isLiteral(subtarget, value, slot)) {
-    if (!refusesInlineConstants(subtarget, opcode, slot)) return undefined;
-    return blocked(
-      'inline-constant-bug',
-      () => `a hardware bug of ${subtarget.label} forbids inline constants in ${slotName(opcode, index)}`,
-    );
-  }
-  if (slot.kind !== 'source') {
+    if (refusesInlineConstants(subtarget, opcode, slot)) {
+      return blocked(
+        'inline-constant-bug',
+        () => `a hardware bug of ${subtarget.label} forbids inline constants in ${slotName(opcode, index)}`,
+      );
+    }
+  } else if (slot.kind !== 'source') {
     return blocked('inline-only', () => `${notInline(value)}, and ${slotName(opcode, index)} takes no literal`);
-  }
-  if (opcode.is.VOP3 && !subtarget.has('vop3-literal')) {
+  } else if (opcode.is.VOP3 && !subtarget.has('vop3-literal')) {
     return blocked(
       'literal-not-encodable',
       () => `${notInline(value)}, and VOP3 takes no literal on ${subtarget.label}`,
     );
   }
-  if (value.kind !== 'immediate' || hasLiteralEncoding(subtarget, opcode, slot, value.value)) return undefined;
-  const rule = slot.valueType === 'f64' ? 'holds only its upper half' : 'holds only 0 to 2147483647';
-  return blocked('wide-literal', () => `${notInline(value)}, and the literal of a 64-bit operand ${rule}`);
+  if (value.kind !== 'immediate' || hasWideEncoding(subtarget, opcode, slot, value.value)) return undefined;
+  return blocked('wide-literal', () => `${operandName(value)} has no encoding as a 64-bit ${slot.valueType} operand`);
 }
 
 function refusesInlineConstants(subtarget: Subtarget, opcode: Opcode, slot: OperandSlot): boolean {
@@ -119,9 +117,14 @@ function refusesInlineConstants(subtarget: Subtarget, opcode: Opcode, slot: Oper
   return subtarget.generation === 12 && SCALAR_F16_TRANSCENDENTAL.test(opcode.canonical);
 }
 
-function hasLiteralEncoding(subtarget: Subtarget, opcode: Opcode, { valueType }: OperandSlot, value: bigint): boolean {
+function hasWideEncoding(subtarget: Subtarget, opcode: Opcode, { valueType }: OperandSlot, value: bigint): boolean {
   if (valueType !== 'f64' && valueType !== 'i64' && valueType !== 'v2i32' && valueType !== 'v2f32') return true;
-  if (isInlineConstant(value, 'i64', subtarget)) return true;
+  if (valueType === 'v2f32' && subtarget.has('gfx1250-insts')) {
+    // Both halves read the same 32 bits here.
+    if (BigInt.asIntN(32, value) !== value >> 32n) return false;
+  }
+  const isPacked = valueType === 'v2i32' || valueType === 'v2f32';
+  if (isPacked ? isInlineInteger(value) : isInlineConstant(value, 'i64', subtarget)) return true;
   const takesWide = subtarget.has('64-bit-literals') && opcode.bytes === SHORT_ENCODING_BYTES;
   if (valueType === 'f64') return takesWide || BigInt.asUintN(32, value) === 0n;
   // Whether the hardware extends a 32-bit literal's sign depends on the opcode, so bit 31 must be clear.
@@ -175,7 +178,8 @@ function findBudgetBlocker(
 
 function readsConstantBus(subtarget: Subtarget, operand: RegisterOperand): boolean {
   const { register } = operand;
-  if (register.virtual) return register.registerClass?.file === 'sgpr';
+  // A snippet may not say what a register is.
+  if (register.virtual) return (register.registerClass?.file ?? 'sgpr') === 'sgpr';
   if (operand.isImplicit) return IMPLICIT_BUS_READS.has(effectiveRegister(operand, subtarget).name);
   return register.file === 'sgpr' && !register.name.startsWith('sgpr_null');
 }

@@ -1,0 +1,177 @@
+// Builds tuples in AGPRs directly, where they would otherwise pass through VGPRs.
+import type { Instruction } from '../../ir/instruction';
+import { registerDef, RegisterOperand, sameValue, SubRegIndexOperand, type Operand } from '../../ir/operands';
+import type { VirtualRegister } from '../../ir/virtual-register';
+import { RegisterFlag } from '../../syntax/body/nodes';
+import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
+import type { Opcode, RegisterClass } from '../../target/model';
+import { findOperandBlocker } from '../common/legality';
+import { debugLocationOf } from '../common/to-e32';
+import type { Folder } from './folder';
+import { findValueHazard } from './hazards';
+import { isBundled, isCopy, isSequence, MAX_CHAIN, originOf, producerOf, soleResult } from './moves';
+import type { Rewrite } from './outcome';
+import { elementsOf, partClass, uniformClass, type Element } from './sequences';
+
+/** An AGPR copy of a sequence becomes a sequence itself, if some input has to be written to an AGPR anyway. */
+export function copyToAgprSequence(folder: Folder, instruction: Instruction): Rewrite | undefined {
+  const { subtarget, target } = folder;
+  const destination = isCopy(instruction) ? instruction.register(0) : undefined;
+  const tupleClass = destination?.virtualRegister?.registerClass;
+  if (tupleClass?.file !== 'agpr' || destination?.subReg !== undefined || isBundled(instruction)) return undefined;
+  const copied = instruction.register(1);
+  const sequence = copied && copied.subReg === undefined ? producerOf(copied.register) : undefined;
+  const sequenceClass = copied?.registerClass;
+  const write = target.canonicalOpcode('V_ACCVGPR_WRITE_B32_e64');
+  if (sequence === undefined || !isSequence(sequence) || sequenceClass === undefined || write === undefined) {
+    return undefined;
+  }
+
+  let isWorthIt = false;
+  const elements = elementsOf(sequence);
+  const constants = new Map<Element, Operand>();
+  for (const element of elements) {
+    const { input, index } = element;
+    if (!input.register.virtual || findValueHazard(folder, input, sequence, instruction)) return undefined;
+    if (input.subReg !== undefined) continue;
+    const origin = originOf(input);
+    const originClass = (origin.kind === 'register' ? origin : input).registerClass;
+    if (origin.kind === 'immediate' && index.bits === DWORD_BITS && isInlineConstant(origin.value, 'i32', subtarget)) {
+      constants.set(element, origin);
+    }
+    isWorthIt ||=
+      constants.has(element) || (originClass && tupleClass.subclassWithPartIn(index, originClass)) === undefined;
+  }
+  if (!isWorthIt) return undefined;
+  return {
+    subject: 'the REG_SEQUENCE into its AGPR copy',
+    message: 'the tuple can be built in AGPRs directly',
+    perform() {
+      const copies: { input: RegisterOperand; copied: RegisterOperand }[] = [];
+      const operands = elements.flatMap((element) => {
+        const { input, index } = element;
+        const constant = constants.get(element);
+        let value = constant && define(folder, instruction, write, agprClass(folder, DWORD_BITS), constant);
+        value ??= copies.find((each) => sameValue(each.input, input))?.copied;
+        if (value === undefined) {
+          value = reused(folder, input);
+          const slotClass = sequenceClass.subRegClass(index);
+          const inputClass = partClass(input);
+          if (slotClass?.allocatable === true && inputClass !== undefined && !slotClass.hasSubclass(inputClass)) {
+            value = define(folder, instruction, folder.opcode('COPY'), slotClass, value);
+            copies.push({ input, copied: value });
+          }
+        }
+        return [value, new SubRegIndexOperand(index)];
+      });
+      folder.recast(instruction, folder.opcode('REG_SEQUENCE'), [instruction.operands[0] as Operand, ...operands]);
+    },
+  };
+}
+
+/** A VGPR tuple made of AGPRs is made in AGPRs, if its one use takes either. */
+export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewrite | undefined {
+  const { copy, subtarget } = folder;
+  if (!isSequence(sequence) || !subtarget.has('gfx90a-insts') || copy.fn.partial || isBundled(sequence))
+    return undefined;
+  const result = soleResult(sequence);
+  const use = result && finalUse(result);
+  const operandClass = use?.slot && subtarget.slotClass(use.slot);
+  if (result === undefined || use === undefined || operandClass?.file !== 'av') return undefined;
+  const elements = elementsOf(sequence);
+  const origins = elements
+    .map(({ input }) => originOf(input))
+    .filter(
+      (origin) => origin.kind === 'register' && origin.file === 'agpr' && origin.virtualRegister?.defs.count === 1,
+    ) as RegisterOperand[];
+  if (origins.length < elements.length || uniformClass(elements) === undefined) return undefined;
+
+  const tupleClass = agprClass(folder, use.bits ?? 0);
+  const isLegal = copy.trial(() => {
+    const probe = new RegisterOperand(copy.createRegister(tupleClass));
+    return findOperandBlocker(subtarget, use.parent, use.index, probe) === undefined;
+  });
+  if (!isLegal || (use.slot?.tiedTo ?? -1) >= 0) return undefined;
+  return {
+    subject: `the AGPRs into ${use.parent.opcode.name}`,
+    message: `${use.parent.opcode.name} can read this tuple from AGPRs`,
+    perform() {
+      const register = copy.createRegister(tupleClass);
+      const operands = elements.flatMap(({ index }, position) => [
+        reused(folder, origins[position] as RegisterOperand),
+        new SubRegIndexOperand(index),
+      ]);
+      const notes = debugLocationOf(sequence);
+      copy.insertBefore(sequence, copy.create(sequence.opcode, [registerDef(register), ...operands], { notes }));
+      copy.updateOperand(use, { register });
+      if (use.parent.block !== sequence.block) folder.extendLife(register);
+      if (result.uses.count === 0) copy.erase(sequence);
+    },
+  };
+}
+
+/** A load whose result only ever reaches AGPRs loads into them. */
+export function loadIntoAgprs(folder: Folder, load: Instruction): Rewrite | undefined {
+  const { copy, subtarget } = folder;
+  if (!load.opcode.is.mayLoad || load.opcode.defCount !== 1 || !subtarget.has('gfx90a-insts')) return undefined;
+  const result = soleResult(load);
+  if (result?.registerClass?.file !== 'vgpr' || result.uses.count === 0 || copy.fn.partial) return undefined;
+  const carriers = new Set([result]);
+  for (const { uses } of carriers) {
+    for (let use = uses.first; use !== undefined; use = use.next) {
+      const next = isCopy(use.parent) || isSequence(use.parent) ? soleResult(use.parent) : undefined;
+      if (next?.registerClass === undefined || next.registerClass.bits < DWORD_BITS) return undefined;
+      if (next.registerClass.file !== 'agpr' && carriers.add(next).size > MAX_CHAIN) return undefined;
+    }
+  }
+  const retype = (register: VirtualRegister): void =>
+    copy.setClass(register, agprClass(folder, register.registerClass?.bits ?? 0));
+  if (result.registerClass.bits < DWORD_BITS || load.opcode.slots.some(({ tiedTo }) => tiedTo === 0)) return undefined;
+  const isLegal = copy.trial(() => {
+    retype(result);
+    return findOperandBlocker(subtarget, load, 0, load.operands[0] as Operand) === undefined;
+  });
+  if (!isLegal) return undefined;
+  return {
+    subject: `the copy to AGPRs into ${load.opcode.name}`,
+    message: `${load.opcode.name} can load into AGPRs directly`,
+    perform: () => carriers.forEach(retype),
+  };
+}
+
+/** The one whole use of a VGPR, past copies that have one use too. */
+function finalUse(first: VirtualRegister): RegisterOperand | undefined {
+  let register: VirtualRegister | undefined = first;
+  for (let step = 0; step < MAX_CHAIN && register?.registerClass?.file === 'vgpr'; step++) {
+    const use: RegisterOperand | undefined = register.uses.first;
+    if (use === undefined || register.uses.count > 1 || use.subReg !== undefined) break;
+    if (!isCopy(use.parent)) return use;
+    register = soleResult(use.parent);
+  }
+  return undefined;
+}
+
+function agprClass({ subtarget }: Folder, bits: number): RegisterClass {
+  const found = vectorClass(subtarget, 'agpr', bits);
+  if (found === undefined) throw new Error(`the tables have no class of ${bits}-bit AGPRs`);
+  return found;
+}
+
+function reused(folder: Folder, input: RegisterOperand): RegisterOperand {
+  folder.extendLife(input.register);
+  return input.with({ flags: input.flags & RegisterFlag.Undef });
+}
+
+/** Writes `value` to a new register before `anchor`, and gives a use of it. */
+function define(
+  { copy }: Folder,
+  anchor: Instruction,
+  opcode: Opcode,
+  registerClass: RegisterClass,
+  value: Operand,
+): RegisterOperand {
+  const register = copy.createRegister(registerClass);
+  copy.insertBefore(anchor, copy.create(opcode, [registerDef(register), value], { notes: debugLocationOf(anchor) }));
+  return new RegisterOperand(register);
+}

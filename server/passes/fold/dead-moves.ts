@@ -1,0 +1,47 @@
+// Moves that nothing reads, and writes of `$m0` that change nothing.
+import { findWrite } from '../../ir/effects';
+import type { Instruction } from '../../ir/instruction';
+import { sameValue } from '../../ir/operands';
+import { specialRegister } from '../../target/amdgpu/registers';
+import { definesMore } from './constants';
+import type { Folder } from './folder';
+import { isBundled, isSequence, movedValue, producerOf, soleResult } from './moves';
+
+/** Whether a move or a sequence can go. A snippet's uses may be elsewhere. */
+export function isUnused({ copy }: Folder, instruction: Instruction): boolean {
+  return soleResult(instruction)?.uses.count === 0 && !copy.fn.partial && !definesMore(instruction);
+}
+
+/** Erases a move if it is unused, then the moves and at last the sequence that fed only it. */
+export function eraseIfUnused(folder: Folder, first: Instruction): void {
+  let next: Instruction | undefined = first;
+  while (next?.inBlock === true && isUnused(folder, next)) {
+    const value = movedValue(next);
+    if (value === undefined && (!isSequence(next) || isBundled(next))) return;
+    folder.copy.erase(next);
+    next = value?.kind === 'register' ? producerOf(value.register) : undefined;
+  }
+}
+
+/** Follows `$m0` down one block. */
+export class M0Tracker {
+  private lastWrite: Instruction | undefined;
+
+  constructor(private readonly folder: Folder) {}
+
+  /** Takes the block's instructions in order. Gives the earlier write that this one only repeats. */
+  next(instruction: Instruction): Instruction | undefined {
+    const { target } = this.folder;
+    const [result] = instruction.operands;
+    const value = result?.kind === 'register' && result.physicalRegister?.name === 'm0' && movedValue(instruction);
+    if (!value) {
+      if (this.lastWrite && findWrite(instruction, specialRegister(target, 'm0'), target)) this.lastWrite = undefined;
+      return undefined;
+    }
+    const held = this.lastWrite && movedValue(this.lastWrite);
+    if (held !== undefined && sameValue(held, value) && !definesMore(instruction)) return this.lastWrite;
+    const isFixed = value.kind !== 'register' || (value.register.virtual && value.register.defs.count <= 1);
+    this.lastWrite = isFixed ? instruction : undefined;
+    return undefined;
+  }
+}

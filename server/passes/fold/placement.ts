@@ -1,0 +1,90 @@
+// Finds a place for a value in its user: where it is, under another opcode, or with the sources swapped.
+import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
+import { operandName } from '../../ir/print';
+import { commuteSources, findCommuteBlocker } from '../common/commute';
+import { findOperandBlocker, type LegalityBlocker } from '../common/legality';
+import { hasCarryOut } from './carry';
+import type { Folder } from './folder';
+import { foldIntoScalarOpcode, threeAddressOpcode, toThreeAddress } from './opcode-changes';
+import { blocker, illegal, type Blocker } from './outcome';
+import { selectsHalves } from './packed';
+import type { FoldQueue } from './queue';
+import type { Site } from './sites';
+
+export function place(folder: Folder, queue: FoldQueue, site: Site, value: Operand): Blocker | undefined {
+  const { copy, subtarget } = folder;
+  const { use, source } = site;
+  const user = use.parent;
+  const obstacle = findOperandBlocker(subtarget, user, use.index, value);
+  if (obstacle === undefined || selectsHalves(subtarget, use, value)) return queue.add(source, use, value, 'in place');
+
+  // llc gives up the tie of this one opcode only for an output modifier.
+  const keepsTie = user.opcode.canonical === 'V_MAC_LEGACY_F32_e64';
+  const threeAddress = keepsTie ? undefined : threeAddressOpcode(folder, user.opcode);
+  let untiedBlocker: Blocker | undefined;
+  if (threeAddress !== undefined) {
+    const checkpoint = copy.checkpoint();
+    toThreeAddress(folder, user, threeAddress);
+    untiedBlocker = place(folder, queue, site, value);
+    if (untiedBlocker === undefined) return undefined;
+    copy.rollback(checkpoint);
+  }
+  if (foldIntoScalarOpcode(folder, use, value)) return undefined;
+  const swapBlocker = placeSwapped(folder, queue, site, value, obstacle);
+  return swapBlocker && (untiedBlocker ?? swapBlocker);
+}
+
+function placeSwapped(
+  folder: Folder,
+  queue: FoldQueue,
+  { source, use }: Site,
+  value: Operand,
+  obstacle: LegalityBlocker,
+): Blocker | undefined {
+  const { copy, subtarget } = folder;
+  const user = use.parent;
+  const asItStands = illegal(obstacle, obstacle.reason === 'register-only' ? use : source.value);
+  const other = otherSource(use);
+  if (other === undefined) return asItStands;
+  if (other.kind !== 'register' || sameValue(use, other) || findCommuteBlocker(subtarget, user) !== undefined) {
+    return dependsOnSlot(obstacle) && use.index > other.index ? cannotSwap(folder, use, other, obstacle) : asItStands;
+  }
+  // llc swaps here too, and the fold that it has queued then lands on the wrong source.
+  if (queue.holdsAnother(other, value)) return asItStands;
+
+  commuteSources(copy, user);
+  const swapped = findOperandBlocker(subtarget, user, other.index, value);
+  if (swapped === undefined) return queue.add(source, other, value, 'swapped');
+  if (value.kind !== 'register' && hasCarryOut(user)) {
+    if (use.file === 'vgpr') return queue.add(source, other, value, 'shrunk');
+    return blocker(
+      'short-carry',
+      other,
+      () => `${obstacle.describe()}; the short form takes one, but needs a VGPR where ${operandName(other)} is`,
+    );
+  }
+  commuteSources(copy, user);
+  return dependsOnSlot(obstacle) && !dependsOnSlot(swapped) ? illegal(swapped, source.value) : asItStands;
+}
+
+function otherSource({ parent, slot }: RegisterOperand): Operand | undefined {
+  if (slot?.name === 'src0') return parent.operand('src1');
+  return slot?.name === 'src1' ? parent.operand('src0') : undefined;
+}
+
+/** Whether the value might do better in the other source. */
+function dependsOnSlot({ reason }: LegalityBlocker): boolean {
+  return reason === 'register-only' || reason === 'register-class';
+}
+
+function cannotSwap(folder: Folder, use: RegisterOperand, other: Operand, obstacle: LegalityBlocker): Blocker {
+  const refusal = findCommuteBlocker(folder.subtarget, use.parent);
+  const isOpcodeAtFault = refusal === 'not-commutable' || refusal === 'no-reversed-opcode';
+  return blocker('cannot-swap', isOpcodeAtFault ? use : other, () => {
+    let why = `${operandName(other)} cannot move to src1`;
+    if (isOpcodeAtFault) why = `its sources cannot be swapped on ${folder.subtarget.label}`;
+    else if (sameValue(use, other)) why = 'src0 is the same register';
+    else if (other.kind !== 'register') why = `src0 already holds the constant ${operandName(other)}`;
+    return `${obstacle.describe()}, and ${why}`;
+  });
+}
