@@ -3,6 +3,7 @@ import { combineMemoryOperands } from '../../analysis/memory/combine';
 import {
   AddressSpace,
   addressSpaceOf,
+  alignment,
   memoryBytes,
   resized,
   sameMemoryOperand,
@@ -11,9 +12,6 @@ import {
 import type { MachineFunction } from '../../ir/function';
 import { MemoryFlag, type MemoryOperand } from '../../syntax/body/nodes';
 import type { Candidate } from './candidate';
-
-/** Promises about the bytes accessed, which hold for the whole only if they hold for both halves. */
-const PROMISES = MemoryFlag.Dereferenceable | MemoryFlag.Invariant;
 
 /** A read2 or write2 keeps those of both its places, once if they are the same. */
 export function pairedMemory(
@@ -39,9 +37,12 @@ export function joinedMemory(lower: MemoryOperand, higher: MemoryOperand, fn: Ma
   const bytes = lowerBytes === undefined || higherBytes === undefined ? undefined : lowerBytes + higherBytes;
   const atomic = lower.ordering === undefined && higher.ordering !== undefined ? higher : lower;
   const flat = lower.addressSpace !== undefined && addressSpaceOf(higher, fn) === AddressSpace.Flat;
+  // A promise holds for the whole only if it holds for both halves, but an aligned access cannot fault in part.
+  const aligned = bytes !== undefined && alignment(lower, fn) >= bytes;
+  const promises = MemoryFlag.Invariant | (aligned ? 0 : MemoryFlag.Dereferenceable);
   return {
     ...resized(lower, bytes, fn),
-    flags: lower.flags & (higher.flags | ~PROMISES),
+    flags: lower.flags & (higher.flags | ~promises),
     targetFlags: sharedTargetFlags(lower, higher),
     ordering: atomic.ordering,
     syncScope: atomic.syncScope,
