@@ -82,7 +82,8 @@ function bufferFamily(builder: FunctionBuilder): Family {
     access(request) {
       const { store, dwords, offset } = request;
       const verb = `BUFFER_${store ? 'STORE' : 'LOAD'}`;
-      const stem = format === undefined ? `${verb}_DWORD${SIZE_SUFFIX[dwords]}` : `T${verb}_FORMAT_${COMPONENTS[dwords]}`;
+      const stem =
+        format === undefined ? `${verb}_DWORD${SIZE_SUFFIX[dwords]}` : `T${verb}_FORMAT_${COMPONENTS[dwords]}`;
       const rest = list(address, resource, scalarOffset, offset, format, policy(builder), 0, EXEC);
       emitVector(builder, request, 1, (data) => `${stem}_${mode} ${list(data, rest)}`);
     },

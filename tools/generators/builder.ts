@@ -156,11 +156,13 @@ export class FunctionBuilder {
     const marked = this.lines.toReversed().map((line) => {
       const start = line.indexOf(' = ') + 1;
       for (const [defined] of line.slice(0, start).matchAll(/%\d+/g)) seen.add(defined);
-      const uses = line.slice(start).replace(/(implicit(?:-def)? )?(%\d+)/g, (whole, implicit: unknown, register: string) => {
-        const isLast = !seen.has(register) && implicit === undefined;
-        seen.add(register);
-        return isLast && this.random.chance(30) ? `killed ${whole}` : whole;
-      });
+      const uses = line
+        .slice(start)
+        .replace(/(implicit(?:-def)? )?(%\d+)/g, (whole, implicit: unknown, register: string) => {
+          const isLast = !seen.has(register) && implicit === undefined;
+          seen.add(register);
+          return isLast && this.random.chance(30) ? `killed ${whole}` : whole;
+        });
       return line.slice(0, start) + uses;
     });
     return marked.reverse();

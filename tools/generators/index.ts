@@ -1,7 +1,7 @@
 // Seeded generators of valid functions that give each pass work, and reasons to leave it.
 import { chooseFamily, type Family } from './accesses';
 import * as snippets from './arithmetic';
-import { FunctionBuilder, type Processor } from './builder';
+import { FunctionBuilder, PROCESSORS, type Processor } from './builder';
 import { exchange } from './exchanges';
 import { Random } from './random';
 
@@ -21,7 +21,9 @@ export const GENERATED_PASSES = Object.keys(GENERATORS) as PassName[];
 
 /** One function, as a YAML document. Its name holds the seed. */
 export function generateFunction(pass: PassName, processor: Processor, seed: number): string {
-  return GENERATORS[pass](new Random(seed), processor).finish(`seed_${seed}`);
+  // Each processor gets functions of its own.
+  const random = new Random(seed * PROCESSORS.length + PROCESSORS.indexOf(processor));
+  return GENERATORS[pass](random, processor).finish(`seed_${seed}`);
 }
 
 function accessFunction(random: Random, processor: Processor): FunctionBuilder {

@@ -43,10 +43,10 @@ function constantOf(use: RegisterOperand | undefined): Operand | undefined {
   if (use.subReg === result.subReg) return value;
   if (use.subReg === undefined || result.subReg !== undefined || use.subReg.offset < 0) return undefined;
 
-  // llc takes the whole value here, whichever part is read.
+  // llc takes the whole value whichever part is read, which is right only if it ends in that part.
   const { offset, bits } = use.subReg;
   const part = BigInt.asIntN(bits, value.value >> BigInt(offset));
-  return value.value === BigInt.asUintN(bits, part) ? value : immediate(part);
+  return BigInt.asIntN(bits, value.value) === part ? value : immediate(part);
 }
 
 function isDispensable(move: Instruction): boolean {

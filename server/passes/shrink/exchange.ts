@@ -159,7 +159,8 @@ function interferenceOf(fn: MachineFunction, operand: Operand, exchange: Exchang
   if (operand.isDef) {
     if (operand.physicalRegister?.overlaps(specialRegister(target, 'exec')) === true) return 'exec-changes';
     if (writes(operand, save.from) || (!ofOverwrite && writes(operand, restore.to))) return 'written-between';
-    return overlap(operand, save.to) ? 'temporary-overwritten' : undefined;
+    if (!overlap(operand, save.to)) return undefined;
+    return operand.isImplicit ? 'temporary-redefined' : 'temporary-overwritten';
   }
   if (overlap(operand, save.from) || (!ofOverwrite && overlap(operand, restore.to))) return 'read-between';
   return operand.has(RegisterFlag.Killed) && touches(operand, save.to) ? 'temporary-killed' : undefined;

@@ -37,6 +37,7 @@ const SHRINK_REASONS = {
   'address-gap': ({ name }) => `${name} does not follow the address before it, so they form no tuple`,
   'address-past-last-vgpr': ({ name }) => `a tuple that starts at ${name} would run past the last VGPR`,
   modifier: ({ name, slot }) => `${slot} is ${name}, and the short form has no such field`,
+  'carry-clamp': () => 'the short form has no clamp, so the result would no longer saturate',
   'third-source': ({ name }) => `the pass does not make the third source, ${name}, implicit for this opcode`,
   'source-not-vgpr': ({ name, slot }) => `the short form needs a VGPR in ${slot}, not ${name}`,
   'src1-not-vgpr': (scene) => `the short form needs a VGPR in src1, not ${scene.name}, and ${whyNotCommuted(scene)}`,
@@ -74,6 +75,7 @@ const SWAP_REASONS = {
   'read-between': ({ name, line }) => `line ${line} reads ${name} during the exchange`,
   'written-between': ({ name, line }) => `line ${line} writes ${name} during the exchange`,
   'temporary-overwritten': ({ name, line }) => `line ${line} writes ${name} before the last move reads it`,
+  'temporary-redefined': ({ name, line }) => `line ${line} implicitly redefines ${name} before the last move reads it`,
   'temporary-killed': ({ name, line }) => `${name} is killed on line ${line}, before the last move reads it`,
 } satisfies Record<string, (scene: Scene, exchange: Exchange) => string>;
 

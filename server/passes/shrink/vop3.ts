@@ -37,7 +37,7 @@ export function shrinkVop3(copy: WorkingCopy, instruction: Instruction): Outcome
   if (high !== undefined) return blocked('high-vgpr', high);
   // llc overlooks the clamp of an add with a carry in, and loses the saturation.
   const clamp = findModifier(instruction, ['clamp']);
-  if (clamp !== undefined) return blocked('modifier', clamp);
+  if (clamp !== undefined) return blocked('carry-clamp', clamp);
 
   const result = replace(copy, instruction, opcode);
   return shrunk(result, foldConstant(copy, result));

@@ -26,7 +26,9 @@ export function executeAccess(machine: Machine, instruction: Instruction): void 
   const data = ['vdata', 'data0', 'data1'].flatMap((name) => instruction.register(name) ?? []);
   if (instruction.opcode.defCount > 0) {
     const result = instruction.register(0) as RegisterOperand;
-    return machine.write(result, (lane, dword) => machine.loadDword(lane, ...placeOf(machine, instruction, lane, dword)));
+    return machine.write(result, (lane, dword) =>
+      machine.loadDword(lane, ...placeOf(machine, instruction, lane, dword)),
+    );
   }
   for (const lane of machine.activeLanes) {
     const values = data.flatMap((operand) =>
@@ -51,7 +53,8 @@ function placeOf(machine: Machine, instruction: Instruction, lane: number, dword
     const space = instruction.field('gds') === 0 ? 'lds' : 'gds';
     return [space, BigInt.asUintN(32, part('addr') + BigInt(dsOffset(instruction, dword)))];
   }
-  if (is.SMRD) return ['global', pointer('sbase') + part('offset') * (machine.subtarget.generation < 8 ? 4n : 1n) + within];
+  if (is.SMRD)
+    return ['global', pointer('sbase') + part('offset') * (machine.subtarget.generation < 8 ? 4n : 1n) + within];
   if (!is.FLAT) return ['global', pointer('srsrc') + part('vaddr') + part('soffset') + part('offset') + within];
 
   const base = instruction.operand('saddr') ? pointer('saddr') + part('vaddr') : pointer('vaddr');

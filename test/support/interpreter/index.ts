@@ -85,7 +85,8 @@ function readSequence(machine: Machine, operands: readonly Operand[], lane: numb
   for (const operand of operands) {
     if (operand.kind !== 'subRegIndex') continue;
     const within = dword - operand.subRegIndex.offset / 32;
-    if (within >= 0 && within < operand.subRegIndex.bits / 32) return machine.read(operands[operand.index - 1], lane, within);
+    if (within >= 0 && within < operand.subRegIndex.bits / 32)
+      return machine.read(operands[operand.index - 1], lane, within);
   }
   return undefined;
 }

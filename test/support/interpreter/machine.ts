@@ -69,7 +69,10 @@ export class Machine {
   /** Gives a register new values, in inactive lanes too, that depend on `cause` alone. Without one it has none. */
   clobber(operand: RegisterOperand, cause?: string): void {
     for (const name of this.cellNames(operand)) {
-      this.cells.set(name, cause === undefined ? everyLane(undefined) : this.arbitrary(name, cause, operand.file === 'vgpr'));
+      this.cells.set(
+        name,
+        cause === undefined ? everyLane(undefined) : this.arbitrary(name, cause, operand.file === 'vgpr'),
+      );
     }
   }
 

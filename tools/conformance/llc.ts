@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process';
+import type { TargetOptions } from '../../shared/settings';
+
+const TIMEOUT_MS = 60_000;
+const OUTPUT_LIMIT_BYTES = 1 << 30;
+/** Some malformed input makes llc allocate without end. */
+const WITH_MEMORY_LIMIT = 'ulimit -v 4000000 2>/dev/null; exec "$@"';
+
+export type Answer = { readonly printed: string } | { readonly printed?: undefined; readonly complaint: string };
+
+export class Llc {
+  readonly release: string;
+
+  constructor(private readonly program: string) {
+    const { stdout } = spawnSync(program, ['--version'], { encoding: 'utf8' });
+    const release = /LLVM version (\d+)/.exec(stdout ?? '')?.[1];
+    if (release === undefined) throw new Error(`cannot run ${program} --version; name an llc with --llc`);
+    this.release = release;
+  }
+
+  /** Runs one pass and the verifier. The pass `none` only reads and prints. */
+  run(pass: string, text: string, { mtriple, mcpu, mattr }: TargetOptions): Answer {
+    const target = Object.entries({ mtriple, mcpu, mattr }).flatMap(([flag, value]) =>
+      value ? `-${flag}=${value}` : [],
+    );
+    const args = ['-x', 'mir', ...target, `-run-pass=${pass}`, '-verify-machineinstrs', '-o', '-'];
+    const { status, stdout, stderr } = spawnSync('sh', ['-c', WITH_MEMORY_LIMIT, 'sh', this.program, ...args], {
+      input: text,
+      encoding: 'utf8',
+      timeout: TIMEOUT_MS,
+      maxBuffer: OUTPUT_LIMIT_BYTES,
+      // Symbolizing the stack of every abort would take most of the run.
+      env: { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' },
+    });
+    if (status === 0) return { printed: stdout };
+    return { complaint: /Bad machine code: .*|error: .*/i.exec(stderr)?.[0] ?? 'it crashed or timed out' };
+  }
+}

@@ -1,0 +1,135 @@
+// Measures how closely `opt` and `check` agree with an llc.
+import { parseArgs } from 'node:util';
+import { expandPaths } from '../../server/cli/files';
+import { setFaultLog } from '../../server/verify/faults';
+import { PROCESSORS, type Processor } from '../generators/builder';
+import { GENERATED_PASSES, generateFunction, type PassName } from '../generators/index';
+import { Random } from '../generators/random';
+import { Llc } from './llc';
+import { mutate } from './mutations';
+import { comparePass } from './passes';
+import { fileSample, generatedSample } from './sample';
+import { Tally } from './tally';
+import { compareVerdict } from './verdicts';
+
+const USAGE = `usage: npm run conformance -- [OPTIONS] [PATH...]
+
+Compares generated functions, or else the .mir files under each PATH.
+
+  --llc PROGRAM   the llc to compare with (llc-22)
+  --only NAME     a pass, or check; may be repeated (all)
+  --seed N        the first seed (1)
+  --count N       generated functions for each pass and processor (40)
+  --mutants N     mutated functions for check (150)
+  --mcpu NAME     generate for one of ${PROCESSORS.map(({ name }) => name).join(', ')}
+  --print         print the generated functions instead`;
+
+const OPTIONS = {
+  llc: { type: 'string', default: 'llc-22' },
+  only: { type: 'string', multiple: true, default: [...GENERATED_PASSES, 'check'] as string[] },
+  seed: { type: 'string', default: '1' },
+  count: { type: 'string', default: '40' },
+  mutants: { type: 'string', default: '150' },
+  mcpu: { type: 'string' },
+  print: { type: 'boolean' },
+} as const;
+
+interface Plan {
+  readonly program: string;
+  readonly paths: readonly string[];
+  readonly passes: readonly PassName[];
+  readonly checks: boolean;
+  readonly processors: readonly Processor[];
+  readonly seed: number;
+  readonly count: number;
+  readonly mutants: number;
+  readonly print: boolean;
+}
+
+process.exitCode = main();
+
+function main(): number {
+  let plan: Plan;
+  let llc: Llc;
+  try {
+    plan = readPlan();
+    if (plan.print) return printFunctions(plan);
+    llc = new Llc(plan.program);
+  } catch (thrown) {
+    console.error(`${(thrown as Error).message}\n\n${USAGE}`);
+    return 2;
+  }
+  const tally = new Tally();
+  setFaultLog((message) => tally.add('internal faults', 'different', [message]));
+  if (plan.paths.length > 0) compareFiles(plan, llc, tally);
+  else compareGenerated(plan, llc, tally);
+  console.log(`\nAgainst ${plan.program} (LLVM ${llc.release}):\n${tally.summary()}`);
+  if (tally.isEmpty) console.error('nothing was compared');
+  return tally.hasDifference || tally.isEmpty ? 1 : 0;
+}
+
+function readPlan(): Plan {
+  const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
+  const unknown = values.only.find((name) => !OPTIONS.only.default.includes(name));
+  if (unknown !== undefined) throw new Error(`--only takes one of ${OPTIONS.only.default.join(', ')}, not ${unknown}`);
+  const processors = PROCESSORS.filter(({ name }) => name === (values.mcpu ?? name));
+  if (processors.length === 0) throw new Error(`no functions are generated for ${values.mcpu}`);
+  const wholeNumber = (flag: 'seed' | 'count' | 'mutants'): number => {
+    if (!/^\d{1,9}$/.test(values[flag])) throw new Error(`--${flag} takes a whole number`);
+    return Number(values[flag]);
+  };
+  const paths = expandPaths(positionals, (error) => {
+    throw error;
+  });
+  if (paths.length === 0 && positionals.length > 0) throw new Error('found no .mir file');
+  return {
+    program: values.llc,
+    paths,
+    passes: GENERATED_PASSES.filter((pass) => values.only.includes(pass)),
+    checks: values.only.includes('check'),
+    processors,
+    seed: wholeNumber('seed'),
+    count: wholeNumber('count'),
+    mutants: wholeNumber('mutants'),
+    print: values.print === true,
+  };
+}
+
+function compareFiles(plan: Plan, llc: Llc, tally: Tally): void {
+  for (const path of plan.paths) {
+    const sample = fileSample(path, llc.release);
+    for (const pass of plan.passes) comparePass({ llc, tally, pass, heading: pass }, sample);
+    if (plan.checks) compareVerdict(llc, tally, 'check', sample);
+  }
+}
+
+function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
+  for (const pass of plan.passes) {
+    for (const processor of plan.processors) {
+      const sample = generatedSample('generated for', functionsFor(plan, pass, processor), processor, llc.release);
+      comparePass({ llc, tally, pass, heading: pass }, sample);
+    }
+  }
+  for (let seed = plan.seed; plan.checks && seed < plan.seed + plan.mutants; seed++) {
+    const random = new Random(seed);
+    const [pass, processor] = [random.pick(GENERATED_PASSES), random.pick(plan.processors)];
+    const { text, was, is } = mutate(generateFunction(pass, processor, seed), random);
+    const sample = generatedSample(`mutant of ${pass} seed_${seed} for`, text, processor, llc.release);
+    compareVerdict(llc, tally, 'check', sample, [`was:  ${was}`, `is:   ${is}`]);
+  }
+}
+
+function printFunctions(plan: Plan): number {
+  const [pass, ...otherPasses] = plan.passes;
+  const [processor, ...otherProcessors] = plan.processors;
+  if (!pass || !processor || otherPasses.length + otherProcessors.length > 0) {
+    throw new Error('--print needs one pass in --only, and --mcpu');
+  }
+  console.log(`# RUN: llc -mtriple=amdgcn -mcpu=${processor.name} -run-pass=${pass} -o - %s`);
+  process.stdout.write(functionsFor(plan, pass, processor));
+  return 0;
+}
+
+function functionsFor({ seed, count }: Plan, pass: PassName, processor: Processor): string {
+  return Array.from({ length: count }, (_, index) => generateFunction(pass, processor, seed + index)).join('');
+}

@@ -1,0 +1,99 @@
+// Compares `opt` with llc's run of the same pass, function by function.
+import { passNamed, runPass } from '../../server/ide/passes';
+import { Snapshot } from '../../server/ide/snapshot';
+import type { MachineFunction } from '../../server/ir/function';
+import { finish } from '../../server/ir/steps';
+import type { Pass } from '../../server/passes/pass';
+import { applyEdits } from '../../server/syntax/span';
+import { classifyDifference } from './differences';
+import { excerpt, listingsOf, sameListing } from './listing';
+import type { Answer, Llc } from './llc';
+import { withFunctions, type Sample } from './sample';
+import type { Tally } from './tally';
+
+export interface Comparison {
+  readonly llc: Llc;
+  readonly tally: Tally;
+  readonly heading: string;
+  readonly pass: string;
+}
+
+export function comparePass(comparison: Comparison, sample: Sample): void {
+  const { llc, tally, heading, pass } = comparison;
+  const snapshot = new Snapshot(sample.text, sample.target);
+  const names = snapshot.functions().map(({ model }) => model.document.name?.text ?? '');
+  if (names.length === 0 || snapshot.parts[0]?.context.target.architecture !== 'amdgpu') return;
+  const input = llc.run('none', sample.text, sample.target);
+  if (input.printed === undefined) return names.forEach(() => tally.add(heading, 'rejected'));
+
+  const theirs = llc.run(pass, sample.text, sample.target);
+  const ours = runOurs(comparison, snapshot, sample);
+  if (theirs.printed !== undefined && ours.printed !== undefined) {
+    return compareListings(comparison, sample, snapshot, [input.printed, theirs.printed, ours.printed]);
+  }
+  if (names.length > 1) {
+    // One function's failure must not hide the others.
+    comparePass(
+      comparison,
+      withFunctions(sample, (index) => index < names.length / 2),
+    );
+    return comparePass(
+      comparison,
+      withFunctions(sample, (index) => index >= names.length / 2),
+    );
+  }
+  const where = `${sample.label} ${names[0]}`;
+  if (ours.printed === undefined) tally.add(heading, 'different', [where, `our output: ${ours.complaint}`]);
+  else if (theirs.printed === undefined) tally.add(heading, 'llcFails', [`${where}: ${theirs.complaint}`]);
+}
+
+/** Our result as llc prints it, which also has llc verify it. */
+function runOurs({ llc, pass }: Comparison, snapshot: Snapshot, { text, target }: Sample): Answer {
+  const { edits, refusals } = finish(runPass(snapshot, passNamed(pass) as Pass, snapshot.functions()));
+  return refusals[0] === undefined ? llc.run('none', applyEdits(text, edits), target) : { complaint: refusals[0] };
+}
+
+function compareListings(comparison: Comparison, sample: Sample, snapshot: Snapshot, printed: readonly string[]): void {
+  const { llc, tally, heading, pass } = comparison;
+  const [input, theirs, ours] = printed.map((text) => {
+    const read = new Snapshot(text, sample.target);
+    return { read, listings: listingsOf(read) };
+  }) as [Side, Side, Side];
+  for (const { model } of snapshot.functions()) {
+    const name = model.document.name?.text ?? '';
+    const [before = [], wanted = [], got = []] = [input, theirs, ours].map(({ listings }) => listings.get(name));
+    if (sameListing(wanted, got)) {
+      tally.add(heading, sameListing(wanted, before) ? 'untouched' : 'same');
+      continue;
+    }
+    const { result, evidence } = classifyDifference({
+      pass: passNamed(pass) as Pass,
+      input: model.fn,
+      theirs: { fn: functionNamed(theirs, name), listing: wanted },
+      ours: { fn: functionNamed(ours, name), listing: got },
+      rereadTheirs: () => llc.run('none', textOfOnly(theirs, name, sample), sample.target),
+    });
+    const where = `${sample.label} ${name}${evidence === undefined ? '' : `: ${evidence}`}`;
+    tally.add(heading, result, result === 'different' ? [where, ...excerpt(wanted, got)] : [where]);
+  }
+}
+
+interface Side {
+  readonly read: Snapshot;
+  readonly listings: ReadonlyMap<string, readonly string[]>;
+}
+
+function indexOf({ read }: Side, name: string): number {
+  return read.functions().findIndex(({ model }) => model.document.name?.text === name);
+}
+
+function functionNamed(side: Side, name: string): MachineFunction | undefined {
+  return side.read.functions()[indexOf(side, name)]?.model.fn;
+}
+
+/** In wave32 llc prints an implicit `$vcc` as `$vcc_lo`, and cannot read that whatever the pass did. */
+function textOfOnly(side: Side, name: string, sample: Sample): string {
+  const wanted = indexOf(side, name);
+  const { text } = withFunctions({ ...sample, text: side.read.text }, (index) => index === wanted);
+  return text.replace(/(implicit(?:-def)? (?:\w+ )*\$vcc)_lo\b/g, '$1');
+}
