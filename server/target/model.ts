@@ -57,8 +57,6 @@ export interface Subtarget {
   has(feature: string): boolean;
   /** The class that a slot takes here, with wave size and tuple alignment applied as the release's verifier does. */
   slotClass(slot: OperandSlot): RegisterClass | undefined;
-  /** What the verifier holds a virtual register to: `slotClass`, but LLVM 9 to 12 take lane masks of either width. */
-  virtualSlotClass(slot: OperandSlot): RegisterClass | undefined;
   /** Whether this processor's encoding family has the opcode: the test that llc's passes make. */
   hasEncoding(opcode: Opcode): boolean;
   /** Whether the processor really has the opcode; undefined where the tables cannot tell. */

@@ -3,7 +3,7 @@ import { item } from '../../server/target/table/container';
 import type { OpcodeRow, RelationsRow, SlotRow } from '../../server/target/table/format';
 import { availabilityRows } from './amdgpu/availability';
 import { imageFacts } from './amdgpu/images';
-import { labelOperandNames } from './amdgpu/operand-names';
+import { operandNames } from './amdgpu/operand-names';
 import { labelOperandTypes } from './amdgpu/operand-types';
 import { amdgpuTraits } from './amdgpu/traits';
 import type { CompactOptions } from './compact';
@@ -32,7 +32,8 @@ const RELATIONS: Readonly<Record<string, OpcodeRelation>> = {
 const COMMON_KINDS: readonly OperandSlot['kind'][] = ['other', 'immediate', 'register', 'memory', 'pcRelative'];
 
 /** Those that emit no code, for releases that have no flag to say so. */
-const META_OPCODE = /^(IMPLICIT_DEF|KILL|CFI_INSTRUCTION|(EH|GC)_LABEL|DBG_.*|LIFETIME_(START|END)|PSEUDO_PROBE)$/;
+const META_OPCODE =
+  /^(IMPLICIT_DEF|KILL|CFI_INSTRUCTION|(EH|GC)_LABEL|DBG_.*|LIFETIME_(START|END)|PSEUDO_PROBE|ARITH_FENCE|WAVE_BARRIER|SI_MASKED_UNREACHABLE)$/;
 
 export function writeOpcodes(writer: ContainerWriter, dump: Dump, options: CompactOptions): void {
   const order = sortedPositions(dump.opcodes.map(({ name }) => name));
@@ -45,12 +46,15 @@ export function writeOpcodes(writer: ContainerWriter, dump: Dump, options: Compa
     const traits = [...commonTraits(dump, opcode, id), ...(targetTraits[id] ?? [])];
     return { traits, defCount, bytes, implicitDefs, implicitUses };
   });
+  const renames = options.newest === undefined ? {} : findRenames(dump, options.newest);
+  const canonicalNames = dump.opcodes.map(({ name }) => renames[name] ?? name);
+  const availability = isAmdgpu ? availabilityRows(dump, canonicalNames, options.newest) : dump.opcodes.map(() => '');
   const slots = new Pool<SlotRow>();
   writer.lines('opcodeNames', sorted(dump.opcodes.map(({ name }) => name)));
   writer.column('opcodes', sorted(facts));
   writer.column(
     'opcodeSlots',
-    sorted(slotRows(dump, options)).map((row) => row.map((slot) => slots.add(slot))),
+    sorted(slotRows(dump, canonicalNames, options)).map((row) => row.map((slot) => slots.add(slot))),
   );
   writer.rows('slots', slots.rows);
   writer.column(
@@ -58,8 +62,8 @@ export function writeOpcodes(writer: ContainerWriter, dump: Dump, options: Compa
     sorted(dump.opcodes).map((opcode, at) => relations(opcode, at, sortedPosition)),
   );
   writer.column('opcodeImages', sorted(dump.opcodes.map((opcode) => imageFacts(opcode) ?? null)));
-  writer.column('opcodeAvailability', sorted(isAmdgpu ? availabilityRows(dump) : dump.opcodes.map(() => '')));
-  writer.json('opcodeRenames', options.newest === undefined ? {} : findRenames(dump, options.newest));
+  writer.column('opcodeAvailability', sorted(availability));
+  writer.json('opcodeRenames', renames);
 }
 
 function commonTraits(dump: Dump, { name, flags }: DumpedOpcode, id: number): OpcodeTrait[] {
@@ -67,26 +71,26 @@ function commonTraits(dump: Dump, { name, flags }: DumpedOpcode, id: number): Op
   const traits = Object.entries(dump.flagBits)
     .filter(([, bit]) => ((bits >> BigInt(bit)) & 1n) === 1n)
     .map(([trait]) => trait as OpcodeTrait);
+  if (!('meta' in dump.flagBits) && META_OPCODE.test(name)) traits.push('meta');
   if (id >= dump.targetIndependentCount) return traits;
   traits.push('targetIndependent');
   if (name.startsWith('DBG_')) traits.push('debug');
   if (!('preISel' in dump.flagBits) && name.startsWith('G_')) traits.push('preISel');
-  if (!('meta' in dump.flagBits) && META_OPCODE.test(name)) traits.push('meta');
   return traits;
 }
 
-function slotRows(dump: Dump, { doubt }: CompactOptions): SlotRow[][] {
+function slotRows(dump: Dump, canonicalNames: readonly string[], options: CompactOptions): SlotRow[][] {
   const isAmdgpu = dump.architecture === 'amdgpu';
-  const names = isAmdgpu ? labelOperandNames(dump, doubt) : undefined;
-  const types = isAmdgpu ? labelOperandTypes(dump, doubt) : undefined;
+  const names = isAmdgpu ? operandNames(dump, canonicalNames, options) : [];
+  const types = isAmdgpu ? labelOperandTypes(dump, options.doubt) : undefined;
   let operandNumber = 0;
-  return dump.opcodes.map(({ operands }) =>
-    operands.map(([type, nameId, tiedTo, earlyClobber, optional]): SlotRow => {
+  return dump.opcodes.map(({ operands }, id) =>
+    operands.map(([type, , tiedTo, earlyClobber, optional], position): SlotRow => {
       const classes = dump.operandClasses.map((row) => item(row, operandNumber));
       const isGeneric = type >= dump.firstGenericOperandType && type <= dump.lastGenericOperandType;
       operandNumber++;
       return {
-        name: names?.get(nameId),
+        name: names[id]?.[position],
         kind: isGeneric ? 'generic' : (types?.get(type)?.kind ?? COMMON_KINDS[type] ?? 'other'),
         valueType: types?.get(type)?.valueType,
         typeIndex: isGeneric ? type - dump.firstGenericOperandType : undefined,

@@ -74,6 +74,8 @@ function registerRows({ architecture, registers, classes }: Dump): RegisterRow[]
   const classesOf = registers.map((): number[] => []);
   for (const [id, { members }] of classes.entries()) for (const member of members) item(classesOf, member).push(id);
   const subclassesOf = classes.map(({ subclasses }) => new Set(subclasses));
+  const isSmaller = (id: number, other: number): boolean =>
+    item(subclassesOf, other).has(id) && item(classes, id).members.length < item(classes, other).members.length;
   const unitUsers = new Map<number, number>();
   for (const { units } of registers) for (const unit of units) unitUsers.set(unit, (unitUsers.get(unit) ?? 0) + 1);
 
@@ -85,10 +87,7 @@ function registerRows({ architecture, registers, classes }: Dump): RegisterRow[]
     const holderNames = holders.map((holder) => item(classes, holder).name);
     return {
       file: architecture === 'amdgpu' ? registerFile(name, holderNames) : 'other',
-      minimalClass: candidates.reduce(
-        (best, next) => (best < 0 || item(subclassesOf, best).has(next) ? next : best),
-        -1,
-      ),
+      minimalClass: candidates.reduce((best, next) => (best < 0 || isSmaller(next, best) ? next : best), -1),
       hasAliases: units.some((unit) => unitUsers.get(unit) !== 1),
       inAllocatableClass: holders.some((holder) => item(classes, holder).allocatable),
       hasDwarfNumber,

@@ -2,7 +2,7 @@ import type { Target } from '../../server/target/model';
 import { variantKey, type SubtargetsSection, type Variant } from '../../server/target/table/format';
 import type { ContainerWriter } from './container-writer';
 import type { Dump } from './dump';
-import { HSA_TRIPLE, PLAIN_TRIPLE } from './run-dumper';
+import { HSA_TRIPLE, OLDEST_HSA_PROCESSOR, PLAIN_TRIPLE } from './run-dumper';
 
 /** Features that choose how to compile, not what the hardware has, so that a release without them does not. */
 const CHOICES = new Set(['real-true16']);
@@ -47,19 +47,20 @@ function ownFeatures(dump: Dump, processor: string): readonly string[] {
 }
 
 function hsaFeatures(dump: Dump): string[] {
-  const plain = observedFeatures(dump, PLAIN_TRIPLE, 'gfx900');
-  return observedFeatures(dump, HSA_TRIPLE, 'gfx900')?.filter((feature) => !plain?.includes(feature)) ?? [];
+  const plain = observedFeatures(dump, PLAIN_TRIPLE, OLDEST_HSA_PROCESSOR);
+  return observedFeatures(dump, HSA_TRIPLE, OLDEST_HSA_PROCESSOR)?.filter((feature) => !plain?.includes(feature)) ?? [];
 }
 
 function observedFeatures(dump: Dump, triple: string, cpu: string): readonly string[] | undefined {
   return dump.subtargets.find((one) => one.triple === triple && one.cpu === cpu && one.features === '')?.enabled;
 }
 
+/** Of the subtargets with one key, the first gives the classes and the last, with the most registers, the reserved. */
 function variants({ architecture, subtargets }: Dump): Record<string, Variant> {
   const byKey: Record<string, Variant> = {};
   for (const { triple, cpu, enabled, operandClasses, reserved } of subtargets) {
     const key = variantKey(architecture, triple, cpu, enabled.includes('wavefrontsize32') ? 32 : 64);
-    if (triple !== HSA_TRIPLE) byKey[key] = [operandClasses, reserved];
+    if (triple !== HSA_TRIPLE) byKey[key] = [byKey[key]?.[0] ?? operandClasses, reserved];
   }
   return byKey;
 }

@@ -16,10 +16,17 @@ export const BACKENDS: Readonly<Record<DumpedArchitecture, string>> = {
 
 export const PLAIN_TRIPLE = 'amdgcn--';
 export const HSA_TRIPLE = 'amdgcn-amd-amdhsa';
+/** Later ones have some of HSA's features on any triple. */
+export const OLDEST_HSA_PROCESSOR = 'gfx700';
 
-/** Other back ends abort on a processor that does not fit the triple, so only their defaults are asked for. */
+/**
+ * Other back ends abort on a processor that does not fit the triple, so only their defaults are asked for, and
+ * after each the features that free more registers.
+ */
 const FIXED_REQUESTS: Readonly<Record<Exclude<DumpedArchitecture, 'amdgpu'>, readonly SubtargetRequest[]>> = {
-  x86: ['x86_64--', 'x86_64-unknown-linux-gnux32', 'i386--'].map((triple) => ({ triple, cpu: '', features: '' })),
+  x86: ['x86_64--', 'x86_64-unknown-linux-gnux32', 'i386--'].flatMap((triple) =>
+    ['', '+avx512f,+egpr'].map((features) => ({ triple, cpu: '', features })),
+  ),
   aarch64: [{ triple: 'aarch64--', cpu: '', features: '' }],
   riscv: ['riscv64--', 'riscv32--'].map((triple) => ({ triple, cpu: '', features: '' })),
 };
@@ -69,7 +76,7 @@ function amdgpuRequests(program: string): SubtargetRequest[] {
   const processors = Object.keys(JSON.parse(run(program, [PLAIN_TRIPLE, 'gfx900'])) as object);
   const variants = ['', '+wavefrontsize32,-wavefrontsize64', '-wavefrontsize32,+wavefrontsize64'];
   return [
-    { triple: HSA_TRIPLE, cpu: 'gfx900', features: '' },
+    { triple: HSA_TRIPLE, cpu: OLDEST_HSA_PROCESSOR, features: '' },
     ...processors.flatMap((cpu) => variants.map((features) => ({ triple: PLAIN_TRIPLE, cpu, features }))),
   ];
 }

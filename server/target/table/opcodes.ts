@@ -1,6 +1,6 @@
 import type { ImageInfo, Opcode, OpcodeRelation, OperandSlot, PhysicalRegister } from '../model';
 import { traitRecord } from '../traits';
-import { type Container, type Lines } from './container';
+import type { Container, Lines } from './container';
 import type { ImageFacts, OpcodeRow, RelationsRow, SlotRow } from './format';
 import { NameCache } from './name-cache';
 import { fallbackOperandNames } from './operand-names';

@@ -15,12 +15,6 @@ const GENERATIONS: Readonly<Record<string, number>> = {
   'southern-islands': 6,
 };
 
-/** What the lane mask classes stand for, where a release leaves them to its passes to resolve. */
-const LANE_MASK_CLASSES = {
-  sreg_1: { 32: 'sreg_32', 64: 'sreg_64' },
-  sreg_1_xexec: { 32: 'sreg_32_xm0_xexec', 64: 'sreg_64_xexec' },
-} as const;
-
 /** Flags that bring no opcode which the processor lacks. */
 const NEUTRAL_FLAG =
   /^(-|\+(wavefrontsize|xnack$|sram-?ecc$|cumode$|real-true16$|unaligned-|enable-|flat-for-global$))/;
@@ -67,12 +61,6 @@ export class TableSubtarget implements Subtarget {
   }
 
   slotClass(slot: OperandSlot): RegisterClass | undefined {
-    const listed = this.virtualSlotClass(slot);
-    if (listed?.name !== 'sreg_1' && listed?.name !== 'sreg_1_xexec') return listed;
-    return this.target.registerClass(LANE_MASK_CLASSES[listed.name][this.waveSize]);
-  }
-
-  virtualSlotClass(slot: OperandSlot): RegisterClass | undefined {
     if (!(slot instanceof TableSlot)) return undefined;
     return this.target.registers.classes.optional(slot.classes[this.classMode] ?? -1);
   }

@@ -1,4 +1,6 @@
 // LLVM's libraries number operand names but hold no strings, so each number is labelled by an operand known to have it.
+import { item } from '../../../server/target/table/container';
+import type { CompactOptions } from '../compact';
 import type { Dump } from '../dump';
 
 /** In these releases, the operands of this opcode have these names. `@N` moves to position N. */
@@ -57,7 +59,7 @@ const ANCHORS: readonly Anchor[] = [
   ],
   ['IMAGE_BVH8_INTERSECT_RAY_gfx12', '@1 ray_origin_out ray_dir_out'],
   ['V_DUAL_FMAAK_F32_X_FMAAK_F32', 'vdstX vdstY src0X vsrc1X immX src0Y vsrc1Y'],
-  ['V_DUAL_FMAC_F32_e32_X_FMAC_F32_e32', '@4 src2X @7 src2Y'],
+  ['V_DUAL_FMAC_F32_e32_X_FMAC_F32_e32', '@4 src2X @7 src2Y', { from: 16 }],
   [
     'V_DUAL_FMA_F32_e64_X_FMA_F32_e64_e96_gfx1250',
     '@2 src0X_modifiers @4 vsrc1X_modifiers @6 vsrc2X_modifiers vsrc2X src0Y_modifiers @10 vsrc1Y_modifiers @12 vsrc2Y_modifiers vsrc2Y',
@@ -77,7 +79,26 @@ const ANCHORS: readonly Anchor[] = [
 /** What LLVM 22 calls operands that had other names. */
 const CANONICAL: Readonly<Record<string, string>> = { soff: 'soffset', glc1: 'glc' };
 
-export function labelOperandNames(dump: Dump, doubt: (message: string) => void): Map<number, string | undefined> {
+/** For each opcode, the names of its operands. */
+export function operandNames(
+  dump: Dump,
+  canonicalNames: readonly string[],
+  { newest, doubt }: CompactOptions,
+): (string | undefined)[][] {
+  const labels = labelNameIds(dump, doubt);
+  return dump.opcodes.map(({ name, operands }, id) => {
+    const names = operands.map(([, nameId]) => labels.get(nameId));
+    // Up to LLVM 14, scalar stores and atomics call the register that they add `offset`.
+    if (/^S_\w+_SGPR/.test(name) && !names.includes('soffset'))
+      return names.map((operand) => (operand === 'offset' ? 'soffset' : operand));
+    // Some pseudo instructions got their names late.
+    const later = newest?.opcode(item(canonicalNames, id));
+    const borrows = later?.slots.length === names.length && !later.is.preISel && !later.is.targetIndependent;
+    return borrows && names.every((operand) => operand === undefined) ? later.slots.map((slot) => slot.name) : names;
+  });
+}
+
+function labelNameIds(dump: Dump, doubt: (message: string) => void): Map<number, string | undefined> {
   const labels = new Map<number, string | undefined>();
   const ids = new Map<string, number>();
   const disputed = new Set<number>();

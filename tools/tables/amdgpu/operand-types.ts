@@ -24,9 +24,6 @@ const ANCHORS: readonly Anchor[] = [
   ['V_DOT2_BF16_BF16', 2, 'source', 'v2bf16'],
   ['V_PK_FMAC_F16_e32', 1, 'source', 'v2f16Splat'],
   ['V_CVT_PK_BF8_F16_gfx1250', 2, 'source', 'v2f16NoInline'],
-  // LLVM 14 to 20 have types of their own for a source that shares the literal of its opcode.
-  ['V_FMAAK_F16', 1, 'source', 'f16'],
-  ['V_FMAAK_F32', 1, 'source', 'f32'],
   ['V_ADD_U16_sdwa', 2, 'inline', 'i16'],
   ['V_OR_B32_sdwa', 2, 'inline', 'i32'],
   ['S_CBRANCH_G_FORK', 0, 'inline', 'i64'],
@@ -39,6 +36,9 @@ const ANCHORS: readonly Anchor[] = [
   ['V_DOT2_BF16_BF16_e64_dpp', 5, 'inline', 'v2bf16'],
   ['S_BARRIER_SIGNAL_IMM', 0, 'inline', 'barrierId'],
   ['AV_MOV_B64_IMM_PSEUDO', 1, 'inline', 'av64'],
+  // LLVM 14 to 20 have types of their own for a source that shares the literal of its opcode.
+  ['V_FMAAK_F16', 1, 'source', 'f16'],
+  ['V_FMAAK_F32', 1, 'source', 'f32'],
   ['V_MFMA_I32_4X4X4I8', 3, 'accumulator', 'i32'],
   ['V_MFMA_F32_4X4X1F32', 3, 'accumulator', 'f32'],
   ['V_MFMA_F64_4X4X4F64', 3, 'accumulator', 'f64'],

@@ -58,10 +58,8 @@ const BITS: readonly (readonly [OpcodeTrait, witness: RegExp, bitFromRelease: Re
 
 /** LLVM's own predicates, by function. */
 const TESTS: Readonly<Record<string, OpcodeTrait>> = {
-  getSMEMIsBuffer: 'scalarBuffer',
   isTrue16Inst: 'true16',
   isVOPD: 'VOPD',
-  isMAC: 'mac',
 };
 
 const ATOMIC = /^(T?BUFFER|FLAT|GLOBAL|IMAGE|S|S_BUFFER)_ATOMIC_/;
@@ -79,7 +77,7 @@ const DERIVED: readonly (readonly [OpcodeTrait, holds: (opcode: DumpedOpcode) =>
   ['atomicNoReturn', ({ name, defCount }) => (ATOMIC.test(name) || DS_ATOMIC.test(name)) && defCount === 0],
   ['scalarBuffer', ({ name }) => name.startsWith('S_BUFFER_')],
   ['VOPD', ({ name }) => name.startsWith('V_DUAL_')],
-  ['mac', ({ name }) => /^V_(F?MAC_\w+|DOT\dC_\w+)_e64(_|$)/.test(name)],
+  ['mac', ({ name }) => /^V_(F?MAC|PK_FMAC|DOT\dC)_/.test(name)],
 ];
 
 export function amdgpuTraits(dump: Dump, doubt: (message: string) => void): OpcodeTrait[][] {

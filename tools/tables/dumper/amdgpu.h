@@ -7,8 +7,8 @@
 #define OPCODE_MAPS(X)                                                                                                 \
   X(getVOPe32) X(getVOPe64) X(getCommuteRev) X(getCommuteOrig) X(getSOPKOp) X(getSDWAOp) X(getBasicFromSDWAOp)         \
   X(getDPPOp32) X(getDPPOp64) X(getGlobalSaddrOp) X(getGlobalVaddrOp) X(getFlatScratchInstSSfromSV)                    \
-  X(getMFMAEarlyClobberOp) X(getAtomicRetOp) X(getAtomicNoRetOp)
-#define OPCODE_TESTS(X) X(getSMEMIsBuffer) X(isTrue16Inst) X(isVOPD) X(isMAC)
+  X(getMFMAEarlyClobberOp)
+#define OPCODE_TESTS(X) X(isTrue16Inst) X(isVOPD)
 
 namespace llvm {
 namespace AMDGPU {

@@ -48,6 +48,8 @@ struct Machine {
     // The smallest work group has the largest register budget.
     F->addFnAttr("amdgpu-flat-work-group-size", "1,1");
     MachineFunction &Result = MMI->getOrCreateMachineFunction(*F);
+    // AArch64 reserves a frame pointer until it knows this size.
+    Result.getFrameInfo().setMaxCallFrameSize(0);
     // The MIR parser freezes them too, and some operand classes depend on that.
 #if RELEASE >= 19
     Result.getRegInfo().freezeReservedRegs();

@@ -32,10 +32,11 @@ inline const TargetRegisterClass *partClass(const TargetRegisterInfo &Info, cons
   if (const TargetRegisterClass *Known = Info.getSubRegisterClass(Whole, Index))
     return Known;
 #endif
+  // Lane mask classes are passed over: they are one bit wide, or come after a class with the same members.
   const TargetRegisterClass *Best = nullptr;
   for (const TargetRegisterClass *Class : Info.regclasses())
     if (Info.getRegSizeInBits(*Class) > 1 && Info.getMatchingSuperRegClass(Whole, Class, Index) == Whole &&
-        (!Best || Best->hasSubClass(Class)))
+        (!Best || (Best->hasSubClass(Class) && Class->getNumRegs() < Best->getNumRegs())))
       Best = Class;
   return Best;
 }
