@@ -2,11 +2,11 @@
 import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand } from '../../ir/operands';
 import type { Opcode, Subtarget } from '../../target/model';
-import { memoryOpcode, ST64_STRIDE } from './opcodes';
+import { DWORD_BYTES, memoryOpcode, ST64_STRIDE } from './opcodes';
 
 export interface Location {
   readonly base: readonly Operand[];
-  /** In bytes, except that a scalar access on gfx6 and gfx7 counts dwords. */
+  /** In steps of `offsetUnit`. */
   readonly offset: number;
   /** The bytes of its data registers, which for a byte load is more than it reads. */
   readonly width: number;
@@ -25,6 +25,11 @@ export function locate(instruction: Instruction, subtarget: Subtarget): Location
   // llc writes the negative offset of a merged access as an unsigned number.
   const offset = instruction.field('offset') | 0;
   return { base, offset: is.MUBUF || is.MTBUF ? offset + instruction.field('soffset') : offset, width };
+}
+
+/** The bytes that one step of the `offset` operand stands for. */
+export function offsetUnit(opcode: Opcode, subtarget: Subtarget): number {
+  return opcode.is.SMRD && subtarget.generation <= 7 ? DWORD_BYTES : 1;
 }
 
 export function baseOperands(instruction: Instruction): Operand[] | undefined {

@@ -8,16 +8,16 @@ import { constantTokens } from './ir-text';
 export const AddressSpace = { Flat: 0, Global: 1, Region: 2, Local: 3, Constant: 4, Private: 5 } as const;
 
 const ADDRESS_SPACE_NAMES = [
-  ...['flat', 'global', 'region, GDS', 'local, LDS', 'constant', 'private', '32-bit constant'],
-  ...['buffer fat pointer', 'buffer resource', 'strided buffer pointer'],
+  ...['flat', 'global', 'region (GDS)', 'local (LDS)', 'constant', 'private (scratch)', '32-bit constant'],
+  ...['buffer fat pointer', 'buffer resource', 'buffer strided pointer'],
 ];
 /** Before this release, `align` states the alignment of the pointer without its offset. */
 const FIRST_RELEASE_WITH_BASEALIGN = 12;
 
-/** Such as `3 (local, LDS)`. */
+/** Such as `3, local (LDS)`. */
 export function describeAddressSpace(addressSpace: number): string {
   const name = ADDRESS_SPACE_NAMES[addressSpace];
-  return name === undefined ? String(addressSpace) : `${addressSpace} (${name})`;
+  return name === undefined ? String(addressSpace) : `${addressSpace}, ${name}`;
 }
 
 export function memoryBytes({ size }: MemoryOperand, fn: MachineFunction): number | undefined {

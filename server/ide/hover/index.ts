@@ -7,6 +7,7 @@ import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
 import { immediateHover } from './immediate';
 import { code } from './markdown';
+import { memoryAccessSection } from './memory-access';
 import { memoryOperandHover } from './memory-operand';
 import { describeSlot, opcodeHover, whyNotSection } from './opcode';
 import { classHover, physicalHover, registerOperandHover, subRegIndexHover } from './register';
@@ -46,7 +47,8 @@ function* find(scene: Scene, offset: number): Steps<Found> {
 
 function* inInstruction(scene: Scene, instruction: Instruction, offset: number): Steps<Found> {
   if (touches(instruction.opcodeSpan, offset)) {
-    return [instruction.opcodeSpan, opcodeHover(scene, instruction).concat(yield* whyNotSection(scene, instruction))];
+    const about = opcodeHover(scene, instruction).concat(memoryAccessSection(scene, instruction));
+    return [instruction.opcodeSpan, about.concat(yield* whyNotSection(scene, instruction))];
   }
   const memory = instruction.syntax?.memory.find(({ source }) => touches(instruction.spanOf(source), offset));
   return memory && [instruction.spanOf(memory.source), memoryOperandHover(scene, memory)];

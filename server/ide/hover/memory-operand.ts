@@ -1,3 +1,4 @@
+import { describeAddressSpace } from '../../analysis/memory/operands';
 import { MEMORY_FLAGS } from '../../syntax/body/keywords';
 import { MemoryFlag, type MemoryOperand } from '../../syntax/body/nodes';
 import { typeBits } from '../../syntax/body/types';
@@ -5,22 +6,17 @@ import { bulleted, code } from './markdown';
 import type { Scene } from './scene';
 import { sizeText } from './sizes';
 
-const AMDGPU_ADDRESS_SPACES = [
-  ...['flat', 'global', 'region (GDS)', 'local (LDS)', 'constant', 'private (scratch)', '32-bit constant'],
-  ...['buffer fat pointer', 'buffer resource', 'buffer strided pointer'],
-];
-
 export function memoryOperandHover({ fn }: Scene, memory: MemoryOperand): string[] {
   const { flags, size, pointer, offset, ordering, syncScope, addressSpace } = memory;
   const bits = typeof size === 'object' ? typeBits(size, (space) => fn.context.pointerBits(space)) : size && size * 8;
   const direction = flags & MemoryFlag.Store ? (flags & MemoryFlag.Load ? 'A load and store' : 'A store') : 'A load';
-  const spaceName = fn.target.architecture === 'amdgpu' ? AMDGPU_ADDRESS_SPACES[addressSpace ?? -1] : undefined;
+  const describeSpace = fn.target.architecture === 'amdgpu' ? describeAddressSpace : String;
   const words = [...MEMORY_FLAGS].filter(([, flag]) => flags & flag).map(([word]) => word);
   const facts = [
     pointer === undefined
       ? 'No pointer, so nothing tells it apart from other accesses'
       : `At ${code(pointer.text)}, offset ${offset}`,
-    addressSpace !== undefined && `Address space ${addressSpace}${spaceName === undefined ? '' : `, ${spaceName}`}`,
+    addressSpace !== undefined && `Address space ${describeSpace(addressSpace)}`,
     memory.align !== undefined && `Aligned to ${memory.align} bytes`,
     memory.baseAlign !== undefined && `Its base is aligned to ${memory.baseAlign} bytes`,
     ordering !== undefined &&

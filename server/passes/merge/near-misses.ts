@@ -1,6 +1,6 @@
 // Finds the accesses that a reader would expect one to merge with, and the first reason why each does not.
-import { baseOperands, locate, sameBase } from '../../analysis/memory/location';
-import { DWORD_BYTES, memoryOpcode } from '../../analysis/memory/opcodes';
+import { baseOperands, locate, offsetUnit, sameBase } from '../../analysis/memory/location';
+import { memoryOpcode } from '../../analysis/memory/opcodes';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand } from '../../ir/operands';
@@ -75,7 +75,7 @@ function sameBasePartners(access: Instruction, subtarget: Subtarget): Partner[] 
     .map((operand) => (operand.kind === 'register' ? operand.virtualRegister : undefined))
     .find(Boolean);
   const pool = register ? new Set(register.uses.toArray().map(({ parent }) => parent)) : access.block.instructions();
-  const unit = access.opcode.is.SMRD && subtarget.generation <= 7 ? DWORD_BYTES : 1;
+  const unit = offsetUnit(access.opcode, subtarget);
   const partners: Partner[] = [];
   for (const instruction of pool) {
     const other = instruction !== access && isLike(access, instruction) ? locate(instruction, subtarget) : undefined;

@@ -1,5 +1,6 @@
 // Whether two candidates with one address fit into one instruction, and into which. What lies between them is not
 // looked at here.
+import { offsetUnit } from '../../analysis/memory/location';
 import { DWORD_BYTES, memoryOpcode } from '../../analysis/memory/opcodes';
 import { alignment } from '../../analysis/memory/operands';
 import { cachePolicy } from '../../ir/cache-policy';
@@ -118,7 +119,7 @@ function findRangeBlocker(both: Pair, subtarget: Subtarget): Blocker | undefined
   if (!exists) return { reason: 'no-such-width', width };
 
   const { format } = lower;
-  const unit = format?.componentBytes ?? (scalar && subtarget.generation <= 7 ? 1 : DWORD_BYTES);
+  const unit = format?.componentBytes ?? DWORD_BYTES / offsetUnit(lower.opcode, subtarget);
   const fault = findOffsetFault(lower, higher, unit);
   if (fault !== undefined) return offsetBlocker(fault, both, unit);
 
