@@ -51,7 +51,7 @@ export function isDef(operand: Operand): operand is RegisterOperand {
   return operand.kind === 'register' && operand.isDef;
 }
 
-/** The size of an instruction with its literal. */
+/** The size of an ALU or image instruction with its literal. The tables leave many of these sizes open. */
 export function encodedBytes(subtarget: Subtarget, instruction: Instruction): number {
   const { opcode, operands } = instruction;
   if (opcode.image !== undefined) {
@@ -60,15 +60,15 @@ export function encodedBytes(subtarget: Subtarget, instruction: Instruction): nu
     const scattered = opcode.slotIndex('vaddr0') >= 0;
     return DWORD_BYTES * (2 + (scattered ? Math.ceil(further / DWORD_BYTES) : 0));
   }
-  if (opcode.is.fixedSize) return opcode.bytes;
+  const bytes = DWORD_BYTES * (opcode.is.VOP3 ? 2 : 1);
   const literal = operands.find((operand) => isSourceSlot(operand.slot) && isLiteral(subtarget, operand, operand.slot));
-  if (literal === undefined) return opcode.bytes;
-  return opcode.bytes + DWORD_BYTES * (needsWideLiteral(subtarget, literal) ? 2 : 1);
+  if (literal === undefined) return bytes;
+  return bytes + DWORD_BYTES * (needsWideLiteral(subtarget, literal) ? 2 : 1);
 }
 
 function needsWideLiteral(subtarget: Subtarget, literal: Operand): boolean {
   if (literal.kind !== 'immediate' || !subtarget.has('64-bit-literals')) return false;
   const { value, slot } = literal;
-  if (slot?.valueType === 'f64') return BigInt.asUintN(32, value) !== 0n;
+  if (slot?.valueType === 'f64') return slot.kind === 'literal' || BigInt.asUintN(32, value) !== 0n;
   return slot?.valueType === 'i64' && value !== BigInt.asUintN(31, value);
 }
