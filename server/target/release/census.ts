@@ -3,11 +3,21 @@ import { RegisterFlag, type InstructionStatement, type Statement } from '../../s
 import { detached } from '../../syntax/text';
 import type { Document, FunctionDocument } from '../../syntax/tree';
 import { itemsAt, scalarAt } from '../../syntax/yaml';
+import { NEWEST_RELEASE } from '../model';
 import { forEachHeaderMarker } from './header-markers';
-import type { Releases } from './releases';
-import { BYTE_SIZE_ERA, forEachSpelling, MARKS, ONLY_TRUNK, type Spelling } from './spellings';
+import { includes, until, type Releases } from './releases';
+import { BYTE_SIZE_ERA, forEachSpelling, MARKS, type Spelling } from './spellings';
 
-export const FACT_KINDS = ['instruction', 'register', 'class', 'subRegIndex', 'registerMask', 'intrinsic'] as const;
+/** A `plainIntrinsic` is one whose opcode does not say `CONVERGENT`. */
+export const FACT_KINDS = [
+  'instruction',
+  'register',
+  'class',
+  'subRegIndex',
+  'registerMask',
+  'intrinsic',
+  'plainIntrinsic',
+] as const;
 export type FactKind = (typeof FACT_KINDS)[number];
 
 /** What an `instruction` fact says. */
@@ -18,6 +28,11 @@ export interface WrittenShape {
   readonly explicit: number;
   readonly implicit: readonly string[];
 }
+
+/** These take `align` to be that of a memory operand's base, so it need not divide the offset. */
+const ALIGN_OF_BASE = until(14);
+
+const PLAIN_INTRINSIC = /^G_INTRINSIC(?:_W_SIDE_EFFECTS)?$/;
 
 export interface Tally {
   count: number;
@@ -70,8 +85,8 @@ export class Census {
   private readonly countSpelling = (spelling: Spelling): void => {
     const releases = spelling.read | spelling.printedOnly;
     this.countMarker(releases);
-    // Nobody slips into trunk's spellings, but for writing IR's `i32` in place of `s32`.
-    if (releases === ONLY_TRUNK && spelling !== MARKS['typed-scalar']) this.countSign(releases);
+    // Nobody slips into the spellings of another time, but for writing IR's `i32` in place of `s32`.
+    if (!includes(releases, NEWEST_RELEASE) && spelling !== MARKS['typed-scalar']) this.countSign(releases);
   };
 
   private countStatement(statement: Statement): void {
@@ -91,6 +106,8 @@ export class Census {
         const { kind } = operand;
         if (kind === 'subRegIndex' || kind === 'registerMask' || kind === 'intrinsic')
           this.count(kind, operand.name.text);
+        if (kind === 'intrinsic' && PLAIN_INTRINSIC.test(statement.opcode.text))
+          this.count('plainIntrinsic', operand.name.text);
         if (kind !== 'registerMask' && kind !== 'customMask') explicit++;
         continue;
       }
@@ -104,7 +121,10 @@ export class Census {
       if (!operand.virtual) this.count('register', operand.name.text);
       if (operand.registerClass !== undefined) this.count('class', operand.registerClass.text);
     }
-    for (const { size } of statement.memory) if (typeof size === 'number') this.countSign(BYTE_SIZE_ERA);
+    for (const { size, align, offset } of statement.memory) {
+      if (typeof size === 'number') this.countSign(BYTE_SIZE_ERA);
+      if (align !== undefined && offset % align !== 0) this.countMarker(ALIGN_OF_BASE);
+    }
     this.count('instruction', `${statement.opcode.text} ${defs} ${explicit}${implicit}`);
   }
 

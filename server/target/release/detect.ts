@@ -3,7 +3,7 @@ import { bundledReleases } from '../load';
 import { NEWEST_RELEASE, type Architecture } from '../model';
 import { FACT_KINDS, type Census, type Tally } from './census';
 import { fitOf, type Fit } from './fit';
-import { includes, newestOf, oldestOf, TRUNK, type Releases } from './releases';
+import { EVERY_RELEASE, includes, newestOf, oldestOf, TRUNK, type Releases } from './releases';
 import type { Surroundings } from './surroundings';
 
 interface Evidence extends Fit {
@@ -29,20 +29,23 @@ export function detectRelease(
   const range = cheapest([...bundledReleases(architecture), TRUNK], evidence);
   if (includes(range, NEWEST_RELEASE)) return oldestOf(range) === NEWEST_RELEASE ? NEWEST_RELEASE : undefined;
 
-  const release = newestOf(range);
+  const newest = newestOf(range);
   const telling = evidence
-    .filter(({ exact, tolerated }) => exact !== 0 && includes(tolerated, release) && !includes(exact, NEWEST_RELEASE))
-    .reduce((lines, { count }) => lines + count, 0);
-  const signs = [...census.signs.keys(), ...surroundings.signs];
+    .filter(({ exact, tolerated }) => exact !== 0 && includes(tolerated, newest) && !includes(exact, NEWEST_RELEASE))
+    .reduce((lines, { count, deliberate }) => lines + (deliberate ? LINES_THAT_CONVINCE : count), 0);
+  const signs = [...census.signs.keys(), ...surroundings.signs].sort((a, b) => b - a);
   if (telling < LINES_THAT_CONVINCE && !signs.some((sign) => (sign & range) !== 0)) return undefined;
+  // The verifier has grown stricter in ways that no marker shows, so an old file is best held to its own time.
+  const release = newestOf(signs.reduce((narrowed, sign) => narrowed & sign || narrowed, range));
   return release === TRUNK ? 'trunk' : release;
 }
 
 function gatherEvidence(architecture: Architecture, census: Census, surroundings: Surroundings): Evidence[] {
   const evidence: Evidence[] = [];
-  const add = (exact: Releases, tolerated: Releases, count: number): void => {
+  const add = (fit: Fit, count: number): void => {
     // What no release takes is an error in all of them.
-    if (tolerated !== 0) evidence.push({ exact, tolerated, count: Math.min(count, MOST_REPEATS) });
+    if (fit.tolerated !== 0 && fit.exact !== EVERY_RELEASE)
+      evidence.push({ ...fit, count: Math.min(count, MOST_REPEATS) });
   };
   for (const kind of FACT_KINDS) {
     for (const [fact, tally] of census.facts(kind)) {
@@ -51,11 +54,11 @@ function gatherEvidence(architecture: Architecture, census: Census, surroundings
         known = { architecture, fit: fitOf(architecture, kind, fact) };
         fits.set(tally, known);
       }
-      add(known.fit.exact, known.fit.tolerated, tally.count);
+      add(known.fit, tally.count);
     }
   }
-  for (const [releases, count] of census.markers) add(releases, releases, count);
-  for (const releases of surroundings.markers) add(releases, releases, MOST_REPEATS);
+  for (const [releases, count] of census.markers) add({ exact: releases, tolerated: releases }, count);
+  for (const releases of surroundings.markers) add({ exact: releases, tolerated: releases }, MOST_REPEATS);
   return evidence;
 }
 
