@@ -87,7 +87,8 @@ describe('VS Code', () => {
         .first()
         .click();
       await code.statusItem('Restricted Mode').waitFor({ state: 'detached' });
-      await code.reset();
+      await code.command('Close Modal Editor');
+      await page.locator('.workspace-trust-editor').waitFor({ state: 'detached' });
     });
 
     it("shows a register's size in a hover", async () => {
