@@ -1,5 +1,5 @@
 import type { Rule } from '../../verify/rule';
-import { isProcessorNamed } from './processor';
+import { isProcessorNamed, processorName } from './processor';
 
 export const unavailableOpcode: Rule = {
   code: 'unavailable-opcode',
@@ -11,7 +11,7 @@ export const unavailableOpcode: Rule = {
   perSubtarget: true,
   docs: {
     what: 'The processor does not have this opcode.',
-    why: 'The verifier does not look, so the file passes until llc has to emit the instruction. Files that name no processor are not checked.',
+    why: 'The verifier does not look, so the file passes until the instruction has to be encoded. Files that name no processor are not checked.',
     bad: 'liveins: $vgpr0\n%0:vgpr_32 = «V_ADD_U32_e32» 1, $vgpr0, implicit $exec',
     good: 'liveins: $vgpr0\n%0:vgpr_32 = V_ADD_CO_U32_e32 1, $vgpr0, implicit-def $vcc, implicit $exec',
     options: { mcpu: 'fiji' },
@@ -20,6 +20,9 @@ export const unavailableOpcode: Rule = {
   checkInstruction(context, instruction) {
     const { opcode } = instruction;
     if (context.subtarget.supports(opcode) !== false || !isProcessorNamed(context)) return;
-    context.report(instruction.opcodeSpan, `the processor has no ${opcode.name}; llc verifies it, but cannot emit it`);
+    context.report(
+      instruction.opcodeSpan,
+      `${processorName(context)} has no ${opcode.name}, though llc's verifier lets it through`,
+    );
   },
 };

@@ -1,4 +1,3 @@
-import { effectiveRegister } from '../../ir/effects';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import type { Register } from '../../ir/virtual-register';
@@ -10,7 +9,9 @@ import { shown } from '../wording';
 import { isLiteral, sourceIndices } from './operands';
 
 /** Before this, sources that overlap, such as `$sgpr0` and `$sgpr0_sgpr1`, counted once. */
-const OVERLAP_COUNTS_TWICE_SINCE = 16;
+const OVERLAP_COUNTS_TWICE_SINCE = 12;
+const ALL_SCALARS_COUNT_SINCE = 9;
+const EARLY_SCALARS = /^(?:sgpr\d.*|vcc|m0|exec|flat_scr)$/;
 const WRITELANE_CHECKED_SINCE = 10;
 const IMPLICIT_READERS: ReadonlySet<string> = new Set(['vcc', 'vcc_lo', 'vcc_hi', 'm0', 'flat_scr']);
 
@@ -52,7 +53,7 @@ function collectReaders(instruction: Instruction, subtarget: Subtarget): number 
   const isWriteLane = opcode.canonical === 'V_WRITELANE_B32';
   if (isWriteLane && release < WRITELANE_CHECKED_SINCE) return 0;
   let count = 0;
-  const implicit = isWriteLane ? undefined : implicitReader(instruction, subtarget);
+  const implicit = isWriteLane ? undefined : implicitReader(instruction, release);
   if (implicit !== undefined) readers[count++] = implicit;
   let literal = instruction.operand('imm');
   if (literal !== undefined) readers[count++] = literal;
@@ -69,16 +70,16 @@ function collectReaders(instruction: Instruction, subtarget: Subtarget): number 
 }
 
 /** The first implicit scalar read, unless a source overlaps it. */
-function implicitReader(instruction: Instruction, subtarget: Subtarget): Operand | undefined {
+function implicitReader(instruction: Instruction, release: number): Operand | undefined {
   const { operands, opcode } = instruction;
   for (let index = instruction.explicitCount; index < operands.length; index++) {
     const operand = operands[index];
     if (operand?.kind !== 'register' || operand.isDef) continue;
     if (operand.register.virtual || !IMPLICIT_READERS.has(operand.register.name)) continue;
-    const register = effectiveRegister(operand, subtarget);
+    if (release < ALL_SCALARS_COUNT_SINCE && !EARLY_SCALARS.test(operand.register.name)) continue;
     for (const sourceIndex of sourceIndices(opcode)) {
       const source = operands[sourceIndex];
-      if (source?.kind === 'register' && overlaps(source.register, register)) return undefined;
+      if (source?.kind === 'register' && overlaps(source.register, operand.register)) return undefined;
     }
     return operand;
   }
@@ -88,6 +89,7 @@ function implicitReader(instruction: Instruction, subtarget: Subtarget): Operand
 function isScalar({ register, file, isDef }: RegisterOperand, target: Target): boolean {
   if (file !== 'sgpr' || isDef) return false;
   if (register.virtual) return true;
+  if (target.release < ALL_SCALARS_COUNT_SINCE && !EARLY_SCALARS.test(register.name)) return false;
   if (register.name === 'sgpr_null' || register.name === 'sgpr_null64') return false;
   return target.registerClass(register.bits > DWORD_BITS ? 'sreg_64' : 'sreg_32')?.contains(register) === true;
 }

@@ -3,7 +3,7 @@ import type { Rule } from '../rule';
 import { slotLabel } from '../wording';
 
 /** Before this, an odd number of packed halves was rounded down. */
-const HALVES_ROUNDED_UP_SINCE = 16;
+const HALVES_ROUNDED_UP_SINCE = 17;
 const GATHERED_VALUES = 4;
 
 export const imageResultSize: Rule = {

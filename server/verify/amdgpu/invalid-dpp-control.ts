@@ -5,6 +5,7 @@ import { slotLabel } from '../wording';
 
 const PROCESSORS_CHECKED_SINCE = 9;
 const WIDE_CHECKED_SINCE = 13;
+const WIDE_NEEDS_FEATURE_SINCE = 22;
 const WIDE_OPERANDS = ['vdst', 'src0'];
 const WIDE_CONTROLS: ReadonlySet<string> = new Set(['row_newbcast', 'row_share']);
 
@@ -48,7 +49,8 @@ function faultOf(value: number, opcode: Opcode, subtarget: Subtarget): string | 
 }
 
 function isWide(opcode: Opcode, subtarget: Subtarget): boolean {
-  if (opcode.canonical === 'V_MOV_B64_DPP_PSEUDO' || !subtarget.has('dpp-64bit')) return false;
+  if (opcode.canonical === 'V_MOV_B64_DPP_PSEUDO') return false;
+  if (subtarget.target.release >= WIDE_NEEDS_FEATURE_SINCE && !subtarget.has('dpp-64bit')) return false;
   for (const name of WIDE_OPERANDS) {
     const slot = opcode.slots[opcode.slotIndex(name)];
     if (slot !== undefined && subtarget.slotClass(slot)?.bits === 64) return true;

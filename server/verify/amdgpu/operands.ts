@@ -7,7 +7,6 @@ import type { Fix } from '../rule';
 
 /** Earlier releases changed their minds several times on which 16-bit and packed values are inline. */
 const SETTLED_NARROW_CONSTANTS_SINCE = 19;
-const NARROW_TYPES: ReadonlySet<ValueType> = new Set(['i16', 'f16', 'bf16', 'v2i16', 'v2f16', 'v2bf16']);
 const SOURCE_NAMES = ['src0', 'src1', 'src2', 'src0X', 'vsrc1X', 'src0Y', 'vsrc1Y'];
 const sourceIndicesByOpcode = new WeakMap<Opcode, readonly number[]>();
 
@@ -28,11 +27,7 @@ export function isLiteral(operand: Operand, subtarget: Subtarget): boolean {
   const { slot, value } = operand;
   if (slot?.kind === 'literal') return true;
   if (slot?.valueType === undefined || isInlineConstant(value, slot.valueType, subtarget)) return false;
-  return (
-    subtarget.target.release >= SETTLED_NARROW_CONSTANTS_SINCE ||
-    !NARROW_TYPES.has(slot.valueType) ||
-    !isInlineHalf(value, subtarget)
-  );
+  return subtarget.target.release >= SETTLED_NARROW_CONSTANTS_SINCE || !wasEverInline(value, slot.valueType, subtarget);
 }
 
 /** Whether `part` names a piece of `whole`: a sub-register of a physical one, or an index on a virtual one. */
@@ -54,10 +49,9 @@ export function changeTo(operand: Operand, text: string | number | bigint): () =
   return () => [{ title: `Change to \`${text}\``, safety: 'unsafe', edits: [{ ...operand.span, text: String(text) }] }];
 }
 
-function isInlineHalf(value: bigint, subtarget: Subtarget): boolean {
-  return (
-    isInlineConstant(BigInt.asUintN(16, value), 'f16', subtarget) ||
-    isInlineConstant(BigInt.asUintN(16, value >> 16n), 'f16', subtarget) ||
-    isInlineConstant(value, 'f32', subtarget)
-  );
+function wasEverInline(value: bigint, type: ValueType, subtarget: Subtarget): boolean {
+  if (type === 'i16' || type === 'bf16') return isInlineConstant(value, 'f16', subtarget);
+  if (type !== 'v2i16' && type !== 'v2f16' && type !== 'v2bf16') return false;
+  const low = BigInt.asUintN(16, value);
+  return isInlineConstant(low === 0n ? BigInt.asUintN(16, value >> 16n) : low, 'f16', subtarget);
 }

@@ -3,7 +3,7 @@ import { shown, slotLabel } from '../wording';
 import { changeTo } from './operands';
 
 const BRANCH_TARGET_CHECKED_SINCE = 9;
-const ZERO_EXTENDED = /^S_(?:CMPK_\w+_U32|GETREG_B32)/;
+const GETREG_UNSIGNED_SINCE = 12;
 
 export const sopkImmediate: Rule = {
   code: 'sopk-immediate',
@@ -29,7 +29,10 @@ export const sopkImmediate: Rule = {
     }
     if (operand.kind !== 'immediate' || (operand.value >= 0n && operand.value <= 0x7fffn)) return;
     const { value } = operand;
-    const unsigned = ZERO_EXTENDED.test(instruction.opcode.canonical);
+    const { canonical } = instruction.opcode;
+    const unsigned = canonical.startsWith('S_GETREG_B32')
+      ? context.target.release >= GETREG_UNSIGNED_SINCE
+      : /^S_CMPK_\w+_U32/.test(canonical);
     const wrapped = unsigned ? BigInt.asUintN(16, value) : BigInt.asIntN(16, value);
     if (wrapped === value) return;
     const range = unsigned ? 'an unsigned 16-bit value, 0 to 65535' : 'a signed 16-bit value, -32768 to 32767';

@@ -6,6 +6,7 @@ import { shown, slotLabel } from '../wording';
 import { sourceIndices } from './operands';
 
 const ACCUMULATOR_WRITE_CHECKED_SINCE = 15;
+const ONLY_GFX8_NEEDS_M0_SINCE = 15;
 const PACKED_F32_CHECKED_SINCE = 22;
 
 export const unsupportedScalarSource: Rule = {
@@ -55,8 +56,12 @@ function checkAccumulatorWrite(context: RuleContext, instruction: Instruction): 
 
 function checkScalarStore(context: RuleContext, instruction: Instruction): void {
   const offset = instruction.register('soffset');
-  if (offset === undefined || offset.physicalRegister?.name === 'm0' || context.subtarget.generation !== 8) return;
-  context.report(offset.span, `${slotLabel(offset)} must be \`$m0\` on gfx8; it is ${shown(offset)}`);
+  if (offset === undefined || offset.physicalRegister?.name === 'm0') return;
+  if (context.subtarget.generation !== 8 && context.target.release >= ONLY_GFX8_NEEDS_M0_SINCE) return;
+  context.report(
+    offset.span,
+    `${slotLabel(offset)} must be \`$m0\` on gfx8, and before LLVM ${ONLY_GFX8_NEEDS_M0_SINCE} everywhere; it is ${shown(offset)}`,
+  );
 }
 
 function checkPackedF32(context: RuleContext, instruction: Instruction): void {

@@ -5,11 +5,11 @@ import type { Rule, RuleContext } from '../rule';
 import { bitsOf, isKeyOf, stated, TYPE_RULES_SINCE, typedOperand, typeOf } from './types';
 
 const ORDERINGS_CHECKED_SINCE = 15;
-/** From this release on, memory operands have types, so that an extending load may start from part of a byte. */
-const BIT_SIZES_SINCE = 13;
+
+type Access = 'load' | 'store';
 
 /** What each memory operand of an opcode does. */
-const ACCESSES: Readonly<Record<string, readonly ('load' | 'store')[]>> = {
+const ACCESSES: Readonly<Record<string, readonly Access[]>> = {
   G_LOAD: ['load'],
   G_SEXTLOAD: ['load'],
   G_ZEXTLOAD: ['load'],
@@ -36,45 +36,63 @@ export const genericAccess: Rule = {
   checkInstruction(context, instruction) {
     const { opcode, memory } = instruction;
     const accesses = ACCESSES[opcode.canonical] ?? [];
+    const extending = opcode.name.endsWith('EXTLOAD');
+    if (extending && context.target.release < TYPE_RULES_SINCE) return;
     const [first] = memory;
     if (first === undefined || memory.length !== accesses.length) {
       const wanted =
         accesses.length === 1 ? `one memory operand, a ${accesses[0]}` : 'two memory operands, a store and then a load';
-      return context.report(
-        spanOf(instruction, memory[accesses.length]),
-        `${opcode.name} needs ${wanted}; it has ${memory.length || 'none'}`,
-      );
-    }
-    if (opcode.name.endsWith('LOAD') || opcode.name === 'G_STORE') {
-      if (hasValidSize(context, instruction, first)) checkOrdering(context, instruction, first);
-      return;
-    }
-    for (const [index, access] of accesses.entries()) {
-      const direction = (memory[index]?.flags ?? 0) & (MemoryFlag.Load | MemoryFlag.Store);
-      if (direction === (access === 'load' ? MemoryFlag.Load : MemoryFlag.Store)) continue;
-      return context.report(
-        spanOf(instruction, memory[index]),
-        `this memory operand of ${opcode.name} must be a ${access} alone`,
-      );
+      const message = `${opcode.name} needs ${wanted}; it has ${memory.length || 'none'}`;
+      context.report(spanOf(instruction, memory[accesses.length]), message);
+    } else if (!extending && opcode.name !== 'G_LOAD' && opcode.name !== 'G_STORE') {
+      checkBlockAccesses(context, instruction, accesses);
+    } else if (hasValidSize(context, instruction, first, extending)) {
+      checkOrdering(context, instruction, first);
     }
   },
 };
 
-function hasValidSize(context: RuleContext, instruction: Instruction, { size, source }: MemoryOperand): boolean {
+/** Each memory operand of `G_MEMCPY` and its like describes the pointer at the same position. */
+function checkBlockAccesses(context: RuleContext, instruction: Instruction, accesses: readonly Access[]): void {
+  for (const [index, memory] of instruction.memory.entries()) {
+    const access = accesses[index];
+    const direction = memory.flags & (MemoryFlag.Load | MemoryFlag.Store);
+    if (direction !== (access === 'load' ? MemoryFlag.Load : MemoryFlag.Store)) {
+      return context.report(
+        spanOf(instruction, memory),
+        `this memory operand of ${instruction.opcode.name} must be a ${access} alone`,
+      );
+    }
+    const pointer = typedOperand(instruction, index);
+    const addressSpace = memory.pointer === undefined ? (memory.addressSpace ?? 0) : undefined;
+    if (pointer !== undefined && addressSpace !== undefined && typeOf(pointer).addressSpace !== addressSpace) {
+      return context.report(
+        spanOf(instruction, memory),
+        `this ${access} is in address space ${addressSpace}, but ${stated(pointer)}`,
+      );
+    }
+  }
+}
+
+function hasValidSize(
+  context: RuleContext,
+  instruction: Instruction,
+  { size, source }: MemoryOperand,
+  extending: boolean,
+): boolean {
   const { release } = context.target;
   const value = typedOperand(instruction, 0);
-  if (value === undefined || size === undefined || source === undefined || release < TYPE_RULES_SINCE) return true;
-  if (typeOf(value).scalable || (typeof size !== 'number' && size.scalable)) return true;
-  const { name } = instruction.opcode;
-  const accessed = typeof size === 'number' ? size * 8 : bitsOf(context, size);
+  if (value === undefined || source === undefined || release < TYPE_RULES_SINCE) return true;
+  if (typeOf(value).scalable || (typeof size === 'object' && size.scalable)) return true;
+  const accessed = size === undefined ? Infinity : typeof size === 'number' ? size * 8 : bitsOf(context, size);
   const held = bitsOf(context, typeOf(value));
-  const extending = name.endsWith('EXTLOAD');
-  const fault = extending
-    ? (release >= BIT_SIZES_SINCE ? accessed : wholeBytes(accessed)) >= held
-    : wholeBytes(accessed) > wholeBytes(held);
-  if (!fault) return true;
+  if (!(extending ? accessed >= held : wholeBytes(accessed) > wholeBytes(held))) return true;
   const limit = extending ? 'must access fewer bits than its result has' : 'cannot access more than its value holds';
-  context.report(instruction.spanOf(source.size), `${name} ${limit}: this is ${accessed} bits, and ${stated(value)}`);
+  const given = size === undefined ? 'this size is unknown' : `this is ${accessed} bits`;
+  context.report(
+    instruction.spanOf(source.size),
+    `${instruction.opcode.name} ${limit}: ${given}, and ${stated(value)}`,
+  );
   return false;
 }
 

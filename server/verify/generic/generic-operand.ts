@@ -34,13 +34,21 @@ const FIXED_OPERANDS: Readonly<Record<string, readonly [position: number, wanted
   G_ASSERT_SEXT: [1, 'immediate', 13],
   G_ASSERT_ZEXT: [1, 'immediate', 13],
   G_IS_FPCLASS: [1, 'immediate', 15],
-  G_BR: [0, 'block', 14],
-  G_BRCOND: [1, 'block', 14],
+  G_BR: [0, 'block', 11],
+  G_BRCOND: [1, 'block', 11],
   G_CONSTANT_POOL: [0, 'constant', 17],
   G_VSCALE: [0, 'typedInteger', 19],
   G_EXTRACT_SUBVECTOR: [1, 'immediate', 19],
   G_INSERT_SUBVECTOR: [2, 'immediate', 19],
 };
+
+/** Their further registers need types too. */
+const VARIADIC_VALUES: ReadonlySet<string> = new Set([
+  'G_PHI',
+  'G_BUILD_VECTOR',
+  'G_BUILD_VECTOR_TRUNC',
+  'G_CONCAT_VECTORS',
+]);
 
 export const genericOperand: Rule = {
   code: 'generic-operand',
@@ -75,7 +83,13 @@ function needOf({ fn, target }: RuleContext, operand: Operand): string | undefin
   }
   // A register with neither class nor type has been reported as such, or gets its type on lines not seen.
   const lacksType = register.type === undefined && register.registerClass !== undefined && !fn.partial;
-  return typed && lacksType ? `a register with a type, not only the class \`${register.className}\`` : undefined;
+  return lacksType && (typed || isVariadicValue(operand))
+    ? `a register with a type, not only the class \`${register.className}\``
+    : undefined;
+}
+
+function isVariadicValue({ parent, index }: Operand): boolean {
+  return index < parent.explicitCount && VARIADIC_VALUES.has(parent.opcode.name);
 }
 
 function checkFixedOperand(context: RuleContext, instruction: Instruction): void {

@@ -8,6 +8,7 @@ import { invalidConversion } from './invalid-conversion';
 import { invalidShuffle } from './invalid-shuffle';
 import { partsMismatch } from './parts-mismatch';
 import { typeMismatch } from './type-mismatch';
+import { undefGenericUse } from './undef-generic-use';
 import { unfinishedSelection } from './unfinished-selection';
 import { wrongType } from './wrong-type';
 
@@ -22,5 +23,6 @@ export const GENERIC_RULES: readonly Rule[] = [
   invalidShuffle,
   genericAccess,
   intrinsicOpcode,
+  undefGenericUse,
   unfinishedSelection,
 ];

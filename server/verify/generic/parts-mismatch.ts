@@ -4,6 +4,7 @@ import {
   bitsOf,
   differ,
   elementOf,
+  holdsPointers,
   isKeyOf,
   isVector,
   reportNeed,
@@ -55,12 +56,9 @@ export const partsMismatch: Rule = {
 
 function areAlike(context: RuleContext, instruction: Instruction, first: TypedOperand, count: number): boolean {
   for (let index = first.index + 1; index < first.index + count; index++) {
-    const operand = instruction.operands[index];
     const part = typedOperand(instruction, index);
     if (part !== undefined && typeOf(part) === typeOf(first)) continue;
-    const unknown = part === undefined && operand?.kind === 'register';
-    if (operand !== undefined && !unknown)
-      reportNeed(context, operand, `a register like the first part (${stated(first)})`);
+    if (part !== undefined) reportNeed(context, part, `the type of the first part (${stated(first)})`);
     return false;
   }
   return true;
@@ -73,11 +71,13 @@ function checkMerge(context: RuleContext, whole: TypedOperand, part: TypedOperan
 }
 
 function checkUnmerge(context: RuleContext, whole: TypedOperand, part: TypedOperand, count: number): void {
-  if (context.target.release >= UNMERGED_VECTORS_CHECKED_SINCE && isVector(typeOf(part)) && !isVector(typeOf(whole))) {
-    reportNeed(context, whole, `a vector, as ${stated(part)}`);
-  } else {
+  const { element } = typeOf(part);
+  if (element === undefined || context.target.release < UNMERGED_VECTORS_CHECKED_SINCE)
     checkTotal(context, whole, part, count);
-  }
+  else if (!isVector(typeOf(whole))) reportNeed(context, whole, `a vector, as ${stated(part)}`);
+  else if (elementOf(typeOf(whole)) === element || holdsPointers(typeOf(whole)))
+    checkTotal(context, whole, part, count);
+  else reportNeed(context, whole, `the elements of its parts (${stated(part)})`);
 }
 
 function checkBuildVector(context: RuleContext, whole: TypedOperand, part: TypedOperand, count: number): void {

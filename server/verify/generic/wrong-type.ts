@@ -1,5 +1,6 @@
 import type { Instruction } from '../../ir/instruction';
 import type { LowLevelType } from '../../syntax/body/nodes';
+import type { Architecture } from '../../target/model';
 import type { Rule, RuleContext } from '../rule';
 import {
   bitsOf,
@@ -20,10 +21,13 @@ import {
 /** One demand on an instruction's types. It reports and returns false if the demand is not met. */
 type Demand = (context: RuleContext, instruction: Instruction) => boolean;
 
+const VECTOR_INDEX_BITS: Partial<Record<Architecture, number>> = { amdgpu: 32, aarch64: 64 };
+
 const pointer = kind(isPointer, 'a pointer');
 const pointers = kind(holdsPointers, 'a pointer, or a vector of them');
 const scalar = kind(isScalar, 'a scalar');
 const numbers = kind((type) => !holdsPointers(type), 'a number, not a pointer');
+const noPointer = kind((type) => !isPointer(type), 'a number, not a pointer');
 const vector = kind(isVector, 'a vector');
 const element = kind((type) => !isVector(type), 'a scalar or a pointer');
 const scalable = kind((type) => type.scalable, 'a scalable vector');
@@ -43,7 +47,7 @@ const ROWS: readonly (readonly [opcodes: string, since: number, ...Demand[]])[] 
   ['SHL LSHR ASHR', 14, bothOrNeitherVectors],
   ['SBFX UBFX', 13, element(0)],
   ['BSWAP', 18, wholeHalves(0)],
-  ['LROUND LLROUND', 14, numbers(0), numbers(1)],
+  ['LROUND LLROUND', 14, noPointer(0), noPointer(1), sameShape(0, 1)],
   ['IS_FPCLASS', 15, numbers(0), numbers(1), sameShape(0, 1)],
   ['JUMP_TABLE BRJT', 9, pointer(0)],
   ['BRJT', 9, scalar(2)],
@@ -52,8 +56,11 @@ const ROWS: readonly (readonly [opcodes: string, since: number, ...Demand[]])[] 
   ['PREFETCH', 18, pointer(0)],
   ['MEMCPY MEMMOVE MEMCPY_INLINE', 12, pointer(0), pointer(1)],
   ['MEMSET BZERO', 12, pointer(0)],
-  ['EXTRACT_VECTOR_ELT', 19, element(0), vector(1)],
-  ['INSERT_VECTOR_ELT', 19, vector(0), element(2)],
+  ['EXTRACT_VECTOR_ELT', 19, element(0), vector(1), vectorIndex(2)],
+  ['INSERT_VECTOR_ELT', 19, vector(0), element(2), vectorIndex(3)],
+  ['EXTRACT_SUBVECTOR', 19, vector(0), vector(1)],
+  ['INSERT_SUBVECTOR', 19, vector(0), vector(2)],
+  ['STEP_VECTOR', 20, scalable(0)],
   ['SPLAT_VECTOR', 19, scalable(0), element(1)],
   ['VECREDUCE_SEQ_FADD VECREDUCE_SEQ_FMUL', 12, scalar(0), scalar(1), vector(2)],
   ['VECREDUCE_FADD VECREDUCE_FMUL VECREDUCE_FMAX VECREDUCE_FMIN VECREDUCE_FMAXIMUM VECREDUCE_FMINIMUM', 12, scalar(0)],
@@ -100,6 +107,16 @@ function sameShape(index: number, modelIndex: number): Demand {
     const operand = typedOperand(instruction, index);
     const model = typedOperand(instruction, modelIndex);
     return operand === undefined || model === undefined || checkSameShape(context, operand, model);
+  };
+}
+
+function vectorIndex(index: number): Demand {
+  return (context, instruction) => {
+    const operand = typedOperand(instruction, index);
+    const bits = VECTOR_INDEX_BITS[context.target.architecture];
+    if (operand === undefined || bits === undefined || !differ(bitsOf(context, typeOf(operand)), bits)) return true;
+    reportNeed(context, operand, `an index of ${bits} bits on this target`);
+    return false;
   };
 }
 
