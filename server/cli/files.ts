@@ -12,7 +12,8 @@ import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { MAX_FILE_LENGTH, NOT_TEXT, TOO_LARGE } from '../ide/limits';
 import { Snapshot, type Options } from '../ide/snapshot';
-import { CommandError } from './arguments';
+import { knowsProcessor } from '../target/context/file-context';
+import { CommandError, didYouMean } from './arguments';
 
 export const STANDARD_INPUT = '-';
 const BYTE_ORDER_MARK = '\uFEFF';
@@ -37,6 +38,7 @@ export function readInput(path: string, options: Options): Input {
   if (text === undefined) return refused(NOT_TEXT);
   const byteOrderMark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   const snapshot = new Snapshot(text.slice(byteOrderMark.length), options);
+  rejectUnknownProcessor(snapshot);
   return snapshot.refusal === undefined
     ? { name, snapshot, byteOrderMark, refusal: undefined }
     : refused(snapshot.refusal);
@@ -79,6 +81,16 @@ export function replaceFile(path: string, text: string): void {
       rmSync(temporary, { force: true });
     }
   });
+}
+
+/** In a RUN line an unknown processor is the file's fault, and gets a warning; in a flag it is a wrong call. */
+function rejectUnknownProcessor({ options: { mcpu }, parts }: Snapshot): void {
+  for (const { target } of parts.map(({ context }) => context)) {
+    if (mcpu === undefined || knowsProcessor(target, mcpu)) continue;
+    throw new CommandError(
+      `LLVM ${target.release} has no processor '${mcpu}'${didYouMean(mcpu, target.processorNames())}`,
+    );
+  }
 }
 
 function decode(bytes: Uint8Array): string | undefined {

@@ -13,10 +13,11 @@ import { missedMerge } from './missed-merge';
 import { missedShrink } from './missed-shrink';
 import { missedSwap } from './missed-swap';
 import { NOTE_RULES } from './notes';
+import { unknownRule } from './unknown-rule';
 
 /** Every rule, under its heading in the reference. Of two faults in one instruction, the earlier rule's is reported. */
 export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
-  Notes: NOTE_RULES,
+  Notes: [...NOTE_RULES, unknownRule(() => RULES.map(({ code }) => code))],
   'Syntax and names': PARSER_RULES,
   'The YAML header': HEADER_RULES,
   'Other releases': DIALECT_RULES,

@@ -4,6 +4,7 @@ import { lineEnd, lineStart } from '../../syntax/text';
 import type { Snapshot } from '../snapshot';
 import { bodySuggestions, type Suggestions } from './body';
 import { keywords, MAX_CANDIDATES, type Candidate } from './candidate';
+import { headerSuggestions } from './header';
 
 /** The span is the text that a candidate replaces. */
 export interface Completions extends Span {
@@ -29,7 +30,7 @@ function* suggest(snapshot: Snapshot, offset: number): Steps<Suggestions> {
   const fn = yield* placed.model.build();
   const local = offset - placed.start;
   const { body, bare } = fn.document;
-  if (local < body.start || local > body.end || (!bare && !/^\s/.test(before))) return { typed: '', candidates: [] };
+  if (local < body.start || local > body.end || (!bare && !/^\s/.test(before))) return headerSuggestions(fn, local);
   return bodySuggestions(fn, before, text.slice(offset, lineEnd(text, offset)), local);
 }
 

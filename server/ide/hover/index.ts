@@ -2,6 +2,7 @@ import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
 import { shifted, touches, type Span } from '../../syntax/span';
+import { lineEnd, lineStart } from '../../syntax/text';
 import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
@@ -38,11 +39,19 @@ function* find(scene: Scene, offset: number): Steps<Found> {
   if (inOperand !== undefined) return inOperand;
   const occurrence = occurrenceAt(fn.document, offset);
   if (occurrence !== undefined) return [occurrence, symbolHover(scene, occurrence)];
-  if (instruction !== undefined) return yield* inInstruction(scene, instruction, offset);
-  const liveIn = fn.blocks
-    .findLast((block) => block.offset <= offset)
-    ?.liveIns.find(({ span }) => touches(span, offset));
-  return liveIn && [liveIn.span, physicalHover(scene, liveIn.register)];
+  return (instruction && (yield* inInstruction(scene, instruction, offset))) ?? physicalNameAt(scene, offset);
+}
+
+/** A physical register that is no operand: a live-in, one in a CFI directive or a mask, or one in the header. */
+function physicalNameAt(scene: Scene, offset: number): Found {
+  const { document, target } = scene.fn;
+  const line = lineStart(document.text, offset);
+  for (const { 0: written, index } of document.text.slice(line, lineEnd(document.text, offset)).matchAll(/\$\w+/g)) {
+    const span = { start: line + index, end: line + index + written.length };
+    const register = touches(span, offset) ? target.register(written.slice(1)) : undefined;
+    if (register !== undefined) return [span, physicalHover(scene, register)];
+  }
+  return undefined;
 }
 
 function* inInstruction(scene: Scene, instruction: Instruction, offset: number): Steps<Found> {

@@ -1,14 +1,13 @@
-import { describeAddressSpace } from '../../analysis/memory/operands';
+import { describeAddressSpace, memoryBytes } from '../../analysis/memory/operands';
 import { MEMORY_FLAGS } from '../../syntax/body/keywords';
 import { MemoryFlag, type MemoryOperand } from '../../syntax/body/nodes';
-import { typeBits } from '../../syntax/body/types';
 import { bulleted, code } from './markdown';
 import type { Scene } from './scene';
 import { sizeText } from './sizes';
 
 export function memoryOperandHover({ fn }: Scene, memory: MemoryOperand): string[] {
-  const { flags, size, pointer, offset, ordering, syncScope, addressSpace } = memory;
-  const bits = typeof size === 'object' ? typeBits(size, (space) => fn.context.pointerBits(space)) : size && size * 8;
+  const { flags, pointer, offset, ordering, syncScope, addressSpace } = memory;
+  const bytes = memoryBytes(memory, fn);
   const direction = flags & MemoryFlag.Store ? (flags & MemoryFlag.Load ? 'A load and store' : 'A store') : 'A load';
   const describeSpace = fn.target.architecture === 'amdgpu' ? describeAddressSpace : String;
   const words = [...MEMORY_FLAGS].filter(([, flag]) => flags & flag).map(([word]) => word);
@@ -24,7 +23,7 @@ export function memoryOperandHover({ fn }: Scene, memory: MemoryOperand): string
     words.length > 0 && `Flags: ${words.join(', ')}`,
   ];
   return [
-    `${direction} of ${bits === undefined ? 'unknown size' : sizeText(bits)}`,
+    `${direction} of ${bytes === undefined ? 'unknown size' : sizeText(bytes * 8)}`,
     bulleted(facts.filter((fact) => fact !== false)),
   ];
 }

@@ -13,6 +13,7 @@ export interface Header {
 }
 
 const KEY = /([ \t]*)(['"]?)([A-Za-z_][\w-]*)\2[ \t]*:(?:[ \t]+|(?=[\r\n])|$)/y;
+const UNOPENED_BRACKET = /[^\r\n#'"[{]*[\]}][ \t]*(?:[\r\n]|$)/y;
 const SPACE = /[ \t\r\n]*/y;
 const ONE_WORD = /^[\w$.][\w$.-]*(?=\s*$)/;
 
@@ -45,7 +46,7 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
   };
   const nextKey = (from: number): number => {
     let line = nextLineStart(text, from);
-    while (line < content.end && !isTopKey(line)) line = nextLineStart(text, line);
+    while (line < content.end && (!isTopKey(line) || continuesFlow(text, line))) line = nextLineStart(text, line);
     return Math.min(line, content.end);
   };
 
@@ -82,6 +83,12 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
     offset = end;
   }
   return { mapping: { kind: 'mapping', ...content, flow: false, entries }, body: body ?? noBody };
+}
+
+/** Between brackets, a line may start in any column. It is told by the bracket that it closes. */
+function continuesFlow(text: string, line: number): boolean {
+  UNOPENED_BRACKET.lastIndex = line;
+  return UNOPENED_BRACKET.test(text);
 }
 
 function parseValue(text: string, entry: Span, valueStart: number, problems: SyntaxProblem[]): YamlNode {

@@ -1,5 +1,5 @@
 // Reads YAML values with the `yaml` library, into nodes that keep their places.
-import { isAlias, isMap, isScalar, isSeq, parseDocument, type ParsedNode, type YAMLError } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, parseDocument, type ParsedNode } from 'yaml';
 import type { SyntaxProblem } from '../body/nodes';
 import { detached, lineEnd } from '../text';
 import type { YamlEntry, YamlNode, YamlScalar } from '../tree';
@@ -12,12 +12,13 @@ const STYLES: Readonly<Record<string, YamlScalar['style']>> = {
   QUOTE_DOUBLE: 'double',
 };
 /** Where llc's reader is more lenient than the YAML specification. */
-const TOLERATED = /^(?:Comments must be separated|Flow (?:map|sequence) in block collection must be sufficiently)/;
+const TOLERATED = /^Comments must be separated/;
+const FLOW_TOKEN = /'[^'\n]*'|"[^"\n]*"|(?<=\s)#[^\n]*|[[\]{}\n]/g;
 const CACHED_CHARACTERS = 2_000_000;
 
 interface Parsed {
   readonly root: ParsedNode | null;
-  readonly error: YAMLError | undefined;
+  readonly error: { readonly at: number; readonly message: string } | undefined;
 }
 
 // Every function of a file repeats much the same `frameInfo`, and an edit leaves most keys as they were.
@@ -31,20 +32,13 @@ export function parseYaml(source: string, offset: number, problems: SyntaxProble
     problems.push({ start: offset + start, end: offset + Math.max(start + 1, lineEnd(source, start)), message });
     return { kind: 'unreadable', start: offset, end: offset + source.trimEnd().length };
   };
-  const cached = cache.get(source);
-  if (cached === undefined && nestsTooDeep(source)) {
-    return unreadable(0, `this value nests deeper than the limit of ${MAX_YAML_DEPTH}`);
-  }
-  const { root, error } = cached ?? parseAndCache(detached(source));
+  const { root, error } = cache.get(source) ?? parseAndCache(detached(source));
   if (error === undefined) return convert(root, offset, offset, problems);
-  return unreadable(error.pos[0], `invalid YAML: ${error.message.charAt(0).toLowerCase()}${error.message.slice(1)}`);
+  return unreadable(error.at, error.message);
 }
 
 function parseAndCache(source: string): Parsed {
-  // llc takes a tab as one column of indent, and a lone carriage return as a line break. Offsets stay the same.
-  const regular = source.replace(/\t/g, ' ').replace(/\r(?!\n)/g, '\n');
-  const document = parseDocument(regular, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
-  const parsed = { root: document.contents, error: document.errors.find(({ message }) => !TOLERATED.test(message)) };
+  const parsed = parse(source);
   cachedCharacters += source.length;
   if (cachedCharacters > CACHED_CHARACTERS) {
     cache.clear();
@@ -54,13 +48,26 @@ function parseAndCache(source: string): Parsed {
   return parsed;
 }
 
-function nestsTooDeep(source: string): boolean {
+function parse(source: string): Parsed {
+  // llc takes a tab as one column of indent and a lone carriage return as a line break, and lets the lines between
+  // brackets have any indent. These replacements keep every offset.
   let depth = 0;
-  for (const bracket of source.match(/[[\]{}]/g) ?? []) {
-    depth = Math.max(0, depth + (bracket === '[' || bracket === '{' ? 1 : -1));
-    if (depth > MAX_YAML_DEPTH) return true;
+  let deepest = 0;
+  const regular = source
+    .replace(/\t|\r(?=\n)/g, ' ')
+    .replace(/\r/g, '\n')
+    .replace(FLOW_TOKEN, (token) => {
+      if (token === '[' || token === '{') deepest = Math.max(deepest, ++depth);
+      else if (token === ']' || token === '}') depth--;
+      return depth > 0 && (token === '\n' || token.startsWith('#')) ? ' '.repeat(token.length) : token;
+    });
+  if (deepest > MAX_YAML_DEPTH) {
+    return { root: null, error: { at: 0, message: `this value nests deeper than the limit of ${MAX_YAML_DEPTH}` } };
   }
-  return false;
+  const { contents, errors } = parseDocument(regular, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  const error = errors.find(({ message }) => !TOLERATED.test(message));
+  const said = error?.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+  return { root: contents, error: error && { at: error.pos[0], message: `invalid YAML: ${said}` } };
 }
 
 function convert(node: ParsedNode | null, offset: number, emptyAt: number, problems: SyntaxProblem[]): YamlNode {

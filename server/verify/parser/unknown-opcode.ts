@@ -1,4 +1,6 @@
 import { quoted } from '../../syntax/text';
+import { opcodeShapes } from '../../target/release-index';
+import { describeReleases, withTrunk } from '../../target/release/releases';
 import type { Rule } from '../rule';
 import { spellingFixes } from '../suggest';
 
@@ -17,7 +19,9 @@ export const unknownOpcode: Rule = {
   appliesTo: (opcode) => !opcode.known && opcode.name !== '',
   checkInstruction(context, { opcode, opcodeSpan }) {
     const { target } = context;
-    context.report(opcodeSpan, `LLVM ${target.release} has no opcode ${quoted(opcode.name)}`, {
+    const releases = opcodeShapes(target.architecture, opcode.name).reduce((all, shape) => all | shape.releases, 0);
+    const elsewhere = releases === 0 ? '' : `; it is in ${describeReleases(withTrunk(releases))}`;
+    context.report(opcodeSpan, `LLVM ${target.release} has no opcode ${quoted(opcode.name)}${elsewhere}`, {
       fixes: () => spellingFixes(opcodeSpan, opcode.name, target.opcodeNames()),
     });
   },
