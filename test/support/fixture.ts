@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { Snapshot } from '../../server/ide/snapshot';
 import { setFaultLog } from '../../server/verify/faults';
 
-// Any internal fault fails the test that caused it.
-setFaultLog((message) => assert.fail(message));
+/** Makes any internal fault fail the test that caused it. */
+export const failOnFaults = () => setFaultLog((message) => assert.fail(message));
+failOnFaults();
 
 export interface FixtureOptions {
   /** Default gfx900. */

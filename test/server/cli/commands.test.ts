@@ -1,0 +1,229 @@
+import assert from 'node:assert/strict';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
+import Ajv from 'ajv';
+import manifest from '../../../package.json';
+import { MAX_FILE_LENGTH } from '../../../server/ide/limits';
+import { unrolledKernel } from '../../../tools/bench/inputs';
+import { PROGRAM } from '../../../tools/stdio-client';
+import { SAMPLE } from '../../support/sample';
+
+const BROKEN = SAMPLE.replace('S_NOP 1', 'S_NOPP 1');
+const MERGE = ['opt', '--pass', 'si-load-store-opt'];
+
+describe('the command line', () => {
+  let folder: string;
+  const write = (name: string, content: string | Buffer) => writeFileSync(join(folder, name), content);
+  const read = (name: string) => readFileSync(join(folder, name), 'utf8');
+  const run = (args: string[], input?: string) =>
+    spawnSync(process.execPath, [PROGRAM, ...args], { cwd: folder, input, encoding: 'utf8', env: {} });
+  const codesOf = (args: string[]) =>
+    JSON.parse(run(['check', '--format=json', ...args]).stdout).map(({ code }: { code: string }) => code);
+
+  beforeEach(() => {
+    folder = mkdtempSync(join(tmpdir(), 'mir-lsp-'));
+    write('good file.mir', SAMPLE);
+    write('bad.mir', BROKEN);
+  });
+  afterEach(() => rmSync(folder, { recursive: true }));
+
+  it('prints its help and version', () => {
+    assert.match(run(['check', '--help']).stdout, /^Usage:/m);
+    assert.equal(run(['--version']).stdout, `mir-lsp ${manifest.version}\n`);
+  });
+
+  for (const [args, message] of [
+    [[], /Usage/],
+    [['chek'], /did you mean 'check'/],
+    [['check'], /needs a file/],
+    [['check', '--colour', 'bad.mir'], /--colour/],
+    [['check', '--format', 'xml', 'bad.mir'], /text, json, sarif/],
+    [['check', '--llvm', '7', 'bad.mir'], /from 8 to 22/],
+    [['check', '--disable', 'dead-moves', 'bad.mir'], /did you mean 'dead-move'/],
+    [['check', '--tables', 'bad.mir', 'bad.mir'], /bad\.mir/],
+    [['check', '--mcpu', 'gfx9000', 'bad.mir'], /gfx9000/],
+    [['opt', 'bad.mir'], /--pass/],
+    [[...MERGE, '--function', 'sun', 'bad.mir'], /did you mean 'sum'/],
+    [[...MERGE, '--write', '-'], /needs a file/],
+    [['explain', 'bad.mir:1'], /no instruction on line 1/],
+  ] as const) {
+    it(`ends with 2 for: ${args.join(' ')}`, () => {
+      const { status, stderr } = run([...args]);
+      assert.match(stderr, message);
+      assert.equal(status, 2);
+    });
+  }
+
+  describe('check', () => {
+    it('shows an error under its line, with its fix', () => {
+      const { status, stdout } = run(['check', '-'], BROKEN);
+      const expected = [
+        '<stdin>:47:7: error: LLVM 22 has no opcode `S_NOPP` [unknown-opcode]',
+        '      S_NOPP 1',
+        '      ^~~~~~',
+        'fix: Change to `S_NOP`',
+        '',
+      ];
+      assert.deepEqual([status, stdout.split('\n')], [1, expected]);
+    });
+
+    it('sums hints up unless asked for all', () => {
+      const { status, stdout } = run(['check', 'good file.mir']);
+      assert.deepEqual([status, / hint: /.test(stdout), /^hints: \d+ missed-/m.test(stdout)], [0, false, true]);
+      assert.match(run(['check', '--all', 'good file.mir']).stdout, / hint: /);
+    });
+
+    it('writes JSON that counts from 1, the same with a byte order mark', () => {
+      write('marked.mir', '\uFEFFS_NOPP');
+      assert.deepEqual(JSON.parse(run(['check', '--format', 'json', '--mcpu=gfx900', 'marked.mir']).stdout), [
+        {
+          file: 'marked.mir',
+          line: 1,
+          column: 1,
+          endLine: 1,
+          endColumn: 7,
+          severity: 'error',
+          code: 'unknown-opcode',
+          message: 'LLVM 22 has no opcode `S_NOPP`',
+        },
+      ]);
+    });
+
+    it('writes SARIF that the schema accepts', () => {
+      // The schema is written in draft 4, and uses nothing that later drafts changed but these two keys.
+      const validate = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false }).compile(
+        Object.fromEntries(Object.entries(sarifSchema).filter(([key]) => key !== '$schema' && key !== 'id')),
+      );
+      const log = JSON.parse(run(['check', '--format', 'sarif', '.']).stdout);
+      assert.equal(validate(log), true, JSON.stringify(validate.errors));
+      assert.equal(log.runs[0].results.at(-1).locations[0].physicalLocation.artifactLocation.uri, 'good%20file.mir');
+      log.runs[0].results[0].level = 'hint';
+      assert.equal(validate(log), false);
+    });
+
+    it('takes rule levels and a subtarget from flags', () => {
+      assert.equal(run(['check', '--rule', 'missed-swap=error', 'good file.mir']).status, 1);
+      assert.ok(!codesOf(['--disable', 'missed-fold,missed-swap', 'good file.mir']).includes('missed-swap'));
+      assert.ok(!codesOf(['--mattr', '-load-store-opt', 'good file.mir']).includes('missed-merge'));
+    });
+
+    it("loads the user's own tables", () => {
+      const tables = resolve('dist/tables/amdgpu-21.table');
+      assert.match(run(['check', '--tables', tables, 'bad.mir']).stdout, /LLVM 21 has no opcode/);
+    });
+
+    it('answers for each odd path, and still checks the others', () => {
+      mkdirSync(join(folder, 'deep'));
+      symlinkSync(folder, join(folder, 'deep/up'));
+      symlinkSync('loop.mir', join(folder, 'loop.mir'));
+      write('binary.mir', Buffer.from([0xff, 0xfe, 0, 1]));
+      write('empty.mir', '');
+      write('huge.mir', '');
+      truncateSync(join(folder, 'huge.mir'), MAX_FILE_LENGTH + 1);
+      const { status, stdout, stderr } = run(['check', '--format', 'json', 'missing.mir', '.']);
+      const errors = JSON.parse(stdout).filter(({ severity }: { severity: string }) => severity === 'error');
+      assert.deepEqual(
+        errors.map(({ file, code }: Record<string, string>) => `${file} ${code}`),
+        ['bad.mir unknown-opcode', 'binary.mir input-refused', 'huge.mir input-refused'],
+      );
+      assert.match(stderr, /missing\.mir: no such file.*\n.*loop\.mir: too many symbolic links/);
+      assert.equal(status, 2);
+    });
+
+    it("keeps a file's control characters from the terminal", () => {
+      assert.ok(!run(['check', '-'], 'S_NOPP \x1b[2J').stdout.includes('\x1b'));
+    });
+
+    it('ends quietly when its reader leaves', async () => {
+      write('long.mir', unrolledKernel(8000));
+      const child = spawn(process.execPath, [PROGRAM, 'check', '--all', 'long.mir'], { cwd: folder });
+      child.stdout.once('data', () => child.stdout.destroy());
+      const [[status], stderr] = await Promise.all([once(child, 'exit'), child.stderr.toArray()]);
+      assert.deepEqual([status, stderr], [0, []]);
+    });
+
+    it('finds no error in the examples', () => {
+      const { status, stdout } = run(['check', resolve('examples')]);
+      assert.deepEqual(
+        [status, ['missed-merge', 'missed-swap', 'multi-mmo', 'missed-fold'].filter((code) => !stdout.includes(code))],
+        [0, []],
+      );
+    });
+  });
+
+  describe('opt', () => {
+    it('prints the whole file, with its byte order mark and line ends', () => {
+      const saved = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+      const plain = run([...MERGE, '-'], SAMPLE).stdout;
+      assert.match(plain, /DS_WRITE2_B32_gfx9/);
+      assert.equal(run([...MERGE, '-'], saved(SAMPLE)).stdout, saved(plain));
+    });
+
+    it('rewrites only the named function', () =>
+      assert.equal(run([...MERGE, '--function', 'generic', '-'], SAMPLE).stdout, SAMPLE));
+
+    it('leaves a function with an error alone, and says why', () => {
+      const { status, stdout, stderr } = run([...MERGE, 'bad.mir']);
+      assert.deepEqual([status, stdout], [1, BROKEN]);
+      assert.match(stderr, /not rewritten: the function has an error on line 47/);
+    });
+
+    for (const pass of ['si-load-store-opt', 'si-fold-operands', 'si-shrink-instructions']) {
+      it(`writes a diff of ${pass} that git applies`, () => {
+        write('a.mir', SAMPLE.slice(0, SAMPLE.indexOf('\n    BUNDLE')));
+        const expected = run(['opt', '--pass', pass, 'a.mir']).stdout;
+        execFileSync('git', ['apply', '-p0'], {
+          cwd: folder,
+          input: run(['opt', '--pass', pass, '--diff', 'a.mir']).stdout,
+        });
+        assert.equal(read('a.mir'), expected);
+      });
+    }
+
+    it('writes through a link, keeping the mode and leaving nothing behind', () => {
+      chmodSync(join(folder, 'good file.mir'), 0o751);
+      symlinkSync('good file.mir', join(folder, 'link.mir'));
+      assert.equal(run([...MERGE, '--write', 'link.mir']).stdout, '');
+      assert.match(read('good file.mir'), /DS_WRITE2_B32_gfx9/);
+      assert.equal(statSync(join(folder, 'good file.mir')).mode & 0o777, 0o751);
+      assert.ok(lstatSync(join(folder, 'link.mir')).isSymbolicLink());
+      assert.deepEqual(readdirSync(folder), ['bad.mir', 'good file.mir', 'link.mir']);
+    });
+
+    it('does not touch a file that is not UTF-8', () => {
+      const latin = Buffer.from(SAMPLE, 'latin1');
+      write('latin.mir', latin);
+      assert.equal(run([...MERGE, '--write', 'latin.mir']).status, 1);
+      assert.deepEqual(readFileSync(join(folder, 'latin.mir')), latin);
+    });
+  });
+
+  describe('explain', () => {
+    it('gives the reason and the line at fault', () => {
+      const { status, stdout } = run(['explain', `${resolve('examples/merge.mir')}:28`]);
+      assert.match(stdout, /not merged with line 25: the store on line 27 may alias/);
+      assert.equal(status, 0);
+    });
+
+    it('names the error that keeps the passes away', () => {
+      const { status, stdout } = run(['explain', 'bad.mir:31']);
+      assert.deepEqual([status, /error on line 47/.test(stdout)], [1, true]);
+    });
+  });
+});

@@ -1,0 +1,103 @@
+import assert from 'node:assert/strict';
+import { completionsAt } from '../../../server/ide/completion/index';
+import { signatureAt } from '../../../server/ide/completion/signature';
+import { finish } from '../../../server/ir/steps';
+import { load, type FixtureOptions } from '../../support/fixture';
+
+function complete(fixture: string, options?: FixtureOptions) {
+  const { text, snapshot, cursor } = load(fixture, options);
+  const { start, end, candidates } = finish(completionsAt(snapshot, cursor));
+  return { replaced: text.slice(start, end), candidates, labels: candidates.map(({ label }) => label) };
+}
+
+function checkOffers(fixture: string, present: string[], absent: string[] = [], options?: FixtureOptions) {
+  const { labels } = complete(fixture, options);
+  assert.deepEqual(
+    [...present, ...absent].filter((label) => labels.includes(label)),
+    present,
+  );
+}
+
+describe('completion', () => {
+  it('offers the opcodes that the subtarget has', () => {
+    checkOffers('V_SWA‸', ['V_SWAP_B32'], ['V_SWAP_B32_vi']);
+    checkOffers('V_SWA‸', [], ['V_SWAP_B32'], { cpu: 'gfx803' });
+  });
+
+  it('inserts a whole instruction, with a new register and the implicit operands', () => {
+    const { replaced, candidates } = complete('%4:vgpr_32 = IMPLICIT_DEF\nglobal_load_dword‸');
+    assert.equal(replaced, 'global_load_dword');
+    assert.equal(
+      candidates[0]?.snippet,
+      '${1:%5:vgpr_32} = GLOBAL_LOAD_DWORD ${2:%vaddr}, ${3:0}, ${4:0}, implicit \\$exec',
+    );
+    assert.equal(candidates[0]?.text, '%5:vgpr_32 = GLOBAL_LOAD_DWORD %vaddr, 0, 0, implicit $exec');
+  });
+
+  it('inserts only what the line lacks', () => {
+    assert.equal(complete('$sgpr0 = S_ADD_U32‸').candidates[0]?.text, 'S_ADD_U32 %src0, %src1, implicit-def $scc');
+    assert.equal(complete('$sgpr0 = S_ADD_U32‸ 1, 2').candidates[0]?.text, undefined);
+  });
+
+  it('offers the registers and parts that fit the operand, the nearest first', () => {
+    const defs =
+      '%0:vreg_64 = IMPLICIT_DEF\n%1:vgpr_32 = IMPLICIT_DEF\n%2:sreg_64 = IMPLICIT_DEF\n%3:vreg_96 = IMPLICIT_DEF';
+    assert.deepEqual(complete(`${defs}\n%4:vgpr_32 = GLOBAL_LOAD_DWORD %‸`).labels, [
+      '%3.sub0_sub1',
+      '%3.sub1_sub2',
+      '%0',
+    ]);
+    checkOffers('$vgpr0 = GLOBAL_LOAD_DWORD $vgpr1‸', ['$vgpr1_vgpr2'], ['$vgpr1']);
+    checkOffers('$vgpr0 = V_MOV_B32_e32 0, implicit $ex‸', ['$exec']);
+  });
+
+  it('offers classes, indices, blocks and flags', () => {
+    checkOffers('%0:vreg_1‸', ['vreg_128'], ['vgpr_32']);
+    checkOffers('%0:vreg_64 = IMPLICIT_DEF\n%1:vgpr_32 = COPY %0.‸', ['sub0', 'sub1'], ['sub2']);
+    checkOffers('%0:vreg_64 = REG_SEQUENCE %1, %‸', ['%subreg.sub0']);
+    checkOffers('bb.0:\n  S_BRANCH %‸\nbb.7:', ['%bb.0', '%bb.7']);
+    checkOffers('bb.0:\n  successors: ‸\nbb.7:', ['%bb.7']);
+    checkOffers('S_NOP 0, imp‸', ['implicit', 'implicit-def']);
+    checkOffers('%0:vgpr_32 = nofp‸', ['nofpexcept']);
+  });
+
+  it('offers the words and pointers of a memory operand', () => {
+    checkOffers('S_NOP 0 :: (vol‸', ['volatile', 'load']);
+    const file =
+      '--- |\n  define void @f(ptr %p, i32 %n) { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n    S_NOP 0 :: (load (s32) from %‸';
+    checkOffers(file, ['%ir.p'], ['%ir.n']);
+  });
+
+  it("offers the header's keys and values, for the release", () => {
+    checkOffers('S_NOP 0', ['isSSA', 'frameInfo'], ['name'], { header: 'is‸' });
+    checkOffers('S_NOP 0', ['frameInfo'], ['isSSA'], { header: 'is‸', llvm: '11' });
+    checkOffers('S_NOP 0', ['ieee'], ['ldsSize'], { header: 'machineFunctionInfo:\n  mode:\n    ‸' });
+    checkOffers('S_NOP 0', ['size'], [], { header: 'stack:\n  - { id: 0, ‸' });
+    checkOffers('S_NOP 0', ['spill-slot'], [], { header: 'stack:\n  - { id: 0, type: ‸' });
+    checkOffers('S_NOP 0', ['true'], [], { header: 'legalized: ‸' });
+  });
+
+  it('offers processors and features in a RUN line', () => {
+    const file = (flag: string) => `# RUN: llc -mtriple=amdgcn ${flag} %s\n---\nname: f\n...`;
+    checkOffers(file('-mcpu=gfx11‸'), ['gfx1100']);
+    assert.equal(complete(file('-mattr=+xnack,-wave‸')).replaced, 'wave');
+  });
+
+  it('offers nothing in a comment', () => assert.deepEqual(complete('S_NOP 0 ; V_‸').labels, []));
+});
+
+describe('signature help', () => {
+  function active(fixture: string) {
+    const { snapshot, cursor } = load(fixture);
+    const signature = signatureAt(snapshot, cursor);
+    const parameter = signature?.parameters[signature.active];
+    return parameter && signature.label.slice(parameter.start, parameter.end);
+  }
+
+  it('follows the commas', () => {
+    assert.equal(active('%1:vgpr_32 = GLOBAL_LOAD_DWORD ‸'), 'vaddr:vreg_64');
+    assert.equal(active('%1:vgpr_32 = nofpexcept GLOBAL_LOAD_DWORD target-flags(a, b) 0, 4, ‸'), 'cpol:imm');
+  });
+  it('marks no parameter among the implicit operands', () =>
+    assert.equal(active('S_ADD_U32 1, implicit-def ‸'), undefined));
+});

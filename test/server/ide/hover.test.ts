@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { hoverAt } from '../../../server/ide/hover/index';
+import { asPlainText, code, prose } from '../../../server/ide/hover/markdown';
+import { finish } from '../../../server/ir/steps';
+import { load, type FixtureOptions } from '../../support/fixture';
+
+function markdownOf(fixture: string, options?: FixtureOptions) {
+  const { snapshot, cursor } = load(fixture, options);
+  return finish(hoverAt(snapshot, cursor))?.markdown;
+}
+
+function checkHover(fixture: string, wanted: RegExp[], options?: FixtureOptions) {
+  const text = asPlainText(markdownOf(fixture, options) ?? '');
+  for (const pattern of wanted) assert.match(text, pattern);
+}
+
+describe('the hover', () => {
+  it('on a virtual register gives its size, class and def', () => {
+    checkHover('%0:vreg_64 = IMPLICIT_DEF\nS_NOP 0, implicit ‸%0', [
+      /^%0: 64 bits, 8 bytes, 2 dwords/,
+      /Class vreg_64, a 64-bit VGPR\. 1 use/,
+      /Defined on line 6:\n%0:vreg_64 = IMPLICIT_DEF/,
+    ]);
+  });
+
+  it('on a part gives its own size first, and what it covers', () => {
+    checkHover('%0:vreg_128 = IMPLICIT_DEF\nS_NOP 0, implicit ‸%0.sub1_sub2', [
+      /^%0.sub1_sub2: 64 bits/,
+      /bits 32 to 95 \(dwords 1 to 2\) of %0, which has 128 bits/,
+    ]);
+  });
+
+  it('on a generic register sizes its type by the data layout', () => {
+    checkHover('‸%0:sgpr(<2 x p3>) = G_IMPLICIT_DEF', [/^%0: 64 bits/, /Bank sgpr\. Type <2 x p3>/]);
+  });
+
+  it('on a tuple lists its members and what reaches it', () => {
+    checkHover('bb.0:\n  liveins: $sgpr5\n  $sgpr4 = S_MOV_B32 0\n  S_NOP 0, implicit ‸$sgpr4_sgpr5', [
+      /^\$sgpr4_sgpr5: 64 bits/,
+      /Members: \$sgpr4, \$sgpr5/,
+      /Defined on line 7/,
+    ]);
+  });
+
+  it('finds a physical register that is no operand', () => {
+    checkHover('bb.0:\n  liveins: ‸$vgpr0_vgpr1_vgpr2', [/96 bits/]);
+    checkHover('CFI_INSTRUCTION undefined ‸$sgpr0', [/32 bits/]);
+    checkHover('S_NOP 0', [/128 bits/], {
+      header: "machineFunctionInfo:\n  scratchRSrcReg: '‸$sgpr0_sgpr1_sgpr2_sgpr3'",
+    });
+  });
+
+  it('works on a half-typed line', () => checkHover('%0:vreg_96 = IMPLICIT_DEF\n%1: = V_MOV ‸%0, (', [/96 bits/]));
+
+  it('on an opcode gives its signature, encoding and processors', () => {
+    checkHover(
+      '$vgpr0, $vgpr1 = ‸V_SWAP_B32 undef $vgpr1, undef $vgpr0, implicit $exec',
+      [
+        /vdst:vgpr_32.* = V_SWAP_B32 src0:.*implicit \$exec/,
+        /Encoding VOP1, 4 bytes/,
+        /vdst: a 32-bit VGPR/,
+        /On gfx900 to gfx\d+\. Not on gfx803/,
+      ],
+      { cpu: 'gfx803' },
+    );
+  });
+
+  it('on an opcode says why a pass leaves it', () => {
+    const reads = ['%1:vgpr_32 = ‸GLOBAL_LOAD_DWORD %0, 0, 0', '%2:vgpr_32 = GLOBAL_LOAD_DWORD %0, 4, 1'];
+    const lines = reads.map((read) => `${read}, implicit $exec :: (load (s32), addrspace 1)`).join('\n');
+    checkHover(`%0:vreg_64 = IMPLICIT_DEF\n${lines}`, [/not merged with line 8/]);
+  });
+
+  it('on an immediate gives its name, bits and encoding', () => {
+    checkHover('$vgpr0 = V_ADD_F32_e32 ‸1065353216, undef $vgpr0, implicit $mode, implicit $exec', [
+      /src0 of V_ADD_F32_e32: 1065353216, 0x3f800000/,
+      /An inline constant; as f32, 1\.0/,
+    ]);
+    checkHover('$vgpr0 = V_ADD_F16_e32 ‸48640, undef $vgpr0, implicit $mode, implicit $exec', [
+      /A literal.*as f16, -1\.5/,
+    ]);
+    checkHover('$sgpr0_sgpr1 = S_MOV_B64 ‸-1', [/0xffffffffffffffff/, /An inline constant\.$/]);
+  });
+
+  it('on a class and an index', () => {
+    checkHover('%0:‸sgpr_128 = IMPLICIT_DEF', [/^sgpr_128: 128 bits/, /members: \$sgpr0_sgpr1_sgpr2_sgpr3/]);
+    checkHover('%0:vreg_64 = REG_SEQUENCE undef %1:vgpr_32, ‸%subreg.sub1', [/32 bits/, /bits 32 to 63 \(dword 1\)/]);
+  });
+
+  it('on a block, a stack object and a memory operand', () => {
+    checkHover('bb.0:\n  S_BRANCH ‸%bb.1\nbb.1:\n  S_ENDPGM 0', [
+      /%bb.1: 1 instruction, from line 7/,
+      /Predecessors: %bb.0/,
+    ]);
+    checkHover('$sgpr0 = S_MOV_B32 ‸%stack.0', [/stack object/, /size 16, alignment 4/], {
+      header: 'stack:\n  - { id: 0, size: 16, alignment: 4 }',
+    });
+    checkHover('S_NOP 0 :: (‸volatile load (s64), addrspace 3)', [
+      /A load of 64 bits, 8 bytes/,
+      /Address space 3.*local/,
+      /volatile/,
+    ]);
+  });
+
+  it('on an IR value quotes its definition', () => {
+    const file =
+      '--- |\n  define void @f(ptr %p) { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n    S_NOP 0 :: (load (s32) from ‸%ir.p)';
+    checkHover(file, [/on line 2:\ndefine void @f\(ptr %p\)/]);
+  });
+
+  it('is absent on nothing in particular', () => assert.equal(markdownOf('S_NOP 0 ; a ‸comment'), undefined));
+});
+
+describe("the file's text in Markdown", () => {
+  it('cannot leave a code span or a code block', () => {
+    assert.equal(code('a`b\n# c'), '`` a`b # c ``');
+    const markdown = markdownOf('INLINEASM &"``` [x](y)", 0, 10, def ‸%0:vgpr_32')!;
+    assert.match(markdown, /\n````llvm-mir\nINLINEASM .*\n````$/);
+  });
+
+  it('cannot make links or tags in a message', () => {
+    assert.equal(prose('`%0` [a](b) <img> *c* `open'), '`%0` \\[a\\](b) \\<img\\> \\*c\\* open');
+  });
+});
