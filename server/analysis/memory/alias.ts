@@ -52,7 +52,7 @@ export interface Access {
 /** Up to this release an instruction with several memory operands is not compared by them, and scratch is not set apart. */
 export const LAST_RELEASE_WITHOUT_PAIRWISE_CHECK = 11;
 
-const NO_BASE = -1;
+export const NO_BASE = -1;
 const MAX_OPERAND_PAIRS = 16;
 
 /** The encodings that cannot reach the memory of each. llc's relation is not symmetric. */
@@ -105,6 +105,11 @@ export class AliasAnalysis {
     const { encoding, bytes = 0 } = memoryOpcode(opcode);
     const base = contiguous ? access.base : NO_BASE;
     return { ...access, encoding, memory, base, bytes, reach: this.reachOf(memory, bytes) };
+  }
+
+  /** The same access at an offset from a new base, which `base` names. */
+  rebased(access: Access, base: string, offset: number): Access {
+    return { ...access, base: this.baseId(base), offset };
   }
 
   /** Why `a` may alias `b`, or nothing if it cannot. Two loads never alias. The order of the arguments matters. */

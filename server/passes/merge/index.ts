@@ -1,13 +1,15 @@
 import { baseOperands } from '../../analysis/memory/location';
-import { finish } from '../../ir/steps';
+import { finish, SLICE } from '../../ir/steps';
 import type { Attempt, Opportunity, Pass } from '../pass';
 import { findPassBlocker } from './features';
 import { toNearMiss } from './messages';
 import { findBlocker, findNeighbours } from './near-misses';
 import { findOffers, toOpportunity } from './opportunities';
 import { Planner } from './plan';
-import { keepBasesAlive, planPromotions, promote } from './promotion';
+import { foresee, keepBasesAlive, planPromotions, promote } from './promotion';
 import { Rewriter } from './rewrite';
+import { barrierCause, sectionStart } from './sections';
+import { splitAddress } from './split-address';
 
 export const loadStoreOptimizer: Pass = {
   name: 'si-load-store-opt',
@@ -23,30 +25,33 @@ export const loadStoreOptimizer: Pass = {
     const planner = new Planner(fn, 'cumulative');
     const rewriter = new Rewriter(copy);
     for (const block of fn.blocks) {
-      for (const result of finish(planner.planBlock(block))) rewriter.write(result);
+      for (const result of finish(planner.plan(block.first, 'block'))) rewriter.write(result);
     }
   },
 
-  *survey(copy) {
-    const { fn } = copy;
+  *survey({ fn, subtarget }) {
     const opportunities: Opportunity[] = [];
     if (findPassBlocker(fn) !== undefined) return opportunities;
     const planner = new Planner(fn, 'separate');
     for (const block of fn.blocks) {
-      for (const offer of yield* findOffers(copy, block, planner)) opportunities.push(toOpportunity(offer));
+      const promoted = yield* foresee(yield* planPromotions(block, subtarget));
+      for (const offer of yield* findOffers(planner, block.first, 'block', promoted)) {
+        if (opportunities.push(toOpportunity(offer)) % SLICE === 0) yield;
+      }
     }
     return opportunities;
   },
 
-  examine(copy, access) {
-    const { fn, subtarget } = copy;
+  examine({ fn, subtarget }, access) {
     if (access.opcode.is.mayLoad === access.opcode.is.mayStore || baseOperands(access) === undefined) return [];
     const planner = new Planner(fn, 'separate');
-    const offers = findPassBlocker(fn) === undefined ? finish(findOffers(copy, access.block, planner)) : [];
+    const promoted = finish(foresee(splitAddress(access) ? finish(planPromotions(access.block, subtarget)) : []));
+    const mayMerge = findPassBlocker(fn) === undefined && barrierCause(access) === undefined;
+    const offers = mayMerge ? finish(findOffers(planner, sectionStart(access), 'section', promoted)) : [];
     const offer = offers.find(({ result }) => result.members.includes(access));
     const attempts: Attempt[] = offer === undefined ? [] : [toOpportunity(offer)];
     for (const partner of findNeighbours(access, offer?.result.members ?? [], subtarget)) {
-      attempts.push(toNearMiss(findBlocker(access, partner, fn, planner), access, partner, subtarget));
+      attempts.push(toNearMiss(findBlocker(access, partner, fn, planner, promoted), access, partner, subtarget));
     }
     return attempts;
   },

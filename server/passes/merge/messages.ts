@@ -78,7 +78,7 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
     case 'already-paired':
       return `one of them pairs with ${the(blocker.culprit)} first, and a DS pair grows no further`;
     case 'pairing-order':
-      return 'they fit only after a later merge, and the pass does not go back';
+      return 'another merge comes first, and the pass does not go back to them';
     case 'different-subfamily':
       return `${opcodes} differ in ${access.opcode.is.DS ? 'element size or encoding' : access.opcode.image ? 'their operation' : 'addressing mode'}`;
     case 'no-such-width':

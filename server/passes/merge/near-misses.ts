@@ -11,6 +11,7 @@ import { findExclusion, type Candidate } from './candidate';
 import { shapeOf, type Shape } from './families';
 import { findPassBlocker } from './features';
 import type { Planner } from './plan';
+import { NOTHING_PROMOTED, type Promoted } from './promotion';
 import { barrierCause, readSection, sectionStart } from './sections';
 
 /** How many instructions away an access with another base still counts as a neighbour. */
@@ -54,17 +55,24 @@ export function findNeighbours(
 }
 
 /** The first reason why two accesses that are not in one planned merge stay apart. */
-export function findBlocker(a: Instruction, b: Instruction, fn: MachineFunction, planner: Planner): Blocker {
+export function findBlocker(
+  a: Instruction,
+  b: Instruction,
+  fn: MachineFunction,
+  planner: Planner,
+  promoted: Promoted,
+): Blocker {
   const both = a.id < b.id ? ([a, b] as const) : ([b, a] as const);
   const early =
     findPassBlocker(fn) ?? firstOf(both, findOpcodeBlocker) ?? firstOf(both, findOrdering) ?? findSeparation(...both);
   if (early !== undefined) return early;
   const [shape, otherShape] = [shapeOf(a.opcode), shapeOf(b.opcode)] as [Shape, Shape];
+  const sharedLater = promoted.has(a) && promoted.get(a)?.base === promoted.get(b)?.base;
   return (
     findExclusion(a, shape, fn.subtarget) ??
     findExclusion(b, otherShape, fn.subtarget) ??
-    findAddressDifference(a, shape, b, otherShape) ??
-    findGroupBlocker(a, b, fn, planner)
+    (sharedLater ? undefined : findAddressDifference(a, shape, b, otherShape)) ??
+    findGroupBlocker(a, b, fn, planner, sharedLater ? promoted : NOTHING_PROMOTED)
   );
 }
 
@@ -143,13 +151,20 @@ function findAddressDifference(a: Instruction, shape: Shape, b: Instruction, oth
 }
 
 /** For two accesses of one group: what became of them in the plan, and why that went no further. */
-function findGroupBlocker(a: Instruction, b: Instruction, fn: MachineFunction, planner: Planner): Blocker {
-  const section = finish(readSection(sectionStart(a), fn.subtarget));
-  const motion = planner.motionIn(section);
+function findGroupBlocker(
+  a: Instruction,
+  b: Instruction,
+  fn: MachineFunction,
+  planner: Planner,
+  promoted: Promoted,
+): Blocker {
+  const section = finish(readSection(sectionStart(a), fn.subtarget, promoted));
+  const motion = planner.motionIn(section, promoted);
   const group = section.groups.find((candidates) => candidates.some(({ members }) => members[0] === a)) ?? [];
   const list = finish(planner.planGroup(group, motion));
   const indexOf = (access: Instruction): number => list.findIndex(({ members }) => members.includes(access));
   const [from, to] = [Math.min(indexOf(a), indexOf(b)), Math.max(indexOf(a), indexOf(b))];
+  if (from === to) return { reason: 'pairing-order' };
   const [first, second] = [list[from], list[to]] as [Candidate, Candidate];
 
   const taken = first.shape.kind === 'ds' ? [first, second].find(({ merge }) => merge !== undefined) : undefined;

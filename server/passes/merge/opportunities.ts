@@ -1,13 +1,10 @@
 // The merges to offer, each of which stands alone on the unedited text.
-import type { WorkingCopy } from '../../ir/edit/working-copy';
-import type { Block } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import { finish, type Steps } from '../../ir/steps';
+import type { Steps } from '../../ir/steps';
 import type { Opportunity } from '../pass';
 import type { Candidate } from './candidate';
-import type { Peer } from './peers';
-import type { Planner } from './plan';
-import { keepBasesAlive, planPromotions, promote, type Promotion } from './promotion';
+import type { Extent, Planner } from './plan';
+import { keepBasesAlive, promote, type Promoted, type Promotion } from './promotion';
 import { Rewriter } from './rewrite';
 
 export const MERGE_TITLE = 'Apply load-store merge';
@@ -18,26 +15,23 @@ export interface Offer {
   readonly promotion: Promotion | undefined;
 }
 
-export function* findOffers(copy: WorkingCopy, block: Block, planner: Planner): Steps<Offer[]> {
-  const direct = yield* planner.planBlock(block);
+/** The merges from `first` on. Those that need a promotion come second, and take no access from the others. */
+export function* findOffers(
+  planner: Planner,
+  first: Instruction | undefined,
+  extent: Extent,
+  promoted: Promoted,
+): Steps<Offer[]> {
+  const direct = yield* planner.plan(first, extent);
   const offers = direct.map((result): Offer => ({ result, promotion: undefined }));
-  const promotions = yield* planPromotions(block, copy.subtarget);
-  if (promotions.length === 0) return offers;
+  if (promoted.size === 0) return offers;
 
   const taken = new Set(direct.flatMap(({ members }) => members));
-  const promoted = new Map<Instruction, { peer: Peer; promotion: Promotion }>();
-  const enabled = copy.trial(() => {
-    for (const promotion of promotions) {
-      promote(copy, promotion);
-      for (const peer of promotion.accesses) promoted.set(peer.instruction, { peer, promotion });
-    }
-    return finish(planner.planBlock(block));
-  });
-  for (const result of enabled) {
-    const entries = result.members.flatMap((member) => (taken.has(member) ? [] : (promoted.get(member) ?? [])));
-    if (entries[0] === undefined || entries.length < result.members.length) continue;
-    const accesses = entries.map(({ peer }) => peer).sort((a, b) => a.order - b.order);
-    offers.push({ result, promotion: { address: entries[0].promotion.address, accesses } });
+  for (const result of yield* planner.plan(first, extent, promoted)) {
+    const moved = result.members.flatMap((member) => (taken.has(member) ? [] : (promoted.get(member) ?? [])));
+    if (moved[0] === undefined || moved.length < result.members.length) continue;
+    const accesses = moved.map(({ peer }) => peer).sort((a, b) => a.order - b.order);
+    offers.push({ result, promotion: { address: moved[0].address, accesses } });
   }
   return offers;
 }

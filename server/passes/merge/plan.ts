@@ -1,12 +1,14 @@
 // Decides, in llc's order, which accesses of a section merge. Nothing is rewritten here.
 import { AliasAnalysis } from '../../analysis/memory/alias';
-import type { Block, MachineFunction } from '../../ir/function';
+import type { MachineFunction } from '../../ir/function';
+import type { Instruction } from '../../ir/instruction';
 import { SLICE, type Steps } from '../../ir/steps';
 import { NEWEST_RELEASE } from '../../target/model';
 import type { Blocker } from './blockers';
 import type { Candidate } from './candidate';
 import { Motion } from './motion';
 import { pair } from './pairing';
+import { NOTHING_PROMOTED, type Promoted } from './promotion';
 import { readSection, type Section } from './sections';
 
 /**
@@ -14,6 +16,8 @@ import { readSection, type Section } from './sections';
  * if it is the only one that is written.
  */
 export type PlanMode = 'cumulative' | 'separate';
+
+export type Extent = 'block' | 'section';
 
 const FULL_SCALAR_WIDTH = 8;
 const FULL_VECTOR_WIDTH = 4;
@@ -29,24 +33,24 @@ export class Planner {
     this.alias = new AliasAnalysis(fn, NEWEST_RELEASE);
   }
 
-  /** The results of a block's merges. */
-  *planBlock(block: Block): Steps<Candidate[]> {
+  /** The results of the merges from `first` to the end of its block, or only to the end of its section. */
+  *plan(first: Instruction | undefined, extent: Extent, promoted = NOTHING_PROMOTED): Steps<Candidate[]> {
     const results: Candidate[] = [];
-    for (let first = block.first; first !== undefined;) {
-      const section: Section = yield* readSection(first, this.fn.subtarget);
-      const motion = section.groups.length > 0 ? this.motionIn(section) : undefined;
+    for (let next = first; next !== undefined;) {
+      const section: Section = yield* readSection(next, this.fn.subtarget, promoted);
+      let motion: Motion | undefined;
       for (const group of section.groups) {
-        for (const candidate of yield* this.planGroup(group, motion as Motion))
-          if (candidate.merge) results.push(candidate);
+        const list = yield* this.planGroup(group, (motion ??= this.motionIn(section, promoted)));
+        for (const candidate of list) if (candidate.merge !== undefined) results.push(candidate);
       }
       if (this.isPauseDue(section.instructions.length + 1)) yield;
-      first = section.next;
+      next = extent === 'block' ? section.next : undefined;
     }
     return results;
   }
 
-  motionIn(section: Section): Motion {
-    return new Motion(section.instructions, this.alias);
+  motionIn(section: Section, promoted: Promoted): Motion {
+    return new Motion(section.instructions, this.alias, promoted);
   }
 
   /** What is left of a group, merged or not, in the order in which partners are tried. */

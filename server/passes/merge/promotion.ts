@@ -23,6 +23,18 @@ export interface Promotion {
   readonly accesses: readonly Peer[];
 }
 
+/** Where planned promotions would put accesses. `base` names the shared address. */
+export type Promoted = ReadonlyMap<Instruction, PromotedAccess>;
+
+export interface PromotedAccess {
+  readonly base: string;
+  readonly offset: number;
+  readonly peer: Peer;
+  readonly address: SplitAddress;
+}
+
+export const NOTHING_PROMOTED: Promoted = new Map();
+
 /** The promotions of a block, in llc's order. A later one may take an access over from an earlier one. */
 export function* planPromotions(block: Block, subtarget: Subtarget): Steps<Promotion[]> {
   if (!subtarget.has('flat-inst-offsets')) return [];
@@ -41,6 +53,18 @@ export function* planPromotions(block: Block, subtarget: Subtarget): Steps<Promo
     }
   }
   return promotions;
+}
+
+export function* foresee(promotions: readonly Promotion[]): Steps<Promoted> {
+  const promoted = new Map<Instruction, PromotedAccess>();
+  for (const [index, { address, accesses }] of promotions.entries()) {
+    const base = `promotion ${index}`;
+    for (const peer of accesses) {
+      promoted.set(peer.instruction, { base, offset: Number(peer.address.constant - address.constant), peer, address });
+    }
+    yield;
+  }
+  return promoted;
 }
 
 export function promote(copy: WorkingCopy, { address, accesses }: Promotion): void {

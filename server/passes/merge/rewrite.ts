@@ -4,7 +4,7 @@ import { implicitOperands, type OperandInput } from '../../ir/edit/operand-lists
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand, type Operand } from '../../ir/operands';
-import type { Register, VirtualRegister } from '../../ir/virtual-register';
+import type { VirtualRegister } from '../../ir/virtual-register';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { vccRegister } from '../../target/amdgpu/registers';
 import type { SubRegIndex } from '../../target/model';
@@ -12,7 +12,7 @@ import { Builder, deadDef, lastUse } from './builder';
 import { dataOperand, type Candidate, type Merge, type WideData } from './candidate';
 import { mergedDebugLocation } from './debug-location';
 import type { DsOffsets } from './ds-offsets';
-import { sharesRegister } from './motion';
+import { sharesRegister } from './effects';
 import { write2DataClass } from './pairing';
 
 /** One merge, with the instructions that its two candidates have become. */
@@ -27,7 +27,7 @@ interface Site {
 const { Killed, Undef, EarlyClobber } = RegisterFlag;
 
 export class Rewriter {
-  private readonly everKilled = new Map<VirtualRegister, boolean>();
+  private readonly lastUses = new Map<VirtualRegister, readonly RegisterOperand[]>();
 
   constructor(private readonly copy: WorkingCopy) {}
 
@@ -115,21 +115,28 @@ export class Rewriter {
 
   /** A store's data is now read further down, so no use on the way there is the last. */
   private keepAlive(data: RegisterOperand, later: Instruction): void {
-    if (data.has(Killed | Undef) || !this.mayBeKilled(data.register)) return;
-    for (let passed = data.parent.next; passed !== undefined && passed !== later; passed = passed.next) {
-      for (const operand of passed.operands) {
-        if (operand.kind !== 'register' || !operand.has(Killed) || !sharesRegister(operand.register, data.register))
-          continue;
-        this.copy.updateOperand(operand, { flags: operand.flags & ~Killed });
-      }
+    if (data.has(Killed | Undef)) return;
+    const { register, parent: earlier } = data;
+    for (const use of register.virtual ? this.lastUsesOf(register) : operandsBetween(earlier, later)) {
+      const { block, offset } = use.parent;
+      const passed = block === later.block && offset > earlier.offset && offset <= later.offset && use.parent !== later;
+      if (passed && sharesRegister(use.register, register))
+        this.copy.updateOperand(use, { flags: use.flags & ~Killed });
     }
   }
 
-  private mayBeKilled(register: Register): boolean {
-    if (!register.virtual) return true;
-    const killed = this.everKilled.get(register) ?? register.uses.toArray().some((use) => use.has(Killed));
-    this.everKilled.set(register, killed);
-    return killed;
+  private lastUsesOf(register: VirtualRegister): readonly RegisterOperand[] {
+    const known = this.lastUses.get(register);
+    if (known?.every(({ parent }) => parent.inBlock)) return known;
+    const found = register.uses.toArray().filter((use) => use.has(Killed));
+    this.lastUses.set(register, found);
+    return found;
+  }
+}
+
+function* operandsBetween(earlier: Instruction, later: Instruction): Generator<RegisterOperand> {
+  for (let passed = earlier.next; passed !== undefined && passed !== later; passed = passed.next) {
+    for (const operand of passed.operands) if (operand.kind === 'register') yield operand;
   }
 }
 

@@ -10,6 +10,7 @@ import type { Subtarget } from '../../target/model';
 import type { BarrierCause } from './blockers';
 import { createCandidate, findExclusion, type Candidate } from './candidate';
 import { shapeOf, type Shape } from './families';
+import type { Promoted } from './promotion';
 
 export interface Section {
   /** By position. A bundle is its header. */
@@ -41,7 +42,7 @@ export function sectionStart(instruction: Instruction): Instruction {
 }
 
 /** Reads from `first` up to the next barrier. */
-export function* readSection(first: Instruction, subtarget: Subtarget): Steps<Section> {
+export function* readSection(first: Instruction, subtarget: Subtarget, promoted: Promoted): Steps<Section> {
   const instructions: Instruction[] = [];
   let groups: Map<string, Candidate[]> | undefined;
   let instruction: Instruction | undefined = first;
@@ -52,8 +53,10 @@ export function* readSection(first: Instruction, subtarget: Subtarget): Steps<Se
     if (position % SLICE === SLICE - 1) yield;
     const shape = instruction.isBundleHeader ? undefined : shapeOf(instruction.opcode);
     if (shape === undefined || findExclusion(instruction, shape, subtarget) !== undefined) continue;
-    const key = groupKey(instruction, shape);
-    const candidate = createCandidate(instruction, shape, position, subtarget);
+    const moved = promoted.get(instruction);
+    const key = moved === undefined ? groupKey(instruction, shape) : moved.base;
+    const written = createCandidate(instruction, shape, position, subtarget);
+    const candidate = moved === undefined ? written : { ...written, offset: moved.offset >>> 0 };
     const group = (groups ??= new Map<string, Candidate[]>()).get(key);
     if (group === undefined) groups.set(key, [candidate]);
     else group.push(candidate);
