@@ -7,7 +7,7 @@ import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass } from '../../target/model';
 import { debugLocationOf } from '../common/to-e32';
 import type { Folder } from './folder';
-import { isCopy, producerOf, soleResult } from './moves';
+import { copiedRegister, isCopy, producerOf, soleResult } from './moves';
 import type { Rewrite } from './outcome';
 import { partClass } from './sequences';
 
@@ -86,12 +86,6 @@ function copiedAgpr(input: RegisterOperand): RegisterOperand | undefined {
   const second = copiedRegister(first);
   const isWholeAgpr = second?.file === 'agpr' && second.subReg === undefined;
   return isWholeAgpr ? second.with({ subReg: first.subReg }) : undefined;
-}
-
-function copiedRegister({ register }: RegisterOperand): RegisterOperand | undefined {
-  const producer = producerOf(register);
-  const copied = isCopy(producer) ? producer?.register(1) : undefined;
-  return copied?.virtualRegister?.defs.count === 1 ? copied : undefined;
 }
 
 /** Whether there is one place, after its def, where a copy of the input can go. */

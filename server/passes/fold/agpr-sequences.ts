@@ -10,7 +10,7 @@ import { findOperandBlocker } from '../common/legality';
 import { debugLocationOf } from '../common/to-e32';
 import type { Folder } from './folder';
 import { findValueHazard } from './hazards';
-import { isBundled, isCopy, isSequence, MAX_CHAIN, originOf, producerOf, soleResult } from './moves';
+import { copiedRegister, isBundled, isCopy, isSequence, MAX_CHAIN, originOf, producerOf, soleResult } from './moves';
 import type { Rewrite } from './outcome';
 import { elementsOf, partClass, uniformClass, type Element } from './sequences';
 
@@ -29,7 +29,7 @@ export function copyToAgprSequence(folder: Folder, instruction: Instruction): Re
   }
 
   let isWorthIt = false;
-  const elements = elementsOf(sequence);
+  const elements = elementsOf(folder, sequence);
   const constants = new Map<Element, Operand>();
   for (const element of elements) {
     const { input, index } = element;
@@ -79,12 +79,8 @@ export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewr
   const use = result && finalUse(result);
   const operandClass = use?.slot && subtarget.slotClass(use.slot);
   if (result === undefined || use === undefined || operandClass?.file !== 'av') return undefined;
-  const elements = elementsOf(sequence);
-  const origins = elements
-    .map(({ input }) => originOf(input))
-    .filter(
-      (origin) => origin.kind === 'register' && origin.file === 'agpr' && origin.virtualRegister?.defs.count === 1,
-    ) as RegisterOperand[];
+  const elements = elementsOf(folder, sequence);
+  const origins = elements.map(({ input }) => agprOrigin(input)).filter((origin) => origin !== undefined);
   if (origins.length < elements.length || uniformClass(elements) === undefined) return undefined;
 
   const tupleClass = agprClass(folder, use.bits ?? 0);
@@ -92,7 +88,7 @@ export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewr
     const probe = new RegisterOperand(copy.createRegister(tupleClass));
     return findOperandBlocker(subtarget, use.parent, use.index, probe) === undefined;
   });
-  if (!isLegal || (use.slot?.tiedTo ?? -1) >= 0) return undefined;
+  if (!isLegal) return undefined;
   return {
     subject: `the AGPRs into ${use.parent.opcode.name}`,
     message: `${use.parent.opcode.name} can read this tuple from AGPRs`,
@@ -127,7 +123,7 @@ export function loadIntoAgprs(folder: Folder, load: Instruction): Rewrite | unde
   }
   const retype = (register: VirtualRegister): void =>
     copy.setClass(register, agprClass(folder, register.registerClass?.bits ?? 0));
-  if (result.registerClass.bits < DWORD_BITS || load.opcode.slots.some(({ tiedTo }) => tiedTo === 0)) return undefined;
+  if (result.registerClass.bits < DWORD_BITS) return undefined;
   const isLegal = copy.trial(() => {
     retype(result);
     return findOperandBlocker(subtarget, load, 0, load.operands[0] as Operand) === undefined;
@@ -138,6 +134,15 @@ export function loadIntoAgprs(folder: Folder, load: Instruction): Rewrite | unde
     message: `${load.opcode.name} can load into AGPRs directly`,
     perform: () => carriers.forEach(retype),
   };
+}
+
+/** The AGPR that an input comes from, through moves. A part may be that of a whole copy of one. */
+function agprOrigin(input: RegisterOperand): RegisterOperand | undefined {
+  const origin = originOf(input);
+  if (origin.kind !== 'register') return undefined;
+  const whole = origin.file === 'agpr' ? origin : copiedRegister(origin);
+  const isAgpr = whole?.file === 'agpr' && whole.virtualRegister?.defs.count === 1;
+  return isAgpr && (whole === origin || whole.subReg === undefined) ? whole.with({ subReg: origin.subReg }) : undefined;
 }
 
 /** The one whole use of a VGPR, past copies that have one use too. */

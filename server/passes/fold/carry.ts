@@ -10,6 +10,7 @@ import type { PhysicalRegister } from '../../target/model';
 import { commuteSources } from '../common/commute';
 import { buildE32, debugLocationOf, e32Opcode } from '../common/to-e32';
 import type { Folder } from './folder';
+import { isBundled } from './moves';
 import { blocker, type Blocker } from './outcome';
 
 const CARRY_OUT: ReadonlySet<string> = new Set(['V_ADD_CO_U32_e64', 'V_SUB_CO_U32_e64', 'V_SUBREV_CO_U32_e64']);
@@ -28,8 +29,8 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
     blocker('short-carry', culprit, () => `only the short form takes the literal ${operandName(value)}, and ${why}`);
   const [result, carry] = [user.register(0), user.register(1)];
   const resultClass = result?.virtualRegister?.registerClass;
-  if (resultClass === undefined || carry === undefined || !carry.register.virtual || user.bundle !== undefined) {
-    return refuse(carry, 'it is made only of a plain instruction with virtual results');
+  if (resultClass === undefined || carry === undefined || isBundled(user)) {
+    return refuse(result, 'it is made only outside a bundle, for a virtual result');
   }
   if (user.field('clamp') !== 0) return refuse(user.operand('clamp'), 'it has no clamp');
   const live = findLiveVcc(folder, user);
@@ -42,12 +43,9 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
   const copyOpcode = folder.opcode('COPY');
   if (short === undefined) return refuse(user, `${subtarget.label} lacks it`);
   const shrunk = copy.insertBefore(user, buildE32(copy, user, short));
-  if (carry.register.uses.count > 0 || copy.fn.partial) {
+  if (needsCarryCopy(folder, carry)) {
     const vcc = new RegisterOperand(vccRegister(subtarget), undefined, RegisterFlag.Killed);
-    copy.insertBefore(
-      user,
-      copy.create(copyOpcode, [registerDef(carry.register), vcc], { notes: debugLocationOf(user) }),
-    );
+    copy.insertBefore(user, copy.create(copyOpcode, [carry, vcc], { notes: debugLocationOf(user) }));
   }
   if (folder.mode === 'sweep') {
     folder.recast(user, folder.opcode('IMPLICIT_DEF'), [registerDef(copy.createRegister(resultClass))]);
@@ -56,6 +54,12 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
     copy.erase(user);
   }
   return undefined;
+}
+
+function needsCarryCopy({ copy, subtarget }: Folder, carry: RegisterOperand): boolean {
+  const { register } = carry;
+  if (register.virtual) return register.uses.count > 0 || copy.fn.partial;
+  return register !== vccRegister(subtarget) && !carry.has(RegisterFlag.Dead);
 }
 
 /** What shows that `$vcc` is live before `at`, or `at` itself if nothing shows that it is dead. */

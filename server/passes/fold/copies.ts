@@ -6,14 +6,14 @@ import { RegisterFlag } from '../../syntax/body/nodes';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Opcode, SubRegIndex } from '../../target/model';
-import { findConstantBlocker } from '../common/legality';
+import { findConstantBlocker, findRegisterBlocker } from '../common/legality';
 import { copyToAgprSequence } from './agpr-sequences';
 import type { Folder } from './folder';
 import { findExecHazard } from './hazards';
 import { blocker, illegal, type Blocker } from './outcome';
 import { place } from './placement';
 import type { FoldQueue } from './queue';
-import type { Site } from './sites';
+import { partialRead, type Site } from './sites';
 
 /** The first that can write the copy's destination replaces it. */
 const MOVE_CHOICES = [
@@ -88,7 +88,7 @@ function enclosingDword({ target }: Folder, { subReg, registerClass }: RegisterO
 }
 
 function turnIntoMove(folder: Folder, queue: FoldQueue, site: Site, destination: RegisterOperand): Blocker | undefined {
-  const { source, use, value } = site;
+  const { use, value } = site;
   const copy = use.parent;
   const { physicalRegister } = destination;
   if (physicalRegister !== undefined && use.registerClass?.contains(physicalRegister) === true) {
@@ -107,10 +107,15 @@ function turnIntoMove(folder: Folder, queue: FoldQueue, site: Site, destination:
   if (refusal !== undefined) return refusal;
 
   const explicit = opcode.slots.map((_, position) => (position === 0 ? destination : position === index ? use : 0));
+  const checkpoint = folder.copy.checkpoint();
   folder.recast(copy, opcode, explicit, implicitDefsOf(copy));
   queue.changedCopy = true;
-  if (value !== undefined) return place(folder, queue, site, value);
-  return blocker('partial-read', use, () => `${operandName(source.value)} is folded only as a whole`);
+  const failure = value === undefined ? partialRead(site) : place(folder, queue, site, value);
+  // As in llc, the move stays and reads the register, but only if it may.
+  if (failure !== undefined && findRegisterBlocker(folder.subtarget, copy, index, use)) {
+    folder.copy.rollback(checkpoint);
+  }
+  return failure;
 }
 
 function moveFor({ target, subtarget }: Folder, { register, subReg }: RegisterOperand): Opcode | undefined {

@@ -67,7 +67,7 @@ export class Folder {
     return true;
   }
 
-  /** Erases an instruction whose result equals `register`, which takes over the uses. They must share a class. */
+  /** Erases an instruction whose result equals `register`, which takes over the uses. */
   bypass(instruction: Instruction, result: VirtualRegister, register: VirtualRegister): void {
     const shared = sharedClass(result, register);
     if (shared !== undefined) this.copy.setClass(register, shared);

@@ -6,7 +6,7 @@ import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { scalarAt } from '../../syntax/yaml';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
-import { vccRegister } from '../../target/amdgpu/registers';
+import { DWORD_BITS, vccRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
 import { debugLocationOf } from '../common/to-e32';
 import { findLiveVcc } from './carry';
@@ -74,7 +74,8 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
   if (value.kind !== 'register' || value.virtualRegister?.uses.count !== 1 || copy.fn.partial) return undefined;
   const scalar = producerOf(value.register);
   if (scalar === undefined || VECTOR_TWINS[scalar.opcode.canonical] === undefined) return undefined;
-  if (result.registerClass?.name !== 'vgpr_32' || value.subReg !== undefined || isBundled(scalar)) return undefined;
+  const isVgpr = result.registerClass?.file === 'vgpr' && result.registerClass.bits === DWORD_BITS;
+  if (!isVgpr || value.subReg !== undefined || isBundled(scalar)) return undefined;
   const [, first, second, flag, extra] = scalar.operands;
   if (first === undefined || second === undefined || extra !== undefined) return undefined;
   if (flag?.kind !== 'register' || !flag.isDef || !flag.has(RegisterFlag.Dead)) return undefined;

@@ -31,7 +31,8 @@ export function sourceOf(move: Instruction | undefined): Source | undefined {
   if (value.kind === 'register' && (result?.registerClass === undefined || value.registerClass === undefined)) {
     return undefined;
   }
-  return result && { move, result, value };
+  const readsItself = value.kind === 'register' && value.register === result;
+  return result === undefined || readsItself ? undefined : { move, result, value };
 }
 
 /** What a move or copy reads, if it passes that on unchanged. */
@@ -87,6 +88,13 @@ export function originOf(operand: RegisterOperand): Operand {
     origin = value;
   }
   return origin;
+}
+
+/** The input of the `COPY` that defines a register, if that is a virtual register with one def. */
+export function copiedRegister({ register }: RegisterOperand): RegisterOperand | undefined {
+  const producer = producerOf(register);
+  const copied = isCopy(producer) ? producer?.register(1) : undefined;
+  return copied?.virtualRegister?.defs.count === 1 ? copied : undefined;
 }
 
 /** Whether one instruction holds all the register's uses. */

@@ -65,6 +65,9 @@ export function foldScale(folder: Folder, user: Instruction): Rewrite | Blocker 
   const input = operation === 'ADD' ? repeatedInput(user) : (user.register('src0') ?? user.register('src1'));
   const producer = input && input.subReg === undefined ? producerOf(input.register) : undefined;
   if (factor < 0 || input === undefined || producer?.operand('omod') === undefined) return undefined;
+  if (producer.opcode.is.SDWA && !folder.subtarget.has('sdwa-omod')) {
+    return blocker('no-output-modifier', producer, () => `SDWA has no omod on ${folder.subtarget.label}`);
+  }
   const refusal =
     findModeBlocker(folder, user, type) ??
     findModifier(user, 0n) ??
@@ -93,7 +96,10 @@ function moveModifier(
   if ((given !== undefined && given !== wanted) || (reader.subReg !== undefined && reader.subReg.offset !== 0)) {
     return blocker('no-output-modifier', producer, () => `the result of ${opcode.name} is read as another type`);
   }
-  const isRenamed = sharedClass(result, produced) !== undefined;
+  // The uses of a scalar or wider result need a copy, unless they are copies themselves.
+  const isRenamed =
+    sharedClass(result, produced) !== undefined ||
+    (reader.file === 'vgpr' && result.uses.toArray().every((use) => isCopy(use.parent) && use.subReg === undefined));
   const threeAddress = threeAddressOpcode(folder, opcode);
   return {
     subject: `${words} into ${opcode.name}`,
@@ -103,6 +109,7 @@ function moveModifier(
       if (isRenamed) {
         folder.bypass(user, result, produced);
       } else {
+        copy.update(user, { flags: [] });
         folder.recast(user, folder.opcode('COPY'), [user.operands[0] as Operand, reader.with({ flags: 0 })]);
         folder.extendLife(produced);
       }

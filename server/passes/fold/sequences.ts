@@ -2,7 +2,7 @@
 import type { Instruction } from '../../ir/instruction';
 import { immediate, type ImmediateOperand, type RegisterOperand } from '../../ir/operands';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
-import type { RegisterClass, SubRegIndex, ValueType } from '../../target/model';
+import type { RegisterClass, SubRegIndex, Target, ValueType } from '../../target/model';
 import { findOperandBlocker, isSourceSlot } from '../common/legality';
 import type { Folder } from './folder';
 import { isCopy, originOf, soleResult } from './moves';
@@ -20,21 +20,22 @@ export interface Splat {
 /** The types of operand that repeat an inline constant over a tuple, with the size of what is repeated. */
 const REPEATED_BITS: Partial<Record<ValueType, number>> = { i32: 32, f32: 32, i64: 64, f64: 64 };
 
-export function elementsOf(sequence: Instruction): Element[] {
+export function elementsOf({ target }: Folder, sequence: Instruction): Element[] {
   const elements: Element[] = [];
   for (let position = 1; position < sequence.explicitCount; position += 2) {
     const input = sequence.register(position);
-    const index = input && indexOf(input);
-    // A sequence that writes an index as a bare number is left alone.
+    const index = input && indexOf(target, input);
+
     if (input === undefined || index === undefined) return [];
     elements.push({ input, index });
   }
   return elements;
 }
 
-/** The part of its sequence that an input fills. */
-export function indexOf(input: RegisterOperand): SubRegIndex | undefined {
+/** The part of its sequence that an input fills. Old tests give LLVM's number for it, which counts from 1. */
+export function indexOf(target: Target, input: RegisterOperand): SubRegIndex | undefined {
   const next = input.parent.operand(input.index + 1);
+  if (next?.kind === 'immediate') return target.subRegIndices()[Number(next.value) - 1];
   return next?.kind === 'subRegIndex' ? next.subRegIndex : undefined;
 }
 
@@ -59,7 +60,7 @@ export function splatOf(folder: Folder, sequence: Instruction): Splat | undefine
     if (origin?.kind !== 'immediate') return undefined;
     values.push(origin.value);
   }
-  const elements = elementsOf(sequence);
+  const elements = elementsOf(folder, sequence);
   const elementClass = uniformClass(elements);
   const [low, high] = values;
   if (elementClass === undefined || low === undefined) return undefined;

@@ -25,6 +25,8 @@ export interface Site {
   readonly value: Operand | undefined;
   /** The input of the REG_SEQUENCE through which the value arrives. */
   readonly through?: RegisterOperand;
+  /** Whether the value is that of every element of the sequence. */
+  readonly isSplat?: boolean;
 }
 
 /**
@@ -43,14 +45,14 @@ export function forEachSite(folder: Folder, source: Source, visit: (site: Site) 
     if (depth === MAX_CHAIN || (entered ??= new Set()).has(use)) return;
     entered.add(use);
     const splat = splatOf(folder, use.parent);
-    const index = indexOf(use);
+    const index = indexOf(folder.target, use);
     const holders = [result];
     for (const holder of holders) {
       for (const next of liveUses(holder)) {
         if (splat !== undefined && isCopy(next.parent)) {
           if (copiesSplat(next, splat)) holders.push(soleResult(next.parent) as VirtualRegister);
         } else if (splat !== undefined && takesSplat(folder, next, splat)) {
-          visit({ source, use: next, value: splat.value, through: use });
+          visit({ source, use: next, value: splat.value, through: use, isSplat: true });
         } else if (index !== undefined && next.subReg === index) {
           reach({ source, use: next, value, through: use }, depth + 1);
         }
@@ -63,6 +65,14 @@ export function forEachSite(folder: Folder, source: Source, visit: (site: Site) 
 /** Whether a register value can stand for all that a use reads. A 16-bit operand takes a whole SGPR for its low half. */
 export function replacesPart({ subReg }: RegisterOperand, value: RegisterOperand): boolean {
   return subReg === undefined || (subReg.offset === 0 && subReg.bits === 16 && value.file === 'sgpr');
+}
+
+export function partialRead({ source, use }: Site): Blocker {
+  return blocker(
+    'partial-read',
+    use,
+    () => `${operandName(use)} reads a part, and ${operandName(source.value)} is folded only as a whole`,
+  );
 }
 
 /** Finds the site of a use from the use's end. It remembers the splats that it has seen, so the code must not change. */
@@ -93,7 +103,9 @@ export class SiteFinder {
     if (splat === undefined || !copied.every((input) => copiesSplat(input, splat))) return undefined;
     const through = sequence.register(1) as RegisterOperand;
     const source = sourceOf(producerOf(through.register));
-    return source && takesSplat(this.folder, use, splat) ? { source, use, value: splat.value, through } : undefined;
+    return source && takesSplat(this.folder, use, splat)
+      ? { source, use, value: splat.value, through, isSplat: true }
+      : undefined;
   }
 
   private trace(use: RegisterOperand, first: Instruction): Site | Blocker | undefined {
@@ -101,8 +113,8 @@ export class SiteFinder {
     let reader = use;
     let through: RegisterOperand | undefined;
     for (let depth = 0; producer !== undefined && isSequence(producer) && depth < MAX_CHAIN; depth++) {
-      const input = inputFor(producer, reader);
-      if (input === undefined) return depth === 0 ? wrongPart(use, producer) : undefined;
+      const input = inputFor(this.folder, producer, reader);
+      if (input === undefined) return depth === 0 ? wrongPart(this.folder, use, producer) : undefined;
       through ??= input;
       reader = input;
       producer = producerOf(input.register);
@@ -112,18 +124,18 @@ export class SiteFinder {
   }
 }
 
-function inputFor(sequence: Instruction, { subReg }: RegisterOperand): RegisterOperand | undefined {
+function inputFor({ target }: Folder, sequence: Instruction, { subReg }: RegisterOperand): RegisterOperand | undefined {
   for (let position = 1; subReg !== undefined && position < sequence.explicitCount; position += 2) {
     const input = sequence.register(position);
-    if (input !== undefined && indexOf(input) === subReg) return input;
+    if (input !== undefined && indexOf(target, input) === subReg) return input;
   }
   return undefined;
 }
 
 /** Only worth saying if a constant is among what an operand that could take one reads. */
-function wrongPart(use: RegisterOperand, sequence: Instruction): Blocker | undefined {
+function wrongPart(folder: Folder, use: RegisterOperand, sequence: Instruction): Blocker | undefined {
   if (use.slot?.valueType === undefined) return undefined;
-  const element = elementsOf(sequence).find(({ input, index }) => {
+  const element = elementsOf(folder, sequence).find(({ input, index }) => {
     const move = producerOf(input.register);
     const isRead = use.subReg === undefined || (use.subReg.laneMask & index.laneMask) !== 0n;
     return isRead && move !== undefined && movedValue(move)?.kind === 'immediate';

@@ -1,6 +1,5 @@
 // Decides what kind of fold a site calls for.
 import type { RegisterOperand } from '../../ir/operands';
-import { operandName } from '../../ir/print';
 import { foldIntoCopy, foldIntoLaneRead, isLaneRead } from './copies';
 import type { Folder } from './folder';
 import { foldFrameIndex, takesFrameIndex } from './frame-indices';
@@ -9,13 +8,15 @@ import { isCopy, isFrameIndex } from './moves';
 import { blocker, type Blocker } from './outcome';
 import { place } from './placement';
 import type { FoldQueue } from './queue';
-import { replacesPart, type Site } from './sites';
+import { partialRead, replacesPart, type Site } from './sites';
 
 /** Rewrites the user at once or queues the fold. As in llc, a blocked attempt may leave a swap or another opcode behind. */
 export function visit(folder: Folder, queue: FoldQueue, site: Site): Blocker | undefined {
   const { source, use, value } = site;
   const user = use.parent;
-  if (user.opcode.is.SDWA) return unfoldable(use, 'an SDWA instruction is not folded into');
+  if (user.opcode.is.SDWA && !(site.isSplat === true && folder.subtarget.has('sdwa-scalar'))) {
+    return unfoldable(use, 'an SDWA instruction is not folded into');
+  }
   if (use.isImplicit) return unfoldable(use, 'the use is implicit');
   if (value?.kind === 'register') {
     const hazard = replacesPart(use, value) ? findValueHazard(folder, value, source.move, user) : partialRead(site);
@@ -38,12 +39,4 @@ export function visit(folder: Folder, queue: FoldQueue, site: Site): Blocker | u
 
 function unfoldable(use: RegisterOperand, why: string): Blocker {
   return blocker('unfoldable-user', use, () => why);
-}
-
-function partialRead({ source, use }: Site): Blocker {
-  return blocker(
-    'partial-read',
-    use,
-    () => `${operandName(use)} reads a part, and ${operandName(source.value)} is folded only as a whole`,
-  );
 }
