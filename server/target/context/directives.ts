@@ -33,6 +33,8 @@ const OPENING = /[#;]\s*mir-lsp:/;
 /** A comma goes on with a list of codes unless the next word starts another directive. */
 const DIRECTIVE = /([^\s=,]+)(?:\s*=\s*((?:[^\s=,]+(?:,\s*(?=[\w-]+(?![\w-]|\s*=)))?)*))?/g;
 
+const directivesOf = new WeakMap<SourceFile, Directives>();
+
 /** The levels that the file sets, widest scope first, so that the last one that holds for a finding wins. */
 export function ruleDirectives(file: SourceFile): RuleDirective[] {
   const width = ({ scope }: RuleDirective): number => scope.end - scope.start;
@@ -49,6 +51,12 @@ export function parseRelease(text: string): NamedRelease | undefined {
 }
 
 export function readDirectives(file: SourceFile): Directives {
+  const directives = directivesOf.get(file) ?? parseDirectives(file);
+  directivesOf.set(file, directives);
+  return directives;
+}
+
+function parseDirectives(file: SourceFile): Directives {
   const releases: Directives['releases'][number][] = [];
   const rules: RuleDirective[] = [];
   const faults: ContextNote[] = [];

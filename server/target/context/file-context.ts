@@ -11,6 +11,9 @@ export interface ContextFields extends Omit<FileContext, 'forFunction'> {
   readonly features: string;
 }
 
+/** Earlier, `-mattr` replaced a function's features rather than adding to them. */
+const FIRST_RELEASE_THAT_ADDS_FEATURES = 11;
+
 const fieldsOf = new WeakMap<FileContext, ContextFields>();
 
 /** The first of `previous` that has these very fields, else a new context. */
@@ -58,13 +61,12 @@ function withAttributes(
   const cpu = attributes?.get('target-cpu') ?? '';
   const ownFeatures = attributes?.get('target-features') ?? '';
   const known = knowsProcessor(target, cpu);
-  const applied = subtargets.map((subtarget) =>
-    target.subtarget(
-      subtarget.triple,
-      (known && cpu) || subtarget.cpu,
-      [ownFeatures, assumed ? features : subtarget.features].filter((list) => list !== '').join(),
-    ),
-  );
+  const applied = subtargets.map((subtarget) => {
+    const given = assumed ? features : subtarget.features;
+    const adds = ownFeatures !== '' && given !== '' && target.release >= FIRST_RELEASE_THAT_ADDS_FEATURES;
+    const combined = adds ? `${ownFeatures},${given}` : given || ownFeatures;
+    return target.subtarget(subtarget.triple, (known && cpu) || subtarget.cpu, combined);
+  });
   return { subtargets: distinct(applied), guessed: cpu === '' ? assumed : !known };
 }
 

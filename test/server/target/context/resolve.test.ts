@@ -98,6 +98,10 @@ describe('the IR module', () => {
     assert.deepEqual(flagsOf(context.forFunction('f').subtargets), ['gfx1030 +wavefrontsize64,+xnack']);
     assert.deepEqual(flagsOf(context.forFunction('g').subtargets), ['gfx900 +xnack']);
   });
+  it("has `-mattr` replace a function's features up to LLVM 10", () => {
+    const { context } = partOf(module.replace('gfx1030', 'gfx900') + FUNCTION, { llvm: '10', mattr: '+xnack' });
+    assert.deepEqual(flagsOf(context.forFunction('f').subtargets), ['gfx900 +xnack']);
+  });
   it('settles the subtarget only of the functions that name one', () => {
     const { context, notes } = partOf(module + FUNCTION);
     assert.deepEqual([context.subtargetOrigin, notes], ['module', []]);
