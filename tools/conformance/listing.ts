@@ -3,6 +3,8 @@ import type { Snapshot } from '../../server/ide/snapshot';
 
 const VIRTUAL_REGISTER =
   /%(?!(?:bb|ir|ir-block|stack|fixed-stack|const|jump-table|subreg)\.)([\w-]+)(\.\w+)?(?::\w+)?/g;
+/** How llc prints metadata that has no number. */
+const HEAP_ADDRESS = /<0x[\da-f]+>/g;
 const LIVENESS_FLAG = /\b(?:killed|dead|renamable) /g;
 
 /**
@@ -19,7 +21,7 @@ export function listingsOf(printed: Snapshot): Map<string, string[]> {
       return `%${numbers.get(register)}${subReg}`;
     };
     const lines = body.statements.map(({ text, start, end }) =>
-      text.slice(start, end).replace(LIVENESS_FLAG, '').replace(VIRTUAL_REGISTER, renumber),
+      text.slice(start, end).replace(LIVENESS_FLAG, '').replace(HEAP_ADDRESS, '<>').replace(VIRTUAL_REGISTER, renumber),
     );
     listings.set(name?.text ?? '', lines.filter(Boolean));
   }

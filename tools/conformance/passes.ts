@@ -71,7 +71,12 @@ function compareListings(comparison: Comparison, sample: Sample, snapshot: Snaps
       input: model.fn,
       theirs: { fn: functionNamed(theirs, name), listing: wanted },
       ours: { fn: functionNamed(ours, name), listing: got },
-      rereadTheirs: () => llc.run('none', textOfOnly(theirs, name, sample), sample.target),
+      findUnreadable() {
+        const result = llc.run('none', textOfOnly(theirs, name, sample), sample.target);
+        if (result.printed !== undefined) return undefined;
+        const readable = llc.run('none', textOfOnly(input, name, sample), sample.target).printed !== undefined;
+        return readable ? result.complaint : undefined;
+      },
     });
     const where = `${sample.label} ${name}${evidence === undefined ? '' : `: ${evidence}`}`;
     tally.add(heading, result, result === 'different' ? [where, ...excerpt(wanted, got)] : [where]);

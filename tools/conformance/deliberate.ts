@@ -1,0 +1,127 @@
+// Where the passes part from llc on purpose. Their pages in docs/ say why.
+import { cachePolicy } from '../../server/ir/cache-policy';
+import { WorkingCopy } from '../../server/ir/edit/working-copy';
+import { findWrite } from '../../server/ir/effects';
+import type { MachineFunction } from '../../server/ir/function';
+import type { Instruction } from '../../server/ir/instruction';
+import { sameValue, type Operand } from '../../server/ir/operands';
+import type { NearMiss, Pass } from '../../server/passes/pass';
+import { DWORD_BITS, specialRegister } from '../../server/target/amdgpu/registers';
+
+/** An instruction of the input, with the reasons that the pass gives for leaving it. */
+interface Site {
+  readonly fn: MachineFunction;
+  readonly instruction: Instruction;
+  readonly misses: readonly NearMiss[];
+}
+
+type Causes = Readonly<Record<string, (site: Site) => boolean>>;
+
+const CAUSES: Readonly<Record<string, Causes>> = {
+  'si-load-store-opt': {
+    ...reasons('gds', 'status-result', 'packed-d16', 'image-data-size', 'several-memory-operands', 'implicit-def'),
+    'cache policy of a typed buffer': (site) =>
+      site.instruction.opcode.is.MTBUF &&
+      hasLaterAccess(
+        site,
+        (later) => sameBase(site.instruction, later) && cachePolicy(site.instruction) !== cachePolicy(later),
+      ),
+    'write to half of $exec': (site) =>
+      hasLaterAccess(site, (later, execWrites) => sameBase(site.instruction, later) && execWrites.some(isHalf)),
+    'shared address across a change of $exec': (site) =>
+      hasSummedAddress(site.instruction) &&
+      hasLaterAccess(site, (later, execWrites) => execWrites.length > 0 && hasSummedAddress(later)),
+  },
+  'si-shrink-instructions': {
+    ...reasons('exec-changes', 'clobbered-by-call', 'temporary-redefined', 'result-redefined', 'indexed-move'),
+    ...reasons('carry-clamp'),
+    'upper part of a constant': readsUpperPartOfConstant,
+  },
+  'si-fold-operands': {
+    ...reasons('redefined', 'divergent-loop', 'source-modifier'),
+    'carry with a clamp or in a physical register': (site) => gives(site, 'short-carry') && isUnusualCarry(site),
+    'or with -1': isOrWithAllOnes,
+  },
+};
+
+/** The cause must lie in an instruction whose operation is on one of the lines that only one side has. */
+export function findDeliberateCause(pass: Pass, fn: MachineFunction, differing: readonly string[]): string | undefined {
+  const operations = new Set(differing.flatMap((line) => line.split(' ').map(operationOf)));
+  const copy = new WorkingCopy(fn);
+  for (const instruction of fn.instructions) {
+    const { opcode } = instruction;
+    if (![opcode, opcode.related('commuted')].some((each) => each && operations.has(operationOf(each.name)))) continue;
+    const misses = copy.trial(() => pass.examine(copy, instruction)).filter((attempt) => attempt.kind === 'blocked');
+    const cause = Object.entries(CAUSES[pass.name] ?? {}).find(([, applies]) => applies({ fn, instruction, misses }));
+    if (cause !== undefined) return cause[0];
+  }
+  return undefined;
+}
+
+function operationOf(opcode: string): string {
+  return opcode.replace(/_e(?:32|64)$/, '');
+}
+
+function reasons(...names: string[]): Causes {
+  return Object.fromEntries(names.map((name) => [name, (site: Site) => gives(site, name)]));
+}
+
+function gives({ misses }: Site, name: string): boolean {
+  return misses.some(({ reason }) => reason === name);
+}
+
+/** `test` is also given the writes to `$exec` that lie between the two. */
+function hasLaterAccess(
+  { fn, instruction }: Site,
+  test: (later: Instruction, execWrites: readonly Operand[]) => boolean,
+): boolean {
+  const exec = specialRegister(fn.target, 'exec');
+  const execWrites: Operand[] = [];
+  for (let later = instruction.next; later !== undefined; later = later.next) {
+    if (later.opcode.is.mayStore === instruction.opcode.is.mayStore && test(later, execWrites)) return true;
+    const write = findWrite(later, exec, fn.target);
+    if (write !== undefined) execWrites.push(write);
+  }
+  return false;
+}
+
+function sameBase(a: Instruction, b: Instruction): boolean {
+  const [first, second] = [a, b].map(
+    (access) => access.operand('addr') ?? access.operand('vaddr') ?? access.operand('srsrc'),
+  );
+  return first !== undefined && second !== undefined && sameValue(first, second);
+}
+
+function isHalf(execWrite: Operand): boolean {
+  return execWrite.kind === 'register' && execWrite.bits === DWORD_BITS;
+}
+
+function hasSummedAddress(access: Instruction): boolean {
+  const sequence = access.opcode.is.FLAT ? definitionOf(access.operand('vaddr')) : undefined;
+  return definitionOf(sequence?.operand(1))?.opcode.canonical === 'V_ADD_CO_U32_e64';
+}
+
+function readsUpperPartOfConstant({ instruction: { opcode, operands } }: Site): boolean {
+  const isUpperPart = (operand: Operand): boolean =>
+    operand.kind === 'register' &&
+    (operand.subReg?.offset ?? 0) > 0 &&
+    definitionOf(operand)?.opcode.is.moveImmediate === true;
+  return opcode.is.VOP3 && operands.some(isUpperPart);
+}
+
+function isUnusualCarry({ instruction }: Site): boolean {
+  return instruction.field('clamp') !== 0 || instruction.register('sdst')?.physicalRegister !== undefined;
+}
+
+function isOrWithAllOnes({ instruction }: Site): boolean {
+  const isAllOnes = (source: Operand | undefined): boolean => {
+    const constant = source?.kind === 'register' ? definitionOf(source)?.operand(1) : source;
+    return constant?.kind === 'immediate' && BigInt.asIntN(32, constant.value) === -1n;
+  };
+  const sources = [instruction.operand('src0'), instruction.operand('src1')];
+  return /^[SV]_OR_B32/.test(instruction.opcode.canonical) && sources.some(isAllOnes);
+}
+
+function definitionOf(operand: Operand | undefined): Instruction | undefined {
+  return operand?.kind === 'register' ? operand.virtualRegister?.definition : undefined;
+}
