@@ -54,7 +54,7 @@ describe('VS Code', () => {
   afterEach(async function () {
     if (this.currentTest.state === 'failed')
       await code.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
-    server.configure({});
+    code.configure({});
     await code.reset();
   });
 
@@ -87,7 +87,7 @@ describe('VS Code', () => {
         .first()
         .click();
       await code.statusItem('Restricted Mode').waitFor({ state: 'detached' });
-      await code.command('Close Modal Editor');
+      await page.locator('.monaco-modal-editor-block').click({ position: { x: 2, y: 300 } });
       await page.locator('.workspace-trust-editor').waitFor({ state: 'detached' });
     });
 
@@ -116,7 +116,7 @@ describe('VS Code', () => {
       await openKernel();
       const hinted = code.line(/GLOBAL_STORE_DWORD.*offset:\s*16/);
       await hinted.waitFor();
-      server.configure({ 'mir-lsp.inlayHints.operandNames': false });
+      code.configure({ 'mir-lsp.inlayHints.operandNames': false });
       await hinted.waitFor({ state: 'detached' });
     });
 
@@ -168,7 +168,7 @@ describe('VS Code', () => {
       await choose('LLVM 22 · gfx1100', 'LLVM 20');
       await choose('LLVM 20 · gfx1100', 'Follow the file');
       await code.statusItem('LLVM 22 · gfx900').waitFor();
-      server.configure({ 'mir-lsp.mcpu': 'gfx1030' });
+      code.configure({ 'mir-lsp.mcpu': 'gfx1030' });
       await code.statusItem('LLVM 22 · gfx1030').waitFor();
     });
 
@@ -208,7 +208,7 @@ describe('VS Code', () => {
 
     for (const [shade, theme] of Object.entries(THEMES)) {
       it(`tells SGPRs, VGPRs and AGPRs apart in the ${shade} theme`, async () => {
-        server.configure({ 'workbench.colorTheme': theme });
+        code.configure({ 'workbench.colorTheme': theme });
         await openKernel();
         await code.moveTo('‸%6:vgpr_32');
         await code.command('MIR: Show Function View');
@@ -245,7 +245,7 @@ describe('VS Code', () => {
     });
 
     it('says so when the configured llc is missing', async () => {
-      server.configure({ 'mir-lsp.llc.path': 'build/bin/llc' });
+      code.configure({ 'mir-lsp.llc.path': 'build/bin/llc' });
       await openKernel();
       await code.repeatUntil(code.notification('which is not a program'), () => code.command('MIR: Verify with llc'));
     });

@@ -37,10 +37,8 @@ export async function startCodeServer(home) {
     XDG_CONFIG_HOME: home,
     EXTENSIONS_GALLERY: '{}',
   };
-  const configure = (settings) =>
-    writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
   mkdirSync(join(home, 'data/User'), { recursive: true });
-  configure({});
+  writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify(SETTINGS));
   execFileSync(executable, [...flags, '--install-extension', resolve('mir-lsp.vsix')], { env });
 
   flags.push('--bind-addr', '127.0.0.1:0', '--auth', 'none');
@@ -53,7 +51,7 @@ export async function startCodeServer(home) {
   };
   for await (const line of createInterface(child.stdout)) {
     const url = /listening on (http:\S+)/.exec(line)?.[1];
-    if (url !== undefined) return { url, configure, stop };
+    if (url !== undefined) return { url, stop };
   }
   throw new Error('code-server ended before it listened');
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { program } from './programs';
@@ -17,8 +17,11 @@ export class Workbench {
     const browser = await chromium.launch({ executablePath: program('chromium'), args: OFFLINE });
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
     page.setDefaultTimeout(PATIENCE_MS);
+    const workbench = new Workbench(browser, page, folder);
+    mkdirSync(join(folder, '.vscode'));
+    workbench.configure({});
     await page.goto(`${url}?folder=${folder}`);
-    return new Workbench(browser, page, folder);
+    return workbench;
   }
 
   constructor(browser, page, folder) {
@@ -63,6 +66,11 @@ export class Workbench {
     await this.command(title);
     await this.page.getByPlaceholder(placeholder).waitFor();
     await this.pick(typed);
+  }
+
+  /** Replaces the workspace's settings. */
+  configure(settings) {
+    writeFileSync(join(this.folder, '.vscode/settings.json'), JSON.stringify(settings));
   }
 
   async openFile(name) {
