@@ -85,7 +85,9 @@ function fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): QuickFix[] {
   const offered = fixes.map(({ title, edits, safety }, index): QuickFix => {
     return { title, edits, finding: diagnostic, preferred: index === 0 && (safety === 'safe' || fixes.length === 1) };
   });
-  const mayBeNew = diagnostic.code.startsWith('unknown-') && diagnostic.rule?.restsOnTables === true;
+  const mayBeNew =
+    diagnostic.code === 'unknown-key' ||
+    (diagnostic.code.startsWith('unknown-') && diagnostic.rule?.restsOnTables === true);
   return mayBeNew && diagnostic.severity === 'error' ? offered.concat(trunkFix(snapshot, diagnostic)) : offered;
 }
 

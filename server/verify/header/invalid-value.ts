@@ -20,8 +20,8 @@ const FORMS: Partial<Record<ValueKind['kind'], RegExp>> = {
   frameIndex: /^%(?:fixed-)?stack\.-?\d/,
   metadata: /^!(?:\s*\d+$|DIExpression\b|DILocation\b)/,
   metadataDefinition: /^!\s*\d+\s*=\s*(?:distinct\s*)?!\s*\{/,
-  // Only a lone word is sure to lack a type or a value.
-  constant: /[^-\w.]/,
+  // The start of a type, and something after it. The rest is IR, which is not checked.
+  constant: /^(?:[<[{%]|(?:i\d+|ptr|half|b?float|double|\w*fp\d+|x86_\w+|target|token)\W)./s,
 };
 const MAY_BE_EMPTY = new Set<ValueKind['kind']>(['stackObject', 'metadata', 'allocaName']);
 

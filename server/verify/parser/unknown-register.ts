@@ -1,5 +1,6 @@
 import { shifted, type Span } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
+import type { PhysicalRegister } from '../../target/model';
 import type { Rule, RuleContext } from '../rule';
 import { spellingFixes } from '../suggest';
 
@@ -28,7 +29,7 @@ export const unknownRegister: Rule = {
           const register = context.target.register(name.text);
           const span = shifted(name, instruction.offset);
           if (register === undefined) report(context, span, name.text);
-          else if (operand.node.kind === 'cfi' && !register.hasDwarfNumber) {
+          else if (operand.node.kind === 'cfi' && lacksDwarfNumber(context, register)) {
             context.report(span, `\`$${name.text}\` has no DWARF number, so CFI cannot describe it`);
           }
         }
@@ -39,6 +40,11 @@ export const unknownRegister: Rule = {
     for (const { register, span } of block.liveIns) if (!register.known) report(context, span, register.name);
   },
 };
+
+/** X86 numbers its registers by the triple, and the tables hold only the 64-bit numbers. */
+function lacksDwarfNumber({ target }: RuleContext, register: PhysicalRegister): boolean {
+  return target.architecture !== 'x86' && !register.hasDwarfNumber;
+}
 
 function report(context: RuleContext, span: Span, name: string): void {
   const { target } = context;

@@ -77,7 +77,7 @@ describe('invalid-value', () => {
       "liveins:\n  - { reg: «'%0'» }\n  - { reg: $vgpr0, virtual-reg: «$vgpr1» }\n  - { reg: $vgpr1, virtual-reg: '' }",
     ),
     info("scratchRSrcReg: «''»\n  vgprForAGPRCopy: ''\n  wwmReservedRegs: [ $vgpr1, «7» ]"),
-    fn('constants:\n  - { id: 0, value: «7» }\n  - { id: 1, value: float 1.0 }'),
+    fn('constants:\n  - { id: 0, value: «7» }\n  - { id: 1, value: float 1.0 }\n  - { id: 2, value: «int 1» }'),
   ]);
   it('mends a boolean', () => checkFix(/true/, { before: fn('legalized: ‸1'), after: fn('legalized: true') }));
   it("removes LLVM 21's empty save point", () =>
