@@ -2,6 +2,7 @@ import type { Severity, TargetOptions } from '../../shared/settings';
 import type { Block, MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
+import type { VirtualRegister } from '../ir/virtual-register';
 import type { Span, TextEdit } from '../syntax/span';
 import type { SourceFile } from '../syntax/tree';
 import type { FilePart } from '../target/context/model';
@@ -80,6 +81,8 @@ export interface FindingDetails {
   readonly fixes?: () => readonly Fix[];
   /** In place of the rule's, for a case that llc lets through. */
   readonly severity?: Severity;
+  /** A register whose class or type is the fault. Its other mentions then count as faulty, and get no errors. */
+  readonly culprit?: VirtualRegister;
 }
 
 export interface Related extends Span {

@@ -100,6 +100,12 @@ class StagePlan {
   }
 }
 
+interface PendingFinding {
+  readonly finding: Finding;
+  readonly subtargets: Set<Subtarget>;
+  readonly culprit: FindingDetails['culprit'];
+}
+
 class Run implements RuleContext {
   readonly findings: Finding[] = [];
   readonly target: Target;
@@ -109,7 +115,7 @@ class Run implements RuleContext {
   private readonly failedRules = new Set<Rule>();
   private rule = undefined as unknown as Rule;
   /** What the current rule has reported, with the subtargets that it did so for. */
-  private readonly pending = new Map<string, { finding: Finding; subtargets: Set<Subtarget> }>();
+  private readonly pending = new Map<string, PendingFinding>();
 
   constructor(readonly fn: MachineFunction) {
     this.target = fn.target;
@@ -121,10 +127,10 @@ class Run implements RuleContext {
   report(span: Span, message: string, details?: FindingDetails): void {
     const key = `${span.start} ${span.end}`;
     const finding = createFinding(this.rule, this.fn.context.file, span, message, details);
-    const entry = this.pending.get(key) ?? { finding, subtargets: new Set() };
-    if (finding.blocking && !entry.finding.blocking)
-      this.pending.set(key, { finding, subtargets: new Set([this.subtarget]) });
-    else this.pending.set(key, { ...entry, subtargets: entry.subtargets.add(this.subtarget) });
+    const entry = this.pending.get(key);
+    if (entry === undefined || (finding.blocking && !entry.finding.blocking))
+      this.pending.set(key, { finding, subtargets: new Set([this.subtarget]), culprit: details?.culprit });
+    else entry.subtargets.add(this.subtarget);
   }
 
   isFaulty(instruction: Instruction): boolean {
@@ -195,13 +201,14 @@ class Run implements RuleContext {
   }
 
   private commit(subtargetCount: number): boolean {
-    for (const { finding, subtargets } of this.pending.values()) {
+    for (const { finding, subtargets, culprit } of this.pending.values()) {
       const everywhere = subtargets.size === subtargetCount;
       if (!everywhere && this.fn.context.guessed) continue;
       const labels = [...subtargets].map((subtarget) => subtarget.label).join(', ');
       this.findings.push(everywhere ? finding : { ...finding, message: `${finding.message} (for ${labels})` });
       const instruction = finding.blocking ? this.fn.instructionAt(finding.start) : undefined;
       if (instruction !== undefined) this.faulty[instruction.id] = 1;
+      if (finding.blocking) for (const { parent } of culprit?.mentions() ?? []) this.faulty[parent.id] = 1;
     }
     this.pending.clear();
     return true;

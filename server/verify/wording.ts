@@ -13,3 +13,24 @@ export function slotLabel({ slot, index, parent }: Operand): string {
 export function shown(operand: Operand): string {
   return quoted(operandName(operand));
 }
+
+/** Such as "1 operand" or "3 operands". */
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Such as "an immediate". */
+export function kindOf(operand: Operand): string {
+  switch (operand.kind) {
+    case 'register':
+      return 'a register';
+    case 'immediate':
+      return 'an immediate';
+    case 'subRegIndex':
+      return 'a sub-register index';
+    case 'block':
+      return 'a block';
+    case 'symbolic':
+      return operand.isFrameIndex ? 'a frame index' : 'a symbolic operand';
+  }
+}

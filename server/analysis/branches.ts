@@ -1,0 +1,80 @@
+// Where a block goes, for the AMDGPU endings that llc can analyse.
+import type { Block, MachineFunction } from '../ir/function';
+import type { Instruction } from '../ir/instruction';
+import type { BlockOperand } from '../ir/operands';
+
+const MASK_OPERATION = /^S_\w+_term$/;
+const CONDITIONAL_BRANCH = /^S_CBRANCH_(?:SCC[01]|VCCN?Z|EXECN?Z)$/;
+
+export interface Ending {
+  /** The operands of no, one or two branches. */
+  readonly targets: readonly BlockOperand[];
+  /** Whether control can run past the block's end. */
+  readonly fallsThrough: boolean;
+  /** The block that it then runs into; absent after the last one. */
+  readonly next: Block | undefined;
+}
+
+/** Nothing for any other ending, such as `SI_IF` or a return, and for one that cannot be read. */
+export function analyzeEnding(fn: MachineFunction, block: Block): Ending | undefined {
+  if (fn.target.architecture !== 'amdgpu') return undefined;
+  const terminators = terminatorsOf(block);
+  if (terminators === undefined) return undefined;
+  const firstBranch = terminators.findIndex(({ opcode }) => !MASK_OPERATION.test(opcode.name));
+  const [first, second] = firstBranch < 0 ? [] : terminators.slice(firstBranch, firstBranch + 2);
+  const next = fn.blocks[block.index + 1];
+  if (first === undefined) return { targets: [], fallsThrough: true, next };
+  if (isJump(first)) return endingWith([first], false, undefined);
+  if (!CONDITIONAL_BRANCH.test(first.opcode.name)) return undefined;
+  if (second === undefined) return endingWith([first], true, next);
+  return isJump(second) ? endingWith([first, second], false, undefined) : undefined;
+}
+
+/** The blocks that an ending goes to but that are no successors. A block without a branch may leave out the next. */
+export function missingTargets(block: Block, { targets, next }: Ending): Block[] {
+  const reached = targets.map((target) => target.block).concat(targets.length > 0 ? [next] : []);
+  return [...new Set(reached)].filter((target) => target !== undefined).filter((to) => !block.successors.includes(to));
+}
+
+/** The successors that an ending never goes to. Exceptions and inline assembly make edges of their own. */
+export function unexpectedSuccessors(block: Block, { targets, next }: Ending): Block[] {
+  return block.successors.filter(
+    (successor) =>
+      successor !== next && !targets.some((target) => target.block === successor) && !isEnteredIndirectly(successor),
+  );
+}
+
+export function isEnteredIndirectly(block: Block): boolean {
+  return block.hasAttribute('landing-pad') || block.hasAttribute('inlineasm-br-indirect-target');
+}
+
+/** Nothing if a bundle, a broken line or a misplaced instruction obscures them. */
+function terminatorsOf(block: Block): Instruction[] | undefined {
+  const terminators: Instruction[] = [];
+  for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
+    if (instruction.opcode.is.terminator) {
+      if (instruction.bundle !== undefined || instruction.isBundleHeader || instruction.isBroken) return undefined;
+      terminators.push(instruction);
+    } else if (terminators.length > 0 || (instruction.isBroken && mayBeTerminator(instruction))) {
+      return undefined;
+    }
+  }
+  return terminators;
+}
+
+function mayBeTerminator({ opcode, next }: Instruction): boolean {
+  return !opcode.known && (next === undefined || next.opcode.is.terminator);
+}
+
+function isJump(instruction: Instruction): boolean {
+  return instruction.opcode.name === 'S_BRANCH';
+}
+
+function endingWith(branches: Instruction[], fallsThrough: boolean, next: Block | undefined): Ending | undefined {
+  const targets = branches.map((branch) => branch.operand(0));
+  return targets.every(isResolvedBlock) ? { targets, fallsThrough, next } : undefined;
+}
+
+function isResolvedBlock(operand: ReturnType<Instruction['operand']>): operand is BlockOperand {
+  return operand?.kind === 'block' && operand.block !== undefined;
+}

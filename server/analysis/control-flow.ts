@@ -1,0 +1,61 @@
+import type { Block, MachineFunction } from '../ir/function';
+import { analyzeEnding, missingTargets, unexpectedSuccessors } from './branches';
+
+/** The blocks that the entry reaches, each before its successors but for those that close a loop. */
+export function reversePostorder(fn: MachineFunction): Block[] {
+  const postorder: Block[] = [];
+  const path = fn.blocks.slice(0, 1);
+  // For each block that has been entered, one more than the number of successors that it has tried.
+  const progress = new Uint32Array(fn.blocks.length).fill(1, 0, 1);
+  for (let block = path.at(-1); block !== undefined; block = path.at(-1)) {
+    const successor = block.successors[(progress[block.index] as number)++ - 1];
+    if (successor === undefined) {
+      postorder.push(block);
+      path.pop();
+    } else if (progress[successor.index] === 0) {
+      progress[successor.index] = 1;
+      path.push(successor);
+    }
+  }
+  return postorder.reverse();
+}
+
+/** Whether the edges are surely those that the author means: no label, list or branch has a fault. */
+export function hasSoundEdges(fn: MachineFunction): boolean {
+  // A line that has neither a label's shape nor an opcode may be a misspelt label or list.
+  if (fn.instructions.some(({ opcode, syntax }) => !opcode.known && syntax?.problem !== undefined)) return false;
+  return fn.blocks.every((block) => hasSoundLabel(fn, block) && hasSoundExits(fn, block));
+}
+
+function hasSoundLabel(fn: MachineFunction, block: Block): boolean {
+  return block.label?.problem === undefined && fn.blocksByNumber.get(block.number ?? -1) === block;
+}
+
+function hasSoundExits(fn: MachineFunction, block: Block): boolean {
+  if (!hasReadableExits(fn, block)) return false;
+  const ending = analyzeEnding(fn, block);
+  return (
+    ending === undefined ||
+    (missingTargets(block, ending).length === 0 && unexpectedSuccessors(block, ending).length === 0)
+  );
+}
+
+/** Whether everything that a block's successors come from could be read and resolved. */
+export function hasReadableExits(fn: MachineFunction, block: Block): boolean {
+  if (block.successorLists.length > 0) {
+    return block.successorLists.every(
+      ({ statement }) =>
+        statement.problem === undefined && statement.items.every(({ id }) => fn.blocksByNumber.has(id.value)),
+    );
+  }
+  if (block.last?.isBroken === true && block !== fn.blocks.at(-1)) return false;
+  for (
+    let last = block.last;
+    last !== undefined && (last.isBroken || last.opcode.is.terminator);
+    last = last.previous
+  ) {
+    if (last.syntax?.problem !== undefined) return false;
+    if (last.operands.some((operand) => operand.kind === 'block' && operand.block === undefined)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,18 @@
+// The properties that llc computes when it loads a function. The header may state a weaker one.
+import type { MachineFunction } from '../ir/function';
+
+export function isSsa(fn: MachineFunction): boolean {
+  if (fn.property('isSSA') === false) return false;
+  for (const { defs } of fn.registers.values()) {
+    if (defs.count > 1 || defs.first?.subReg !== undefined) return false;
+  }
+  return true;
+}
+
+export function mayHavePhis(fn: MachineFunction): boolean {
+  return fn.property('noPhis') === false || fn.instructions.some((instruction) => instruction.isPhi);
+}
+
+export function tracksLiveness(fn: MachineFunction): boolean {
+  return fn.property('tracksRegLiveness') === true;
+}

@@ -1,0 +1,15 @@
+// The pseudo instructions that open and close the stack space of a call.
+import type { Instruction } from '../../../ir/instruction';
+import type { Architecture } from '../../../target/model';
+import { oncePerRun } from '../facts';
+
+const MARKER = /^ADJCALLSTACK(?:UP|DOWN)(?:32|64)?$/;
+
+export const frameMarkers = oncePerRun(({ fn }) =>
+  fn.instructions.filter(({ opcode, bundle }) => opcode.is.pseudo && bundle === undefined && MARKER.test(opcode.name)),
+);
+
+/** The stack grows upward on AMDGPU, and downward on the others. */
+export function opensFrame({ opcode }: Instruction, architecture: Architecture): boolean {
+  return opcode.name.includes('UP') === (architecture === 'amdgpu');
+}

@@ -1,0 +1,35 @@
+// What several rules need to know about one function, worked out once for each run.
+import { hasSoundEdges, reversePostorder } from '../../analysis/control-flow';
+import { isSsa, mayHavePhis } from '../../analysis/properties';
+import { ReservedRegisters } from '../../analysis/reserved-registers';
+import type { Instruction } from '../../ir/instruction';
+import type { Subtarget } from '../../target/model';
+import type { RuleContext } from '../rule';
+
+export function oncePerRun<Value>(compute: (context: RuleContext) => Value): (context: RuleContext) => Value {
+  const values = new WeakMap<RuleContext, Value>();
+  return (context) => {
+    if (!values.has(context)) values.set(context, compute(context));
+    return values.get(context) as Value;
+  };
+}
+
+export const inSsaForm = oncePerRun(({ fn }) => isSsa(fn));
+export const hasPhis = oncePerRun(({ fn }) => mayHavePhis(fn));
+export const edgesAreSound = oncePerRun(({ fn }) => hasSoundEdges(fn));
+export const reachableBlocks = oncePerRun(({ fn }) => new Set(reversePostorder(fn)));
+
+const reservations = oncePerRun(() => new Map<Subtarget, ReservedRegisters>());
+
+export function reservedRegisters(context: RuleContext): ReservedRegisters {
+  const bySubtarget = reservations(context);
+  const reserved = bySubtarget.get(context.subtarget) ?? new ReservedRegisters(context.fn, context.subtarget);
+  bySubtarget.set(context.subtarget, reserved);
+  return reserved;
+}
+
+/** Whether its operands cannot be taken at their word. Without tables, an unknown opcode is no fault. */
+export function isSuspect(context: RuleContext, instruction: Instruction): boolean {
+  const merelyUnknown = context.target.architecture === 'other' && !instruction.opcode.known;
+  return merelyUnknown ? instruction.syntax?.problem !== undefined : context.isFaulty(instruction);
+}

@@ -1,0 +1,84 @@
+import { editsOf } from '../../../ir/edit/diff';
+import { implicitOperands } from '../../../ir/edit/operand-lists';
+import type { MachineFunction } from '../../../ir/function';
+import type { Instruction } from '../../../ir/instruction';
+import type { RegisterOperand } from '../../../ir/operands';
+import type { PhysicalRegister } from '../../../target/model';
+import type { Rule, RuleContext } from '../../rule';
+import { findOperand, mustListImplicitOperands, vccLoStandIn } from './implicit-operands';
+
+export const missingImplicitOperand: Rule = {
+  code: 'missing-implicit-operand',
+  severity: 'error',
+  stage: 'parser',
+  local: true,
+  restsOnTables: true,
+  docs: {
+    what: 'An instruction lacks an implicit def or use that its opcode declares.',
+    why: 'llc wants each of them written out, in any order. Calls and variadic opcodes are exempt.',
+    bad: '%0:vgpr_32 = «V_MOV_B32_e32 0»',
+    good: '%0:vgpr_32 = V_MOV_B32_e32 0, implicit $exec',
+    fixSafety: 'Safe: the opcode has these operands whether they are written or not.',
+  },
+  appliesTo: mustListImplicitOperands,
+  checkInstruction(context, instruction) {
+    const { fn } = context;
+    const { implicitDefs, implicitUses } = instruction.opcode;
+    for (const register of implicitDefs)
+      if (lacks(fn, instruction, register, true)) return report(context, instruction);
+    for (const register of implicitUses)
+      if (lacks(fn, instruction, register, false)) return report(context, instruction);
+  },
+};
+
+function lacks(fn: MachineFunction, instruction: Instruction, register: PhysicalRegister, isDef: boolean): boolean {
+  return (findOperand(instruction, register, isDef) ?? vccLoStandIn(fn, instruction, register, isDef)) === undefined;
+}
+
+function report(context: RuleContext, instruction: Instruction): void {
+  const { fn } = context;
+  const { opcode, operands, syntax } = instruction;
+  // A misspelt register may be the one that is wanted, and a half-typed line is better served by the signature.
+  if (
+    instruction.isBroken ||
+    operands.some((each) => each.kind === 'register' && each.physicalRegister?.known === false)
+  )
+    return;
+  if (instruction.explicitCount < opcode.slots.length && fn.property('failedISel') !== true) return;
+
+  const missing = implicitOperands(opcode).filter(({ register, isDef }) =>
+    lacks(fn, instruction, register as PhysicalRegister, isDef),
+  );
+  const names = missing.map((operand) => `\`${spelling(operand)}\``).join(' and ');
+  const { start, end } = instruction.opcodeSpan;
+  const span = { start, end: Math.max(end, instruction.offset + (syntax?.operands.at(-1)?.end ?? 0)) };
+  context.report(span, `${opcode.name} needs ${names}`, {
+    fixes: () => [
+      {
+        title: `Add ${names}`,
+        safety: 'safe',
+        edits: editsOf(fn, (copy) => copy.setOperands(instruction, withOperands(instruction, missing))),
+      },
+    ],
+  });
+}
+
+/** In the order that llc prints, unless that would shift the operand numbers of a written tie. */
+function withOperands(
+  { operands, explicitCount, opcode }: Instruction,
+  missing: RegisterOperand[],
+): Instruction['operands'] {
+  if (operands.some((operand) => operand.kind === 'register' && operand.tiedDef >= explicitCount)) {
+    return operands.concat(missing);
+  }
+  const declared = implicitOperands(opcode).map(spelling);
+  const result = [...operands];
+  for (const operand of missing) {
+    result.splice(Math.min(result.length, explicitCount + declared.indexOf(spelling(operand))), 0, operand);
+  }
+  return result;
+}
+
+function spelling({ isDef, register }: RegisterOperand): string {
+  return `${isDef ? 'implicit-def' : 'implicit'} $${register.name}`;
+}
