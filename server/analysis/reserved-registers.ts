@@ -148,7 +148,8 @@ function hasCalleeSavedInfo({ header }: MachineFunction): boolean {
 function namesAt({ header }: MachineFunction, keys: readonly string[]): string[] {
   return keys
     .map((key) => valueAt(header, 'machineFunctionInfo', key))
-    .flatMap((value) => (value?.kind === 'sequence' ? value.items : [value]))
+    .filter((value) => value !== undefined)
+    .flatMap((value) => (value.kind === 'sequence' ? value.items : [value]))
     .flatMap((value) => (value?.kind === 'scalar' ? [value.text.trim().slice(1)] : []));
 }
 

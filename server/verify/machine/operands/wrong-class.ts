@@ -35,8 +35,7 @@ export const wrongClass: Rule = {
 
 function reports(context: RuleContext, operand: RegisterOperand, slot: OperandSlot): boolean {
   const { register } = operand;
-  const { subtarget } = context;
-  const wanted = register.virtual ? subtarget.virtualSlotClass(slot) : subtarget.slotClass(slot);
+  const wanted = context.subtarget.slotClass(slot);
   if (wanted === undefined) return false;
   const fault = register.virtual ? virtualFault(operand, register, wanted) : physicalFault(context, register, wanted);
   if (fault === undefined) return false;

@@ -1,6 +1,6 @@
-import { INLINE_ASM_FLAGS } from '../../../ir/effects';
 import { isImplicit, type Instruction } from '../../../ir/instruction';
 import type { Operand } from '../../../ir/operands';
+import { INLINE_ASM_FLAGS } from '../../../target/inline-asm-flags';
 import type { Rule, RuleContext } from '../../rule';
 import { countOf, shown } from '../../wording';
 import { SINCE } from '../since';
