@@ -23,7 +23,8 @@ export const wrongDirection: Rule = {
       const operand = operands[index];
       const isDef = operand?.kind === 'register' && operand.isDef;
       if (operand === undefined || isDef === index < defCount) continue;
-      if (operand.kind === 'register' && operand.slot?.optional === true) continue;
+      // The result of a patch point may be left out.
+      if (operand.kind === 'register' ? operand.slot?.optional === true : opcode.name === 'PATCHPOINT') continue;
       const need = isDef ? `is read, so ${shown(operand)} cannot be a def` : 'is a def: a register left of `=`';
       return context.report(
         operand.span,
