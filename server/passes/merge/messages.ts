@@ -46,6 +46,7 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
   const the = (instruction: Instruction): string =>
     instruction === access ? `this ${nounFor(access)}` : `the ${nounFor(instruction)} on line ${lineOf(instruction)}`;
   const opcodes = `\`${access.opcode.name}\` and \`${partner.opcode.name}\``;
+  const mover = access.id < partner.id === mayStore(access) ? 'it' : `that ${nounFor(partner)}`;
   switch (blocker.reason) {
     case 'optnone':
       return 'the function is `optnone`';
@@ -58,6 +59,9 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
     case 'ordered-access':
       return `${the(blocker.culprit)} ${BARRIER_CAUSES[blocker.cause]}${blocker.cause === 'no-memory-operand' ? ', so it counts as volatile' : ''}`;
     case 'barrier':
+      if (blocker.cause === 'no-memory-operand' && (mayStore(access) || mayStore(blocker.culprit))) {
+        return `${the(blocker.culprit)} may alias it, because it has no memory operand`;
+      }
       return `nothing moves past ${the(blocker.culprit)}, because it ${BARRIER_CAUSES[blocker.cause]}`;
     case 'different-block':
       return 'they are in different blocks';
@@ -82,7 +86,7 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
     case 'different-subfamily':
       return `${opcodes} differ in ${access.opcode.is.DS ? 'element size or encoding' : access.opcode.image ? 'their operation' : 'addressing mode'}`;
     case 'no-such-width':
-      return `together with all that they merge with they are ${blocker.width} dwords, and ${subtarget.label} has no such ${nounFor(access)}`;
+      return `the merged ${nounFor(access)} would have ${blocker.width} dwords, and ${subtarget.label} has none of that width`;
     case 'missing-opcode':
       return `LLVM ${subtarget.target.release} has no \`${blocker.name}\` that fits`;
     case 'same-offset':
@@ -118,13 +122,13 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
     case 'image-modifier':
       return `they differ in \`${blocker.name}\``;
     case 'dmask':
-      return `the channels of \`dmask\` ${blocker.low} do not all come before those of ${blocker.high}`;
+      return `\`dmask\` ${blocker.low} and ${blocker.high} are not two runs of channels, one after the other`;
     case 'several-memory-operands':
       return `${the(blocker.culprit)} has several memory operands that cannot be combined`;
     case 'implicit-def':
       return `${the(blocker.culprit.parent)} also defines ${quoted(blocker.culprit)}, which would be lost`;
     case 'may-alias':
-      return `${the(blocker.culprit)} may alias the ${nounFor(access)} that would move past it, because ${ALIAS_REASONS[blocker.cause]}`;
+      return `${the(blocker.culprit)} may alias ${mover}, because ${ALIAS_REASONS[blocker.cause]}`;
     case 'register-dependence':
       return `${the(blocker.culprit.parent)} ${blocker.culprit.isDef ? 'writes' : 'reads'} ${quoted(blocker.culprit)}, so the ${mayStore(access) ? 'earlier store cannot move down' : 'later load cannot move up'}`;
   }
