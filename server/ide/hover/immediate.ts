@@ -1,6 +1,7 @@
 import type { ImmediateOperand } from '../../ir/operands';
+import { decodeImmediate, decodeInlineAsmOperand } from '../../target/amdgpu/decode/index';
 import { isInlineConstant, isInlineInteger, type FloatFormat } from '../../target/amdgpu/inline-constants';
-import type { ValueType } from '../../target/model';
+import type { Subtarget, ValueType } from '../../target/model';
 import { code } from './markdown';
 import type { Scene } from './scene';
 
@@ -11,18 +12,30 @@ const FORMATS: Readonly<Record<FloatFormat, { exponent: number; fraction: number
   f64: { exponent: 11, fraction: 52, digits: 17 },
 };
 
-export function immediateHover({ fn }: Scene, { value, slot, parent }: ImmediateOperand): string[] {
+export function immediateHover({ fn }: Scene, operand: ImmediateOperand): string[] {
+  const { value, slot, parent } = operand;
   const type = slot?.valueType;
   const fits32 = value >= -(2n ** 31n) && value < 2n ** 32n;
   const width = !fits32 || type?.endsWith('64') === true ? 64 : 32;
   const named = slot?.name === undefined ? '' : `${code(slot.name)} of ${code(parent.opcode.name)}: `;
   const paragraphs = [`${named}**${value}**, ${code(`0x${BigInt.asUintN(width, value).toString(16)}`)}`];
+  const meaning = meaningOf(operand, fn.subtarget);
+  if (meaning !== undefined) {
+    const assumed = fn.context.guessed && !parent.isInlineAsm;
+    return paragraphs.concat(code(meaning) + (assumed ? `, assuming ${code(fn.subtarget.label)}` : ''));
+  }
   if (type === undefined || fn.target.architecture !== 'amdgpu') return paragraphs;
 
   const inline = slot?.kind !== 'literal' && isInlineConstant(value, type, fn.subtarget);
   const encoding = inline ? 'An inline constant' : 'A literal, which takes an extra dword';
   const float = isInlineInteger(value) && value !== 0n && type.includes('i') ? undefined : floatReading(value, type);
   return paragraphs.concat(`${encoding}${float === undefined ? '' : `; ${float}`}.`);
+}
+
+function meaningOf({ parent, index, value }: ImmediateOperand, subtarget: Subtarget): string | undefined {
+  if (!parent.isInlineAsm) return decodeImmediate(parent.opcode, index, value, subtarget);
+  const values = parent.operands.map((operand) => (operand.kind === 'immediate' ? operand.value : undefined));
+  return decodeInlineAsmOperand(values, index, subtarget.target);
 }
 
 function floatReading(value: bigint, type: ValueType): string | undefined {

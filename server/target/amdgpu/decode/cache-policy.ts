@@ -32,7 +32,9 @@ function hintName(hint: number, scope: string | undefined, { is }: Opcode): stri
   if (is.atomicReturn || is.atomicNoReturn) {
     const temporality = hint & AtomicHint.NonTemporal ? 'NT' : 'RT';
     if (hint & AtomicHint.Cascade)
-      return scope === 'DEV' || scope === 'SYS' ? `TH_ATOMIC_CASCADE_${temporality}` : undefined;
+      return !(hint & AtomicHint.Return) && (scope === 'DEV' || scope === 'SYS')
+        ? `TH_ATOMIC_CASCADE_${temporality}`
+        : undefined;
     if (hint === AtomicHint.Return) return 'TH_ATOMIC_RETURN';
     return `TH_ATOMIC_${temporality}${hint & AtomicHint.Return ? '_RETURN' : ''}`;
   }
