@@ -15,6 +15,13 @@ function checkHover(fixture: string, wanted: RegExp[], options?: FixtureOptions)
 }
 
 describe('the hover', () => {
+  it("on an immediate decodes it for the file's processor", () => {
+    checkHover('S_WAITCNT ‸127', [/vmcnt\(15\) lgkmcnt\(0\)$/]);
+    checkHover('S_WAITCNT ‸127', [/\nlgkmcnt\(0\)$/], { cpu: 'fiji' });
+    checkHover('---\nname: f\nbody: |\n  bb.0:\n    S_WAITCNT ‸127', [/, assuming gfx900$/], { verbatim: true });
+    checkHover('INLINEASM &"", 1, ‸12, implicit-def $vgpr0', [/clobber, for the next operand/]);
+  });
+
   it('on a virtual register gives its size, class and def', () => {
     checkHover('%0:vreg_64 = IMPLICIT_DEF\nS_NOP 0, implicit ‸%0', [
       /^%0: 64 bits, 8 bytes, 2 dwords/,
