@@ -39,21 +39,32 @@ const CAUSES: Readonly<Record<string, Causes>> = {
   },
   'si-fold-operands': {
     ...reasons('redefined', 'divergent-loop', 'source-modifier'),
-    'carry with a clamp or in a physical register': (site) => gives(site, 'short-carry') && isUnusualCarry(site),
+    'carry with a clamp': (site) => gives(site, 'short-carry') && site.instruction.field('clamp') !== 0,
+    'carry in a physical register': ({ instruction }) =>
+      /_CO_U32_e64$/.test(instruction.opcode.canonical) && instruction.register('sdst')?.physicalRegister !== undefined,
     'or with -1': isOrWithAllOnes,
   },
 };
 
-/** The cause must lie in an instruction whose operation is on one of the lines that only one side has. */
+/** Where both sides rewrite the instruction at fault, the lines that differ are those around it. */
+const TRACES: Readonly<Record<string, RegExp>> = {
+  'shared address across a change of $exec': /V_ADD_CO_U32/,
+  'carry in a physical register': /= COPY \$vcc/,
+  'or with -1': /_MOV_B32|-1\b/,
+};
+
+/** The cause must lie in an instruction whose operation, or trace, is on a line that only one side has. */
 export function findDeliberateCause(pass: Pass, fn: MachineFunction, differing: readonly string[]): string | undefined {
   const operations = new Set(differing.flatMap((line) => line.split(' ').map(operationOf)));
   const copy = new WorkingCopy(fn);
   for (const instruction of fn.instructions) {
     const { opcode } = instruction;
-    if (![opcode, opcode.related('commuted')].some((each) => each && operations.has(operationOf(each.name)))) continue;
-    const misses = copy.trial(() => pass.examine(copy, instruction)).filter((attempt) => attempt.kind === 'blocked');
-    const cause = Object.entries(CAUSES[pass.name] ?? {}).find(([, applies]) => applies({ fn, instruction, misses }));
-    if (cause !== undefined) return cause[0];
+    const differs = [opcode, opcode.related('commuted')].some((each) => each && operations.has(operationOf(each.name)));
+    const attempts = differs ? copy.trial(() => pass.examine(copy, instruction)) : [];
+    const site = { fn, instruction, misses: attempts.filter((attempt) => attempt.kind === 'blocked') };
+    for (const [name, applies] of Object.entries(CAUSES[pass.name] ?? {})) {
+      if (applies(site) && (differs || differing.some((line) => TRACES[name]?.test(line)))) return name;
+    }
   }
   return undefined;
 }
@@ -107,10 +118,6 @@ function readsUpperPartOfConstant({ instruction: { opcode, operands } }: Site): 
     (operand.subReg?.offset ?? 0) > 0 &&
     definitionOf(operand)?.opcode.is.moveImmediate === true;
   return opcode.is.VOP3 && operands.some(isUpperPart);
-}
-
-function isUnusualCarry({ instruction }: Site): boolean {
-  return instruction.field('clamp') !== 0 || instruction.register('sdst')?.physicalRegister !== undefined;
 }
 
 function isOrWithAllOnes({ instruction }: Site): boolean {
