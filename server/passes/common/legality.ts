@@ -5,6 +5,7 @@ import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands
 import { operandName } from '../../ir/print';
 import { constantBusLimit } from '../../target/amdgpu/constant-bus';
 import { isInlineConstant, isInlineInteger } from '../../target/amdgpu/inline-constants';
+import { isAcceptedInline, sharesLiterals } from '../../target/amdgpu/literals';
 import { vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, OperandSlot, RegisterClass, Subtarget } from '../../target/model';
 
@@ -78,7 +79,7 @@ export function isSourceSlot(slot: OperandSlot | undefined): slot is OperandSlot
 export function isLiteral(subtarget: Subtarget, value: Operand, slot: OperandSlot | undefined): boolean {
   if (value.kind !== 'immediate') return value.kind !== 'register';
   if (slot?.valueType === undefined) return false;
-  return slot.kind === 'literal' || !isInlineConstant(value.value, slot.valueType, subtarget);
+  return slot.kind === 'literal' || !isAcceptedInline(value.value, slot.valueType, subtarget);
 }
 
 /** The test of a constant against its slot alone, whatever the other operands are. */
@@ -141,7 +142,7 @@ function findScalarLiteralBlocker(
   const other = instruction.operands.find((operand) => {
     if (operand.index === index || operand.slot === undefined) return false;
     if (operand.kind === 'symbolic' && operand.isFrameIndex) return true;
-    return isLiteral(subtarget, operand, operand.slot) && !sameValue(operand, value);
+    return isLiteral(subtarget, operand, operand.slot) && !isShared(subtarget, operand, value);
   });
   return other && secondLiteral(value, other);
 }
@@ -156,7 +157,7 @@ function findBudgetBlocker(
   const { opcode } = instruction;
   const onBus: Operand[] = [];
   for (const operand of instruction.operands) {
-    if (operand.index === index || sameValue(operand, value)) continue;
+    if (operand.index === index || isShared(subtarget, operand, value)) continue;
     if (operand.kind === 'register') {
       if (operand.isDef || !readsConstantBus(subtarget, operand)) continue;
     } else {
@@ -174,6 +175,11 @@ function findBudgetBlocker(
       `${operandName(value)} needs the constant bus, where ${opcode.name} has room for ${limit} on ` +
       `${subtarget.label} and already reads ${onBus.map(operandName).join(' and ')}`,
   };
+}
+
+/** Whether `value` costs nothing more, since `operand` reads it already. */
+function isShared({ target }: Subtarget, operand: Operand, value: Operand): boolean {
+  return sameValue(operand, value) && (value.kind === 'register' || sharesLiterals(target));
 }
 
 function readsConstantBus(subtarget: Subtarget, operand: RegisterOperand): boolean {

@@ -1,11 +1,13 @@
 // Frame indices go where they will later cost nothing, whether or not a literal is legal there.
 import type { OperandInput } from '../../ir/edit/operand-lists';
+import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { registerDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { scalarAt } from '../../syntax/yaml';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import { hasFreeFrameIndices, offsetsFramesByStackPointer } from '../../target/amdgpu/literals';
 import { DWORD_BITS, vccRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
 import { debugLocationOf } from '../common/to-e32';
@@ -28,13 +30,14 @@ const VECTOR_TWINS: Readonly<Record<string, string | undefined>> = {
 const DEFAULT_SCRATCH_RESOURCE = '$private_rsrc_reg';
 
 /** Whether the operand is the address of a buffer or scratch access, or is added to an immediate. */
-export function takesFrameIndex({ copy }: Folder, use: RegisterOperand): boolean {
+export function takesFrameIndex({ copy, target }: Folder, use: RegisterOperand): boolean {
   const { parent: user } = use;
   const { is, canonical } = user.opcode;
   const name = use.slot?.name;
   if (is.MUBUF) return name === 'vaddr';
   if (is.flatScratch) return name === 'saddr' || (name === 'vaddr' && user.opcode.slotIndex('saddr') < 0);
-  if (!ADDS.has(canonical) || copy.fn.partial || use.virtualRegister?.uses.count !== 1) return false;
+  if (!ADDS.has(canonical) || !hasFreeFrameIndices(target)) return false;
+  if (copy.fn.partial || use.virtualRegister?.uses.count !== 1) return false;
   if (name === 'src0') return user.immediate('src1') !== undefined;
   return name === 'src1' && (canonical === 'V_ADD_U32_e64' || user.immediate('src0') !== undefined);
 }
@@ -42,14 +45,8 @@ export function takesFrameIndex({ copy }: Folder, use: RegisterOperand): boolean
 export function foldFrameIndex({ copy }: Folder, use: RegisterOperand, value: Operand): Blocker | undefined {
   const user = use.parent;
   if (user.opcode.is.MUBUF) {
-    const resource = user.operand('srsrc');
-    const stack = scalarAt(copy.fn.header, 'machineFunctionInfo', 'scratchRSrcReg')?.text ?? DEFAULT_SCRATCH_RESOURCE;
-    if (resource === undefined || operandName(resource) !== stack) {
-      return blocker('not-stack-access', resource, () => `the access does not use the stack's resource, ${stack}`);
-    }
-    if (user.immediate('soffset') !== 0n) {
-      return blocker('not-stack-access', user.operand('soffset'), () => 'a stack access has a soffset of 0');
-    }
+    const refusal = findStackAccessBlocker(copy.fn, user);
+    if (refusal !== undefined) return refusal;
   } else if (user.opcode.is.flatScratch && use.slot?.name === 'vaddr') {
     const opcode = user.opcode.related('scratchSaddrFromVaddr');
     if (opcode === undefined)
@@ -72,6 +69,7 @@ export function foldFrameIndex({ copy }: Folder, use: RegisterOperand, value: Op
 export function vectoriseFrameAddress(folder: Folder, { move, result, value }: Source): Rewrite | undefined {
   const { copy, subtarget } = folder;
   if (value.kind !== 'register' || value.virtualRegister?.uses.count !== 1 || copy.fn.partial) return undefined;
+  if (!hasFreeFrameIndices(folder.target)) return undefined;
   const scalar = producerOf(value.register);
   if (scalar === undefined || VECTOR_TWINS[scalar.opcode.canonical] === undefined) return undefined;
   const isVgpr = result.registerClass?.file === 'vgpr' && result.registerClass.bits === DWORD_BITS;
@@ -110,6 +108,18 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
       copy.erase(move);
     },
   };
+}
+
+function findStackAccessBlocker({ header, target }: MachineFunction, access: Instruction): Blocker | undefined {
+  const stated = (key: string): string | undefined => scalarAt(header, 'machineFunctionInfo', key)?.text;
+  const [resource, offset] = [access.operand('srsrc'), access.operand('soffset')];
+  const stack = stated('scratchRSrcReg') ?? DEFAULT_SCRATCH_RESOURCE;
+  if (resource === undefined || operandName(resource) !== stack) {
+    return blocker('not-stack-access', resource, () => `the access does not use the stack's resource, ${stack}`);
+  }
+  const stackPointer = offsetsFramesByStackPointer(target) ? stated('stackPtrOffsetReg') : undefined;
+  if (offset !== undefined && ['0', stackPointer].includes(operandName(offset))) return undefined;
+  return blocker('not-stack-access', offset, () => `a stack access has a soffset of ${stackPointer ?? 0}`);
 }
 
 function vectorTwin({ target, subtarget }: Folder, scalar: Instruction, isShort: boolean): Opcode | undefined {

@@ -1,6 +1,6 @@
 // Constants for operands of two 16-bit halves, which the source modifiers can rearrange into an inline one.
 import type { Operand, RegisterOperand } from '../../ir/operands';
-import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import { isAcceptedInline } from '../../target/amdgpu/literals';
 import type { Subtarget, ValueType } from '../../target/model';
 import type { Folder } from './folder';
 
@@ -33,7 +33,7 @@ export function foldPacked(folder: Folder, use: RegisterOperand, value: bigint):
   const { copy, subtarget, target } = folder;
   const { parent: user, slot } = use;
   if (slot?.valueType === undefined) return false;
-  if (isInlineConstant(value, slot.valueType, subtarget)) {
+  if (isAcceptedInline(value, slot.valueType, subtarget)) {
     copy.replaceOperand(use, value);
     return true;
   }
@@ -72,7 +72,7 @@ function inlineEncoding(
   } else {
     candidates.push({ constant: (low << 16n) | high, selectors: LOW_READS_UPPER });
   }
-  return candidates.find(({ constant }) => isInlineConstant(constant, type, subtarget));
+  return candidates.find(({ constant }) => isAcceptedInline(constant, type, subtarget));
 }
 
 function half(value: bigint, upper: boolean): bigint {

@@ -3,6 +3,7 @@ import type { Instruction } from '../../ir/instruction';
 import { sameValue, type ImmediateOperand, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
+import { sharesLiterals } from '../../target/amdgpu/literals';
 import { commuteSources } from '../common/commute';
 import { findOperandBlocker, slotName } from '../common/legality';
 import { shrinkCarryOut } from './carry';
@@ -77,6 +78,11 @@ function write(folder: Folder, use: RegisterOperand, { source, value, placement 
   if (placement === 'shrunk') return shrinkCarryOut(folder, use, value);
   if (value.kind === 'register') return writeRegister(folder, use, value);
   if (value.kind === 'immediate') return writeImmediate(folder, use, value, source);
+  // Older releases refuse a second frame index or global, even an equal one.
+  const obstacle = sharesLiterals(folder.target)
+    ? undefined
+    : findOperandBlocker(folder.subtarget, use.parent, use.index, value);
+  if (obstacle !== undefined) return illegal(obstacle, source.value);
   folder.copy.replaceOperand(use, value);
   return undefined;
 }

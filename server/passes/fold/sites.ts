@@ -25,8 +25,6 @@ export interface Site {
   readonly value: Operand | undefined;
   /** The input of the REG_SEQUENCE through which the value arrives. */
   readonly through?: RegisterOperand;
-  /** Whether the value is that of every element of the sequence. */
-  readonly isSplat?: boolean;
 }
 
 /**
@@ -52,7 +50,7 @@ export function forEachSite(folder: Folder, source: Source, visit: (site: Site) 
         if (splat !== undefined && isCopy(next.parent)) {
           if (copiesSplat(next, splat)) holders.push(soleResult(next.parent) as VirtualRegister);
         } else if (splat !== undefined && takesSplat(folder, next, splat)) {
-          visit({ source, use: next, value: splat.value, through: use, isSplat: true });
+          visit({ source, use: next, value: splat.value, through: use });
         } else if (index !== undefined && next.subReg === index) {
           reach({ source, use: next, value, through: use }, depth + 1);
         }
@@ -103,9 +101,7 @@ export class SiteFinder {
     if (splat === undefined || !copied.every((input) => copiesSplat(input, splat))) return undefined;
     const through = sequence.register(1) as RegisterOperand;
     const source = sourceOf(producerOf(through.register));
-    return source && takesSplat(this.folder, use, splat)
-      ? { source, use, value: splat.value, through, isSplat: true }
-      : undefined;
+    return source && takesSplat(this.folder, use, splat) ? { source, use, value: splat.value, through } : undefined;
   }
 
   private trace(use: RegisterOperand, first: Instruction): Site | Blocker | undefined {

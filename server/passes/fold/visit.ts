@@ -14,9 +14,7 @@ import { partialRead, replacesPart, type Site } from './sites';
 export function visit(folder: Folder, queue: FoldQueue, site: Site): Blocker | undefined {
   const { source, use, value } = site;
   const user = use.parent;
-  if (user.opcode.is.SDWA && !(site.isSplat === true && folder.subtarget.has('sdwa-scalar'))) {
-    return unfoldable(use, 'an SDWA instruction is not folded into');
-  }
+  if (user.opcode.is.SDWA) return unfoldable(use, 'an SDWA instruction is not folded into');
   if (use.isImplicit) return unfoldable(use, 'the use is implicit');
   if (value?.kind === 'register') {
     const hazard = replacesPart(use, value) ? findValueHazard(folder, value, source.move, user) : partialRead(site);
