@@ -50,12 +50,15 @@ class TableClass implements RegisterClass {
   private subclassList: readonly number[] | undefined = undefined;
   private subclassFlags: Uint8Array | undefined = undefined;
   private subclassesByPart: Map<number, number> | undefined = undefined;
+  /** Hidden from inspection, which would print the whole table with every failed assertion. */
+  readonly #table: ClassTable;
 
   constructor(
-    private readonly table: ClassTable,
+    table: ClassTable,
     readonly id: number,
     private readonly row: ClassRow,
   ) {
+    this.#table = table;
     this.name = table.names.at(id);
     this.bits = row.bits;
     this.allocatable = row.allocatable;
@@ -65,7 +68,7 @@ class TableClass implements RegisterClass {
   }
 
   members(): readonly PhysicalRegister[] {
-    return (this.memberList ??= fromRuns(this.row.members).map((id) => this.table.registers.at(id)));
+    return (this.memberList ??= fromRuns(this.row.members).map((id) => this.#table.registers.at(id)));
   }
 
   contains(register: PhysicalRegister): boolean {
@@ -78,21 +81,21 @@ class TableClass implements RegisterClass {
 
   commonSubclass(other: RegisterClass): RegisterClass | undefined {
     if (other === this) return this;
-    const theirs = this.table.at(other.id);
-    return this.table.optional(this.subclassIds().find((id) => theirs.hasSubclassId(id)) ?? -1);
+    const theirs = this.#table.at(other.id);
+    return this.#table.optional(this.subclassIds().find((id) => theirs.hasSubclassId(id)) ?? -1);
   }
 
   subclassWithSubReg(index: SubRegIndex): RegisterClass | undefined {
-    const part = this.table.partsOf(this.id).get(indexId(index));
-    return part && this.table.at(this.id + part.subclassDistance);
+    const part = this.#table.partsOf(this.id).get(indexId(index));
+    return part && this.#table.at(this.id + part.subclassDistance);
   }
 
   subRegClass(index: SubRegIndex): RegisterClass | undefined {
-    return this.table.optional(this.table.partsOf(this.id).get(indexId(index))?.partClass ?? -1);
+    return this.#table.optional(this.#table.partsOf(this.id).get(indexId(index))?.partClass ?? -1);
   }
 
   subclassWithPartIn(index: SubRegIndex, partClass: RegisterClass): RegisterClass | undefined {
-    const { table } = this;
+    const table = this.#table;
     const part = indexId(index);
     const key = part * table.names.count + partClass.id;
     let found = (this.subclassesByPart ??= new Map()).get(key);
@@ -104,19 +107,19 @@ class TableClass implements RegisterClass {
   }
 
   private hasEveryPartIn(index: number, partClass: TableClass): boolean {
-    if (this.table.partsOf(this.id).get(index)?.subclassDistance !== 0) return false;
+    if (this.#table.partsOf(this.id).get(index)?.subclassDistance !== 0) return false;
     return fromRuns(this.row.members).every((member) => {
-      const distance = this.table.registers.partsOf(member).get(index);
+      const distance = this.#table.registers.partsOf(member).get(index);
       return distance !== undefined && partClass.containsId(member + distance);
     });
   }
 
   private containsId(id: number): boolean {
-    return (this.memberFlags ??= flagsFromRuns(this.row.members, this.table.registers.names.count))[id] === 1;
+    return (this.memberFlags ??= flagsFromRuns(this.row.members, this.#table.registers.names.count))[id] === 1;
   }
 
   private hasSubclassId(id: number): boolean {
-    return (this.subclassFlags ??= flagsFromRuns(this.row.subclasses, this.table.names.count))[id] === 1;
+    return (this.subclassFlags ??= flagsFromRuns(this.row.subclasses, this.#table.names.count))[id] === 1;
   }
 
   private subclassIds(): readonly number[] {

@@ -98,11 +98,14 @@ export class TableOpcode implements Opcode {
   readonly availability: string;
   private readonly positions: ReadonlyMap<string, number>;
   private readonly relations: RelationsRow;
+  /** Hidden from inspection, which would print the whole table with every failed assertion. */
+  readonly #table: OpcodeTable;
 
   constructor(
-    private readonly table: OpcodeTable,
+    table: OpcodeTable,
     private readonly id: number,
   ) {
+    this.#table = table;
     const facts = table.factsOf(id);
     const imageFacts = table.imageFactsOf(id);
     this.name = table.names.at(id);
@@ -126,7 +129,7 @@ export class TableOpcode implements Opcode {
 
   related(relation: OpcodeRelation): Opcode | undefined {
     const distance = this.relations[relation];
-    return distance === undefined ? undefined : this.table.at(this.id + distance);
+    return distance === undefined ? undefined : this.#table.at(this.id + distance);
   }
 }
 

@@ -64,14 +64,17 @@ class TableRegister implements PhysicalRegister {
   readonly inAllocatableClass: boolean;
   readonly hasDwarfNumber: boolean;
   private parts: readonly PhysicalRegister[] | undefined = undefined;
+  /** Hidden from inspection, which would print the whole table with every failed assertion. */
+  readonly #table: RegisterTable;
 
   constructor(
-    private readonly table: RegisterTable,
+    table: RegisterTable,
     readonly id: number,
     row: RegisterRow,
     readonly units: readonly number[],
     readonly hardwareIndex: number,
   ) {
+    this.#table = table;
     this.name = table.names.at(id);
     this.minimalClass = table.classes.optional(row.minimalClass);
     this.bits = this.minimalClass?.bits ?? 0;
@@ -82,14 +85,14 @@ class TableRegister implements PhysicalRegister {
   }
 
   get subRegisters(): readonly PhysicalRegister[] {
-    return (this.parts ??= Array.from(new Set(this.table.partsOf(this.id).values()), (distance) =>
-      this.table.at(this.id + distance),
+    return (this.parts ??= Array.from(new Set(this.#table.partsOf(this.id).values()), (distance) =>
+      this.#table.at(this.id + distance),
     ));
   }
 
   subRegister(index: SubRegIndex): PhysicalRegister | undefined {
-    const distance = this.table.partsOf(this.id).get(indexId(index));
-    return distance === undefined ? undefined : this.table.at(this.id + distance);
+    const distance = this.#table.partsOf(this.id).get(indexId(index));
+    return distance === undefined ? undefined : this.#table.at(this.id + distance);
   }
 
   overlaps(other: PhysicalRegister): boolean {

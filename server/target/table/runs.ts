@@ -1,4 +1,4 @@
-/** A list of numbers as pairs: the gap from the end of the previous run, then the length of a run of consecutive ones. */
+/** A list of numbers as pairs: the gap since the previous run, then the length of a run of consecutive ones. */
 export type Runs = readonly number[];
 
 export function toRuns(numbers: readonly number[]): Runs {

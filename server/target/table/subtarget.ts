@@ -15,9 +15,9 @@ const GENERATIONS: Readonly<Record<string, number>> = {
   'southern-islands': 6,
 };
 
-/** Flags that bring no opcode which the processor lacks. */
+/** Flags that bring no opcode which the processor lacks, apart from 16-bit ones. */
 const NEUTRAL_FLAG =
-  /^(-|\+(wavefrontsize|xnack$|sram-?ecc$|cumode$|real-true16$|unaligned-|enable-|flat-for-global$))/;
+  /^.(wavefrontsize\d+|xnack|sram-?ecc|cumode|real-true16|flat-for-global|promote-alloca|(unaligned|enable)-.*)$/;
 
 export class TableSubtarget implements Subtarget {
   readonly label: string;
@@ -74,6 +74,8 @@ export class TableSubtarget implements Subtarget {
     if (opcode.is.targetIndependent) return true;
     const availability = this.availabilityOf(opcode);
     if (availability === Availability.present) return true;
+    // The assembler was asked in the processor's default 16-bit mode, and the other mode has mnemonics of its own.
+    if (this.features.includes('real-true16') && opcode.name.includes('16')) return undefined;
     const lacks = availability === Availability.absent || availability === Availability.notEncoded;
     return lacks && this.stock ? false : undefined;
   }

@@ -67,7 +67,7 @@ function availability(
   return present.has(mnemonic) && (isImage || encoded !== id) ? Availability.present : Availability.unknown;
 }
 
-/** Hardware does not change, but LLVM has split some opcodes by generation since, so only the assembler's word counts. */
+/** Hardware stays the same, but LLVM has split some opcodes by generation since, so only the assembler counts. */
 function borrowedAvailability(canonicalName: string, { witness }: Processor): string {
   const opcode = witness?.target.opcode(canonicalName);
   const supported = opcode !== undefined && witness?.hasEncoding(opcode) ? witness.supports(opcode) : undefined;

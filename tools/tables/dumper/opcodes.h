@@ -62,8 +62,8 @@ inline std::string opcodes(const Machine &M) {
     NameIds.emplace_back(Info.get(Opcode).getNumOperands(), -1);
   if (M.isAmdgpu())
     findOperandNameIds(NameIds);
-  const MCAsmInfo *AsmInfo = &*M.TM->getMCAsmInfo();
-  std::unique_ptr<MCInstPrinter> Printer(M.Backend->createMCInstPrinter(M.TargetTriple, 0, *AsmInfo, Info, *M.Registers));
+  std::unique_ptr<MCInstPrinter> Printer(
+      M.Backend->createMCInstPrinter(M.TargetTriple, 0, *M.TM->getMCAsmInfo(), Info, *M.Registers));
 
   Json All;
   for (unsigned Opcode = 0; Opcode < Info.getNumOpcodes(); ++Opcode) {

@@ -28,11 +28,12 @@ inline std::string registers(const TargetRegisterInfo &Info) {
 // `Whole` is a class whose members all have the part.
 inline const TargetRegisterClass *partClass(const TargetRegisterInfo &Info, const TargetRegisterClass *Whole,
                                             unsigned Index) {
+  // Lane mask classes are passed over: they are one bit wide, or come after a class with the same members.
 #if RELEASE >= 16
-  if (const TargetRegisterClass *Known = Info.getSubRegisterClass(Whole, Index))
+  const TargetRegisterClass *Known = Info.getSubRegisterClass(Whole, Index);
+  if (Known && Info.getRegSizeInBits(*Known) > 1)
     return Known;
 #endif
-  // Lane mask classes are passed over: they are one bit wide, or come after a class with the same members.
   const TargetRegisterClass *Best = nullptr;
   for (const TargetRegisterClass *Class : Info.regclasses())
     if (Info.getRegSizeInBits(*Class) > 1 && Info.getMatchingSuperRegClass(Whole, Class, Index) == Whole &&
@@ -57,7 +58,8 @@ inline std::string classes(const TargetRegisterInfo &Info) {
     }
     Entry.set("name", lowerCase(Info.getRegClassName(Class))).set("bits", (unsigned)Info.getRegSizeInBits(*Class));
     Entry.flag("allocatable", Class->isAllocatable()).set("laneMask", hex(Class->getLaneMask().getAsInteger()));
-    All.add(Entry.set("members", numberList(*Class)).set("subclasses", Subclasses.list()).set("parts", Parts.list()).object());
+    Entry.set("members", numberList(*Class)).set("subclasses", Subclasses.list());
+    All.add(Entry.set("parts", Parts.list()).object());
   }
   return All.list();
 }
