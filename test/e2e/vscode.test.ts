@@ -71,6 +71,14 @@ describe('VS Code', () => {
       await hover('CO‸PPY', 'unknown-opcode');
     });
 
+    it('warns of a wrong setting, and makes no link of its text', async () => {
+      await openKernel();
+      code.configure({ 'mir-lsp.llvm': '[next](command:noop)' });
+      const warning = code.notification('not a known LLVM release');
+      await warning.waitFor();
+      assert.equal(await warning.locator('.notification-list-item-message a').count(), 0);
+    });
+
     it('refuses to run llc', async () => {
       await openKernel();
       await code.command('MIR: Verify with llc');
@@ -162,12 +170,12 @@ describe('VS Code', () => {
         await code.pick(choice);
       };
       await openKernel();
-      const label = await code.statusItem('LLVM 22 · gfx900').getAttribute('aria-label');
-      assert.match(label, /gfx900: from a RUN line/);
-      await choose('LLVM 22 · gfx900', 'gfx1100');
+      const label = await code.statusItem('LLVM 22 · gfx908').getAttribute('aria-label');
+      assert.match(label, /gfx908: from a RUN line/);
+      await choose('LLVM 22 · gfx908', 'gfx1100');
       await choose('LLVM 22 · gfx1100', 'LLVM 20');
       await choose('LLVM 20 · gfx1100', 'Follow the file');
-      await code.statusItem('LLVM 22 · gfx900').waitFor();
+      await code.statusItem('LLVM 22 · gfx908').waitFor();
       code.configure({ 'mir-lsp.mcpu': 'gfx1030' });
       await code.statusItem('LLVM 22 · gfx1030').waitFor();
     });
@@ -223,7 +231,7 @@ describe('VS Code', () => {
     it('verifies with llc, and shows the command', async () => {
       await openKernel();
       await code.command('MIR: Verify with llc');
-      await code.notification(/llc accepts the file.*llc-22 -mtriple=amdgcn -mcpu=gfx900 -run-pass=none/).waitFor();
+      await code.notification(/llc accepts the file.*llc-22 -mtriple=amdgcn -mcpu=gfx908 -run-pass=none/).waitFor();
     });
 
     it("puts llc's verifier error on its operand", async () => {
@@ -240,7 +248,7 @@ describe('VS Code', () => {
       await code.command("MIR: Run This RUN Line's Pass with llc");
       await code.notification(/Not passed to llc.*-time-trace/).waitFor();
       await diffLine('modified', /V_ADD_U32_e32/).waitFor();
-      await code.notification(/llc-22 -mtriple=amdgcn -mcpu=gfx908 -run-pass=si-shrink-instructions -x mir/).waitFor();
+      await code.notification(/llc-22 -mtriple=amdgcn -mcpu=gfx90a -run-pass=si-shrink-instructions -x mir/).waitFor();
       await code.screenshot('llc-diff');
     });
 

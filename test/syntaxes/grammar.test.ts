@@ -72,7 +72,7 @@ describe('TextMate grammar', () => {
       body(
         '«successors»: «%bb.1.for.body»(«0x40000000»)\n    X «%stack.0.x.addr», «%subreg.sub1», «-4»\n  «bb.1.a.b»:',
       ),
-      ...['keyword.control', 'entity.name.label', 'constant.numeric', 'variable.other.object'],
+      ...['keyword.other', 'entity.name.label', 'constant.numeric', 'variable.other.object'],
       ...['support.constant.sub-register', 'constant.numeric', 'entity.name.label'],
     );
   });
@@ -111,7 +111,7 @@ describe('TextMate grammar', () => {
   it('marks instructions with no YAML around them', () => {
     check(
       '«bb.0»:\n  «liveins»: $vgpr0\n%0:vgpr_32 = «COPY» $vgpr0',
-      ...['entity.name.label', 'keyword.control', 'support.function.opcode'],
+      ...['entity.name.label', 'keyword.other', 'support.function.opcode'],
     );
   });
 });
