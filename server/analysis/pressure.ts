@@ -1,0 +1,230 @@
+// Register pressure: how many SGPRs, VGPRs and AGPRs hold a value that is still needed, counted dword by dword.
+import { isRegisterMask, maskClobbers } from '../ir/effects';
+import type { Block, MachineFunction } from '../ir/function';
+import type { Instruction } from '../ir/instruction';
+import type { Operand, RegisterOperand } from '../ir/operands';
+import { SLICE, type Steps } from '../ir/steps';
+import { RegisterFlag } from '../syntax/body/nodes';
+import { BackwardFlow, FLOW_WIDTH } from './backward-flow';
+import { Dwords, PRESSURE_FILES, type PressureFile } from './dwords';
+
+export type Pressure = Readonly<Record<PressureFile, number>>;
+
+export interface Peak {
+  readonly dwords: number;
+  /** The first instruction at which it is reached; absent if the file is not used. */
+  readonly instruction: Instruction | undefined;
+}
+
+export interface FunctionPressure {
+  /** The larger of what is live just before the instruction and just after it, its unused results included. */
+  at(instruction: Instruction): Pressure;
+  readonly peaks: Readonly<Record<PressureFile, Peak>>;
+}
+
+/** What one block does with the halves of one dword, as bits: 1 for the low half, 2 for the high one. */
+interface BlockUse {
+  readonly dword: number;
+  readonly block: Block;
+  /** Read before the block writes them. */
+  exposed: number;
+  written: number;
+  /** Read by a PHI of a successor. */
+  passedOn: number;
+  /** The result of the flow: needed at the block's end. */
+  liveOut: number;
+}
+
+const FILE_COUNT = PRESSURE_FILES.length;
+const DWORDS_PER_ROUND = FLOW_WIDTH / 2;
+const BOTH_HALVES = 3;
+const LOW_HALVES = 0x55555555;
+
+/**
+ * Liveness comes from the reads and writes alone, since `killed` and `dead` may be stale and `liveins:` incomplete.
+ * Registers whose file is not known yet count nowhere, and neither do special ones such as `$vcc` and `$exec`.
+ */
+export function computePressure(fn: MachineFunction): Steps<FunctionPressure> {
+  return new PressureAnalysis(fn).run();
+}
+
+class PressureAnalysis {
+  private readonly dwords: Dwords;
+  private readonly usesByDword: (BlockUse[] | undefined)[] = [];
+  private readonly usesByBlock: BlockUse[][];
+  /** These two hold a count for each file, side by side. */
+  private readonly liveOutCounts: Int32Array;
+  private readonly pressures: Int32Array;
+
+  constructor(private readonly fn: MachineFunction) {
+    this.dwords = new Dwords(fn);
+    this.usesByBlock = fn.blocks.map(() => []);
+    this.liveOutCounts = new Int32Array(fn.blocks.length * FILE_COUNT);
+    this.pressures = new Int32Array(fn.instructions.length * FILE_COUNT);
+  }
+
+  *run(): Steps<FunctionPressure> {
+    const { instructions, blocks } = this.fn;
+    for (const instruction of instructions) {
+      // A mask must know every physical register, those on later lines too.
+      this.dwords.addPhysical(instruction);
+      if (instruction.id % SLICE === 0) yield;
+    }
+    if (blocks.some((block) => block.successors.length > 0)) {
+      for (const instruction of instructions) {
+        this.collectUses(instruction);
+        if (instruction.id % SLICE === 0) yield;
+      }
+      yield* this.findLiveOuts();
+    }
+    const live = new Map<number, number>();
+    for (const block of blocks) yield* this.walkBack(block, live);
+    const at = ({ id }: Instruction): Pressure => byFile((file) => this.pressures[id * FILE_COUNT + file] ?? 0);
+    return { at, peaks: byFile((file) => this.peakOf(file)) };
+  }
+
+  private collectUses(instruction: Instruction): void {
+    const { block, isPhi } = instruction;
+    const operands = operandsOf(instruction);
+    for (const operand of operands) {
+      if (!isRead(operand)) continue;
+      const source = isPhi ? operands[operand.index + 1] : undefined;
+      if (!isPhi) {
+        this.dwords.forEach(operand, (dword, halves) => {
+          const use = this.useOf(dword, block);
+          use.exposed |= halves & ~use.written;
+        });
+      } else if (source?.kind === 'block' && source.block !== undefined) {
+        const from = source.block;
+        this.dwords.forEach(operand, (dword, halves) => (this.useOf(dword, from).passedOn |= halves));
+      }
+    }
+    for (const operand of operands) {
+      this.forEachEnded(operand, (dword, halves) => (this.useOf(dword, block).written |= halves));
+    }
+  }
+
+  private useOf(dword: number, block: Block): BlockUse {
+    const uses = (this.usesByDword[dword] ??= []);
+    const last = uses.at(-1);
+    if (last?.block === block) return last;
+    const use = { dword, block, exposed: 0, written: 0, passedOn: 0, liveOut: 0 };
+    uses.push(use);
+    this.usesByBlock[block.index]?.push(use);
+    return use;
+  }
+
+  /** A block learns which of the dwords that it mentions are live at its end; of the others, only how many. */
+  private *findLiveOuts(): Steps {
+    const flow = new BackwardFlow(this.fn);
+    const crossing = this.usesByDword.filter((uses): uses is BlockUse[] => uses?.some(isNeededFromElsewhere) === true);
+    for (let first = 0; first < crossing.length; first += DWORDS_PER_ROUND) {
+      const round = crossing.slice(first, first + DWORDS_PER_ROUND);
+      const fileMasks = new Int32Array(FILE_COUNT);
+      for (const [position, uses] of round.entries()) {
+        const shift = position * 2;
+        (fileMasks[this.dwords.fileOf((uses[0] as BlockUse).dword)] as number) |= 1 << shift;
+        for (const { block, written } of uses) flow.supply(block, written << shift);
+        for (const { block, exposed, passedOn } of uses) {
+          flow.needAtStart(block, exposed << shift);
+          flow.needAtEnd(block, passedOn << shift);
+        }
+      }
+      for (const block of flow.solve()) this.countLiveOuts(block, flow.neededAtEnd(block), fileMasks);
+      for (const [position, uses] of round.entries()) {
+        for (const use of uses) use.liveOut = (flow.neededAtEnd(use.block) >>> (position * 2)) & BOTH_HALVES;
+      }
+      flow.reset();
+      yield;
+    }
+  }
+
+  private countLiveOuts(block: Block, halves: number, fileMasks: Int32Array): void {
+    const live = (halves | (halves >>> 1)) & LOW_HALVES;
+    for (let file = 0; file < FILE_COUNT; file++) {
+      (this.liveOutCounts[block.index * FILE_COUNT + file] as number) += countBits(live & (fileMasks[file] as number));
+    }
+  }
+
+  /** `live` is scratch space: the live halves of each dword that the block mentions. */
+  private *walkBack(block: Block, live: Map<number, number>): Steps {
+    const counts = this.liveOutCounts.slice(block.index * FILE_COUNT, (block.index + 1) * FILE_COUNT);
+    live.clear();
+    for (const { dword, liveOut } of this.usesByBlock[block.index] ?? []) live.set(dword, liveOut);
+    const change = (dword: number, added: number, removed: number): void => {
+      const before = live.get(dword) ?? 0;
+      const after = (before | added) & ~removed;
+      if (after === before) return;
+      live.set(dword, after);
+      (counts[this.dwords.fileOf(dword)] as number) += Number(after !== 0) - Number(before !== 0);
+    };
+    const add = (dword: number, halves: number): void => change(dword, halves, 0);
+    const remove = (dword: number, halves: number): void => change(dword, 0, halves);
+
+    for (let instruction = block.last; instruction !== undefined; instruction = instruction.previous) {
+      const operands = operandsOf(instruction);
+      for (const operand of operands) if (isDef(operand)) this.dwords.forEach(operand, add);
+      this.record(instruction, counts);
+      for (const operand of operands) this.forEachEnded(operand, remove);
+      for (const operand of operands) if (isRead(operand) && !instruction.isPhi) this.dwords.forEach(operand, add);
+      this.record(instruction, counts);
+      if (instruction.id % SLICE === 0) yield;
+    }
+  }
+
+  /** The halves whose earlier value does not survive the operand. An `undef` def of a part ends the other parts too. */
+  private forEachEnded(operand: Operand, visit: (dword: number, halves: number) => void): void {
+    if (operand.kind === 'register') {
+      if (operand.isDef)
+        this.dwords.forEach(operand.has(RegisterFlag.Undef) ? { register: operand.register } : operand, visit);
+    } else if (isRegisterMask(operand)) {
+      for (const [register, dword] of this.dwords.physical) {
+        if (maskClobbers(operand, register, this.fn.target)) visit(dword, BOTH_HALVES);
+      }
+    }
+  }
+
+  private record({ id }: Instruction, counts: Int32Array): void {
+    for (let file = 0; file < FILE_COUNT; file++) {
+      const index = id * FILE_COUNT + file;
+      this.pressures[index] = Math.max(this.pressures[index] as number, counts[file] as number);
+    }
+  }
+
+  private peakOf(file: number): Peak {
+    let peak: Peak = { dwords: 0, instruction: undefined };
+    for (const instruction of this.fn.instructions) {
+      const dwords = this.pressures[instruction.id * FILE_COUNT + file] as number;
+      if (dwords > peak.dwords) peak = { dwords, instruction };
+    }
+    return peak;
+  }
+}
+
+/** A debug instruction keeps nothing alive, and a BUNDLE only repeats what its members say. */
+function operandsOf({ opcode, operands, isBundleHeader }: Instruction): readonly Operand[] {
+  return opcode.is.debug || (isBundleHeader && opcode.name === 'BUNDLE') ? [] : operands;
+}
+
+function isDef(operand: Operand): operand is RegisterOperand {
+  return operand.kind === 'register' && operand.isDef;
+}
+
+/** Counted by lane, a def of a part reads nothing; and an `internal` use reads what its bundle has just written. */
+function isRead(operand: Operand): operand is RegisterOperand {
+  return operand.kind === 'register' && !operand.has(RegisterFlag.Def | RegisterFlag.Undef);
+}
+
+function isNeededFromElsewhere({ exposed, passedOn }: BlockUse): boolean {
+  return (exposed | passedOn) !== 0;
+}
+
+function byFile<Value>(valueOf: (file: number) => Value): Record<PressureFile, Value> {
+  return { sgpr: valueOf(0), vgpr: valueOf(1), agpr: valueOf(2) };
+}
+
+function countBits(word: number): number {
+  let count = 0;
+  for (let rest = word; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
