@@ -14,7 +14,7 @@ export const undominatedRead: Rule = {
   docs: {
     what: 'With `tracksRegLiveness: true`, some path from the start reaches a read of a virtual register without a def.',
     why: 'A `dead` def supplies nothing. A def of a part reads the other parts unless it is `undef`. A PHI reads each input at the end of the block that it names.',
-    bad: 'bb.0:\n  S_CBRANCH_SCC0 %bb.2, implicit undef $scc\nbb.1:\n  %0:sreg_32 = S_MOV_B32 1\nbb.2:\n  S_ENDPGM 0, implicit «%0»',
+    bad: 'bb.0:\n  S_CBRANCH_SCC0 %bb.2, implicit undef $scc\nbb.1:\n  %0:sreg_32 = S_MOV_B32 1\nbb.2:\n  S_ENDPGM 0, «implicit %0»',
     good: 'bb.0:\n  %0:sreg_32 = S_MOV_B32 1\n  S_CBRANCH_SCC0 %bb.2, implicit undef $scc\nbb.1:\n  S_NOP 0\nbb.2:\n  S_ENDPGM 0, implicit %0',
     fixSafety: 'Removing `dead` is safe. Adding `undef` is not: it discards the other parts.',
   },

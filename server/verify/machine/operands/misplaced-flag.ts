@@ -2,7 +2,6 @@ import type { RegisterOperand } from '../../../ir/operands';
 import { RegisterFlag } from '../../../syntax/body/nodes';
 import type { Rule, RuleContext } from '../../rule';
 import { shown } from '../../wording';
-import { isGenericRegister } from '../classes';
 import { removeFlag } from '../fixes';
 import { SINCE } from '../since';
 
@@ -14,11 +13,11 @@ export const misplacedFlag: Rule = {
   stage: 'verifier',
   local: true,
   docs: {
-    what: '`undef` is on a def of a whole virtual register or on a generic register, or `debug-use` is outside a debug instruction.',
+    what: '`undef` is on a def of a whole virtual register, or `debug-use` is outside a debug instruction.',
     why: 'On a def, `undef` says that the other parts of the register hold nothing, so it needs a sub-register index.',
     bad: '«undef %0:sreg_32» = S_MOV_B32 0',
     good: 'undef %0.sub0:sreg_64 = S_MOV_B32 0',
-    fixSafety: 'Unsafe: an index may be what is missing, and a use then needs a def.',
+    fixSafety: 'Unsafe: an index may be what is missing.',
   },
   appliesTo: (opcode) => !opcode.is.debug,
   checkInstruction(context, { operands }) {
@@ -37,16 +36,9 @@ function faultOf({ target }: RuleContext, operand: RegisterOperand): { flag: num
   if (operand.has(DebugUse) && target.release >= SINCE.debugUseFlag) {
     return { flag: DebugUse, message: 'only an operand of a debug instruction can be `debug-use`' };
   }
-  const register = operand.virtualRegister;
-  if (register === undefined || !operand.has(Undef)) return undefined;
+  if (!operand.register.virtual || !operand.has(Undef)) return undefined;
   if (operand.isDef && operand.subReg === undefined && target.release >= SINCE.undefWholeDef) {
     return { flag: Undef, message: `only a def of a part can be \`undef\`, and this defines all of ${shown(operand)}` };
-  }
-  if (isGenericRegister(register) && target.release >= SINCE.undefGenericRegister) {
-    return {
-      flag: Undef,
-      message: `a generic register cannot be \`undef\`; define ${shown(operand)} with G_IMPLICIT_DEF`,
-    };
   }
   return undefined;
 }
