@@ -3,6 +3,7 @@ import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { ImmediateOperand, Operand, RegisterOperand } from '../../ir/operands';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Subtarget } from '../../target/model';
 import { isLiteral, isSourceSlot } from '../common/legality';
 
@@ -18,8 +19,10 @@ export function isVgpr(operand: Operand | undefined): operand is RegisterOperand
   return operand?.kind === 'register' && operand.file === 'vgpr';
 }
 
+/** A tuple has no halves to choose from, so it may start anywhere. */
 export function isHighVgpr(operand: Operand): boolean {
-  return isVgpr(operand) && !operand.register.virtual && operand.register.hardwareIndex >= TRUE16_VGPR_LIMIT;
+  const register = isVgpr(operand) ? operand.physicalRegister : undefined;
+  return register !== undefined && register.bits <= DWORD_BITS && register.hardwareIndex >= TRUE16_VGPR_LIMIT;
 }
 
 export function isInline32(value: bigint, subtarget: Subtarget): boolean {

@@ -13,6 +13,7 @@ const TUPLE_ENCODINGS: Partial<Record<ImageInfo['encoding'], ImageInfo['encoding
   gfx11nsa: 'gfx11',
 };
 const MAX_ADDRESS_DWORDS = 16;
+const GFX11_ADDRESS_OPERANDS = 5;
 const VGPR_COUNT = 256;
 
 export function hasSeparateAddresses({ image }: Opcode): boolean {
@@ -26,6 +27,8 @@ export function shrinkImage(copy: WorkingCopy, instruction: Instruction): Outcom
   const addresses = operands.slice(start, end).filter((operand) => operand.kind === 'register');
   const [head] = addresses;
   if (opcode.image === undefined || head === undefined || addresses.length !== end - start) return undefined;
+  // llc leaves a long address in fewer operands alone, which only the 16-bit ray intersections have.
+  if (addresses.length < Math.min(opcode.image.addressDwords, GFX11_ADDRESS_OPERANDS)) return undefined;
   if (!isAllocated(copy.fn) || head.register.virtual) return blocked('before-allocation', instruction);
 
   const first = head.register.hardwareIndex;
