@@ -81,9 +81,9 @@ function registerRows({ architecture, registers, classes }: Dump): RegisterRow[]
 
   return registers.map(({ name, units, hasDwarfNumber }, id) => {
     const holders = item(classesOf, id);
-    // Lane mask classes claim to be one bit wide, which says nothing of their members.
-    const sized = holders.filter((holder) => item(classes, holder).bits > 1);
-    const candidates = sized.length > 0 ? sized : holders;
+    // Some classes are narrower than their members: lane masks have one bit, and `vs_16` holds 32-bit SGPRs.
+    const widest = Math.max(...holders.map((holder) => item(classes, holder).bits));
+    const candidates = holders.filter((holder) => item(classes, holder).bits === widest);
     const holderNames = holders.map((holder) => item(classes, holder).name);
     return {
       file: architecture === 'amdgpu' ? registerFile(name, holderNames) : 'other',
