@@ -70,7 +70,7 @@ export function findDeliberateCause(pass: Pass, fn: MachineFunction, differing: 
 }
 
 function operationOf(opcode: string): string {
-  return opcode.replace(/_e(?:32|64)$/, '');
+  return opcode.replace(/_e(?:32|64)$|(?<=_DWORD)X\d+/, '');
 }
 
 function reasons(...names: string[]): Causes {

@@ -23,7 +23,7 @@ export const loadStoreOptimizer: Pass = {
     for (const promotion of promotions) promote(copy, promotion);
 
     const planner = new Planner(fn, 'cumulative');
-    const rewriter = new Rewriter(copy);
+    const rewriter = new Rewriter(copy, 'unsigned');
     for (const block of fn.blocks) {
       for (const result of finish(planner.plan(block.first, 'block'))) rewriter.write(result);
     }

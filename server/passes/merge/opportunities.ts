@@ -53,7 +53,7 @@ export function toOpportunity({ result, promotion }: Offer): Opportunity {
         keepBasesAlive(copy, [promotion]);
         promote(copy, promotion);
       }
-      new Rewriter(copy).write(result);
+      new Rewriter(copy, 'as-written').write(result);
     },
   };
 }

@@ -29,7 +29,11 @@ const { Killed, Undef, EarlyClobber } = RegisterFlag;
 export class Rewriter {
   private readonly lastUses = new Map<VirtualRegister, readonly RegisterOperand[]>();
 
-  constructor(private readonly copy: WorkingCopy) {}
+  /** llc turns a negative offset into an unsigned number, which encodes the same. A quick fix keeps it as written. */
+  constructor(
+    private readonly copy: WorkingCopy,
+    private readonly offsets: 'unsigned' | 'as-written',
+  ) {}
 
   /** Gives the instruction that a candidate becomes. */
   write(result: Candidate): Instruction {
@@ -51,7 +55,7 @@ export class Rewriter {
     const { result, merge, earlier, later, builder } = site;
     const wide = builder.register(data.registerClass);
     const def = registerDef(wide, undefined, result.opcode.slots[result.shape.data]?.earlyClobber ? EarlyClobber : 0);
-    const load = merge.ds ? this.writeDs(site, merge.ds, { vdst: def }) : writeWide(site, def);
+    const load = merge.ds ? this.writeDs(site, merge.ds, { vdst: def }) : this.writeWide(site, def);
     const [first, second] = partsInProgramOrder(merge, data);
     const destination = (old: Instruction): RegisterOperand => without(EarlyClobber, dataOperand(result, old));
     builder.insert('COPY', [destination(earlier), new RegisterOperand(wide, first)]);
@@ -78,7 +82,23 @@ export class Rewriter {
       [input(sources[0]), first],
       [input(sources[1]), second],
     ]);
-    return writeWide(site, lastUse(wide));
+    return this.writeWide(site, lastUse(wide));
+  }
+
+  /** The earlier instruction again, with the wider opcode and data. */
+  private writeWide(site: Site, data: RegisterOperand): Instruction {
+    const { result, merge, earlier, later, builder } = site;
+    const { opcode, shape, offset, memory } = result;
+    const lower = merge.lower === merge.earlier ? earlier : later;
+    const operands = opcode.slots.map(({ name }, index): OperandInput => {
+      if (index === shape.data) return data;
+      if (name === 'offset' && this.offsets === 'as-written') return lower.operand(name) as Operand;
+      if (name === 'offset' || name === 'dmask') return offset;
+      return name === 'format' ? (merge.format as number) : addressOperand(site, name ?? index);
+    });
+    // As in llc, an image keeps its implicit operands after those that the new opcode brings.
+    const kept = shape.kind === 'image' ? earlier.operands.slice(earlier.explicitCount) : [];
+    return builder.insert(opcode, operands, { memory, implicit: [...implicitOperands(opcode), ...kept] });
   }
 
   private writeDs(
@@ -138,20 +158,6 @@ function* operandsBetween(earlier: Instruction, later: Instruction): Generator<R
   for (let passed = earlier.next; passed !== undefined && passed !== later; passed = passed.next) {
     for (const operand of passed.operands) if (operand.kind === 'register') yield operand;
   }
-}
-
-/** The earlier instruction again, with the wider opcode and data. */
-function writeWide(site: Site, data: RegisterOperand): Instruction {
-  const { result, merge, earlier, builder } = site;
-  const { opcode, shape, offset, memory } = result;
-  const operands = opcode.slots.map(({ name }, index): OperandInput => {
-    if (index === shape.data) return data;
-    if (name === 'offset' || name === 'dmask') return offset;
-    return name === 'format' ? (merge.format as number) : addressOperand(site, name ?? index);
-  });
-  // As in llc, an image keeps its implicit operands after those that the new opcode brings.
-  const kept = shape.kind === 'image' ? earlier.operands.slice(earlier.explicitCount) : [];
-  return builder.insert(opcode, operands, { memory, implicit: [...implicitOperands(opcode), ...kept] });
 }
 
 /** The earlier instruction's operand, which is `undef` only if the later one's is too. */
