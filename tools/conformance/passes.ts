@@ -18,6 +18,14 @@ export interface Comparison {
   readonly pass: string;
 }
 
+/** A file as llc has printed it. */
+interface Side {
+  readonly read: Snapshot;
+  readonly listings: ReadonlyMap<string, readonly string[]>;
+}
+
+type Sides = Readonly<Record<'input' | 'theirs' | 'ours', Side>>;
+
 export function comparePass(comparison: Comparison, sample: Sample): void {
   const { llc, tally, heading, pass } = comparison;
   const snapshot = new Snapshot(sample.text, sample.target);
@@ -29,7 +37,12 @@ export function comparePass(comparison: Comparison, sample: Sample): void {
   const theirs = llc.run(pass, sample.text, sample.target);
   const ours = runOurs(comparison, snapshot, sample);
   if (theirs.printed !== undefined && ours.printed !== undefined) {
-    return compareListings(comparison, sample, snapshot, [input.printed, theirs.printed, ours.printed]);
+    const side = (printed: string): Side => {
+      const read = new Snapshot(printed, sample.target);
+      return { read, listings: listingsOf(read) };
+    };
+    const sides = { input: side(input.printed), theirs: side(theirs.printed), ours: side(ours.printed) };
+    return compareListings(comparison, sample, snapshot, sides);
   }
   if (names.length > 1) {
     // One function's failure must not hide the others.
@@ -53,12 +66,9 @@ function runOurs({ llc, pass }: Comparison, snapshot: Snapshot, { text, target }
   return refusals[0] === undefined ? llc.run('none', applyEdits(text, edits), target) : { complaint: refusals[0] };
 }
 
-function compareListings(comparison: Comparison, sample: Sample, snapshot: Snapshot, printed: readonly string[]): void {
+function compareListings(comparison: Comparison, sample: Sample, snapshot: Snapshot, sides: Sides): void {
   const { llc, tally, heading, pass } = comparison;
-  const [input, theirs, ours] = printed.map((text) => {
-    const read = new Snapshot(text, sample.target);
-    return { read, listings: listingsOf(read) };
-  }) as [Side, Side, Side];
+  const { input, theirs, ours } = sides;
   for (const { model } of snapshot.functions()) {
     const name = model.document.name?.text ?? '';
     const [before = [], wanted = [], got = []] = [input, theirs, ours].map(({ listings }) => listings.get(name));
@@ -81,11 +91,6 @@ function compareListings(comparison: Comparison, sample: Sample, snapshot: Snaps
     const where = `${sample.label} ${name}${evidence === undefined ? '' : `: ${evidence}`}`;
     tally.add(heading, result, result === 'different' ? [where, ...excerpt(wanted, got)] : [where]);
   }
-}
-
-interface Side {
-  readonly read: Snapshot;
-  readonly listings: ReadonlyMap<string, readonly string[]>;
 }
 
 function indexOf({ read }: Side, name: string): number {
