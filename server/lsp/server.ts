@@ -20,6 +20,7 @@ import { registerActions } from './features/actions';
 import { registerCustomRequests } from './features/custom';
 import { registerMoving } from './features/moving';
 import { registerReading } from './features/reading';
+import { registerSeeing } from './features/seeing';
 import { registerStructure } from './features/structure';
 import { registerWriting } from './features/writing';
 import { OpenDocument } from './open-document';
@@ -27,7 +28,7 @@ import { Session } from './session';
 import { fieldsOf, readSettings, readTargetOptions } from './settings';
 
 /** Each registers its handlers, as the client's capabilities allow, and says what it offers. */
-const FEATURES = [registerActions, registerReading, registerStructure, registerMoving, registerWriting];
+const FEATURES = [registerActions, registerReading, registerStructure, registerMoving, registerWriting, registerSeeing];
 
 export function serve(): void {
   const connection = createConnection(process.stdin, process.stdout);
