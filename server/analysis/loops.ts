@@ -4,6 +4,9 @@ import type { Block, MachineFunction } from '../ir/function';
 export interface Loop {
   readonly header: Block;
   parent: Loop | undefined;
+  /** It and the loops in it have the `size` numbers from `number` on. */
+  number: number;
+  size: number;
 }
 
 export class LoopForest {
@@ -29,16 +32,9 @@ export class LoopForest {
     return (this.innermost ??= this.findLoops())[block.index];
   }
 
-  /** The loops that hold `from` but not `to`, innermost first. */
-  loopsLeft(from: Block, to: Block): Loop[] {
-    const loops: Loop[] = [];
-    let other = this.loopOf(to);
-    for (let loop = this.loopOf(from); loop !== undefined; loop = loop.parent) {
-      while (other !== undefined && this.position(other.header) > this.position(loop.header)) other = other.parent;
-      if (other === loop) break;
-      loops.push(loop);
-    }
-    return loops;
+  holds(loop: Loop, block: Block): boolean {
+    const number = this.loopOf(block)?.number ?? -1;
+    return number >= loop.number && number < loop.number + loop.size;
   }
 
   private position(block: Block): number {
@@ -64,12 +60,14 @@ export class LoopForest {
   private findLoops(): (Loop | undefined)[] {
     const innermost = new Array<Loop | undefined>(this.entered.length).fill(undefined);
     const enclosing = new Map<Block, Block>();
+    const loops: Loop[] = [];
     for (const header of this.preorder.toReversed()) {
       const isBelow = (block: Block): boolean =>
         this.position(block) >= this.position(header) && this.position(block) < (this.left[header.index] as number);
       const pending = header.predecessors.filter(isBelow);
       if (pending.length === 0) continue;
-      const loop: Loop = { header, parent: undefined };
+      const loop: Loop = { header, parent: undefined, number: 0, size: 1 };
+      loops.push(loop);
       innermost[header.index] = loop;
       for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
         const block = outermostHeader(enclosing, next);
@@ -81,8 +79,20 @@ export class LoopForest {
         for (const predecessor of block.predecessors) if (isBelow(predecessor)) pending.push(predecessor);
       }
     }
+    numberLoops(loops);
     return innermost;
   }
+}
+
+/** `loops` has each loop before its parent. */
+function numberLoops(loops: readonly Loop[]): void {
+  let total = 0;
+  for (const loop of loops) {
+    loop.number = loop.parent?.size ?? total;
+    if (loop.parent === undefined) total += loop.size;
+    else loop.parent.size += loop.size;
+  }
+  for (const loop of loops.toReversed()) loop.number += loop.parent?.number ?? 0;
 }
 
 function outermostHeader(enclosing: Map<Block, Block>, block: Block): Block {

@@ -5,13 +5,19 @@ import type { Instruction } from '../../ir/instruction';
 /** Branches that some lanes may take while others go on. */
 const DIVERGENT_BRANCH = /^(?:SI_(?:LOOP|WATERFALL_LOOP|IF|ELSE|NON_UNIFORM_BRCOND_PSEUDO)|S_CBRANCH_EXECN?Z)$/;
 
+/** A loop that lanes may leave on different trips, by the branch `exit`. */
+export interface DivergentLoop {
+  readonly loop: Loop;
+  readonly exit: Instruction;
+}
+
 const known = new WeakMap<MachineFunction, FunctionFacts>();
 
 /** What no fold changes about a function, each worked out when first needed. */
 export class FunctionFacts {
   readonly loops: LoopForest;
   private ssa: boolean | undefined;
-  private divergentExits: Map<Loop, Instruction> | undefined;
+  private divergentLoops: Map<Loop, DivergentLoop> | undefined;
 
   static of(fn: MachineFunction): FunctionFacts {
     const facts = known.get(fn) ?? new FunctionFacts(fn);
@@ -38,21 +44,36 @@ export class FunctionFacts {
       [...this.fn.registers.values()].every(({ defs }) => defs.count <= 1 && defs.first?.subReg === undefined));
   }
 
-  /** A branch by which lanes leave the loop on different trips. */
-  divergentExit(loop: Loop): Instruction | undefined {
-    return (this.divergentExits ??= this.findDivergentExits()).get(loop);
+  /** The innermost divergent loop that is `loop` or holds it. */
+  divergentLoop(loop: Loop | undefined): DivergentLoop | undefined {
+    return loop && (this.divergentLoops ??= this.findDivergentLoops()).get(loop);
   }
 
-  private findDivergentExits(): Map<Loop, Instruction> {
-    const exits = new Map<Loop, Instruction>();
-    for (const block of this.loops.preorder) {
-      for (let branch = block.last; branch?.opcode.is.terminator === true; branch = branch.previous) {
-        if (!DIVERGENT_BRANCH.test(branch.opcode.canonical)) continue;
-        for (const successor of block.successors) {
-          for (const loop of this.loops.loopsLeft(block, successor)) exits.set(loop, branch);
+  private findDivergentLoops(): Map<Loop, DivergentLoop> {
+    const { loops } = this;
+    const found = new Map<Loop, DivergentLoop>();
+    for (const block of loops.preorder) {
+      const exit = divergentBranch(block);
+      if (exit === undefined) continue;
+      for (const successor of block.successors) {
+        for (let loop = loops.loopOf(block); loop !== undefined && !loops.holds(loop, successor); loop = loop.parent) {
+          found.set(loop, { loop, exit });
         }
       }
     }
-    return exits;
+    // The preorder has a loop's header before those of the loops in it.
+    for (const block of loops.preorder) {
+      const loop = loops.loopOf(block);
+      const outer = loop?.parent && found.get(loop.parent);
+      if (loop !== undefined && outer !== undefined && !found.has(loop)) found.set(loop, outer);
+    }
+    return found;
   }
+}
+
+function divergentBranch(block: Block): Instruction | undefined {
+  for (let branch = block.last; branch?.opcode.is.terminator === true; branch = branch.previous) {
+    if (DIVERGENT_BRANCH.test(branch.opcode.canonical)) return branch;
+  }
+  return undefined;
 }

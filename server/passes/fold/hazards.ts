@@ -75,20 +75,20 @@ function findDivergentExit(
   if (reader.block === user.block || value.file !== 'sgpr' || reader.register(0)?.file === 'sgpr') return undefined;
   const definition = value.virtualRegister?.definition;
   if (definition === undefined) return undefined;
-  const left = facts.loops.loopsLeft(reader.block, user.block);
-  const invariantIn = left.length > 0 ? facts.loops.loopsLeft(reader.block, definition.block).length : 0;
-  for (const loop of left.slice(invariantIn)) {
-    const exit = facts.divergentExit(loop);
-    if (exit === undefined) continue;
-    return blocker(
-      'divergent-loop',
-      exit,
-      (lineOf) =>
-        `lanes leave the loop at line ${lineOf(exit)} on different trips, ` +
-        `and ${operandName(value)} keeps only the value of the last`,
-    );
+  const { loops } = facts;
+  let around = facts.divergentLoop(loops.loopOf(reader.block));
+  while (around !== undefined && !loops.holds(around.loop, definition.block)) {
+    around = facts.divergentLoop(around.loop.parent);
   }
-  return undefined;
+  if (around === undefined || loops.holds(around.loop, user.block)) return undefined;
+  const { exit } = around;
+  return blocker(
+    'divergent-loop',
+    exit,
+    (lineOf) =>
+      `lanes leave the loop at line ${lineOf(exit)} on different trips, ` +
+      `and ${operandName(value)} keeps only the value of the last`,
+  );
 }
 
 function scanBetween(

@@ -2,7 +2,7 @@
 import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { commuteSources, findCommuteBlocker } from '../common/commute';
-import { findOperandBlocker, type LegalityBlocker } from '../common/legality';
+import { findOperandBlocker, type LegalityBlocker, type LegalityReason } from '../common/legality';
 import { hasCarryOut } from './carry';
 import type { Folder } from './folder';
 import { foldIntoScalarOpcode, threeAddressOpcode, toThreeAddress } from './opcode-changes';
@@ -10,6 +10,13 @@ import { blocker, illegal, type Blocker } from './outcome';
 import { selectsHalves } from './packed';
 import type { FoldQueue } from './queue';
 import type { Site } from './sites';
+
+/** No swap gets round these. */
+const ANY_SLOT_REASONS: ReadonlySet<LegalityReason> = new Set([
+  'literal-not-encodable',
+  'second-literal',
+  'constant-bus',
+]);
 
 export function place(folder: Folder, queue: FoldQueue, site: Site, value: Operand): Blocker | undefined {
   const { copy, subtarget } = folder;
@@ -49,6 +56,8 @@ function placeSwapped(
   if (other.kind !== 'register' || sameValue(use, other) || findCommuteBlocker(subtarget, user) !== undefined) {
     return dependsOnSlot(obstacle) && use.index > other.index ? cannotSwap(folder, use, other, obstacle) : asItStands;
   }
+  // A sweep tries all the same, since even an undone swap reorders the uses.
+  if (folder.mode === 'step' && ANY_SLOT_REASONS.has(obstacle.reason) && !hasCarryOut(user)) return asItStands;
   // llc swaps here too, and the fold that it has queued then lands on the wrong source.
   if (queue.holdsAnother(other, value)) return asItStands;
 
