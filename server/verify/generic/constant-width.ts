@@ -38,10 +38,9 @@ export const constantWidth: Rule = {
     if (!differ(bits, wanted)) return;
     const edit = { ...instruction.spanOf(node.typeName), text: `i${wanted}` };
     const fixable = node.kind === 'typedInteger' && /^-?\d+$/.test(node.literal.text);
-    context.report(
-      value.span,
-      `${shown(value)} has ${bits} bits, but the result has ${wanted}: ${stated(result)}`,
-      fixable ? { fixes: () => [{ title: `Change to \`${edit.text}\``, safety: 'unsafe', edits: [edit] }] } : {},
-    );
+    context.report(value.span, `${shown(value)} has ${bits} bits, but the result has ${wanted}: ${stated(result)}`, {
+      culprit: result.virtualRegister,
+      fixes: fixable ? () => [{ title: `Change to \`${edit.text}\``, safety: 'unsafe', edits: [edit] }] : undefined,
+    });
   },
 };

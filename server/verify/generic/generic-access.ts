@@ -92,6 +92,7 @@ function hasValidSize(
   context.report(
     instruction.spanOf(source.size),
     `${instruction.opcode.name} ${limit}: ${given}, and ${stated(value)}`,
+    { culprit: value.virtualRegister },
   );
   return false;
 }

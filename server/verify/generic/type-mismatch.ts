@@ -46,5 +46,12 @@ function reportOddOne(context: RuleContext, first: TypedOperand, other: TypedOpe
     .filter((operand) => operand !== undefined);
   const outvoted = rest.length > 1 && rest.every((operand) => typeOf(operand) === typeOf(other));
   const [odd, model] = outvoted ? [first, other] : [other, first];
-  reportNeed(context, odd, `the type of ${model.isDef ? 'the result' : `operand ${model.index}`} (${stated(model)})`);
+  // Where only two disagree, the source's type has passed its own def, and the result's is new.
+  const suspect = rest.length === 1 && first.isDef ? first : odd;
+  reportNeed(
+    context,
+    odd,
+    `the type of ${model.isDef ? 'the result' : `operand ${model.index}`} (${stated(model)})`,
+    suspect,
+  );
 }

@@ -70,12 +70,16 @@ export function stated(operand: TypedOperand): string {
   return `${shown(operand)} is \`${typeOf(operand).text}\``;
 }
 
-/** Reports that `operand` needs to be something else, and links the def that gave it its type. */
-export function reportNeed(context: RuleContext, operand: Operand, need: string): void {
+/**
+ * Reports that `operand` needs to be something else, and links the def that gave it its type.
+ * The type of `suspect` is then taken for the slip, so that its other mentions get no errors.
+ */
+export function reportNeed(context: RuleContext, operand: Operand, need: string, suspect = operand): void {
   const register = operand.kind === 'register' ? operand.virtualRegister : undefined;
   const definition = register?.defs.first;
   const got = register?.type === undefined ? `it is ${shown(operand)}` : stated(operand as TypedOperand);
   context.report(operand.span, `${slotLabel(operand)} needs ${need}; ${got}`, {
+    culprit: suspect.kind === 'register' ? suspect.virtualRegister : undefined,
     related:
       definition === undefined || definition.parent === operand.parent
         ? []

@@ -30,7 +30,7 @@ ruleCases('unavailable-register', [
 const sequence = (inputs: string) => `%0:vreg_96 = REG_SEQUENCE ${inputs}`;
 
 ruleCases('size-mismatch', [
-  ['fires on a narrow source', '$vgpr0_vgpr1 = COPY «$vgpr2»', { message: /32 bits, but `\$vgpr0_vgpr1` has 64/ }],
+  ['fires on a narrow source', '$vgpr0_vgpr1 = COPY «$sgpr0»', { message: /32 bits, but `\$vgpr0_vgpr1` has 64/ }],
   ['is quiet on lane masks', '%0:vreg_1 = COPY $vcc\n$scc = COPY $vcc'],
   ['is quiet on halves', '$vgpr0 = COPY $vgpr1_lo16', { cpu: 'gfx1100' }],
   ['takes a sequence with a gap', sequence('$vgpr0, %subreg.sub0, $vgpr1, %subreg.sub2')],

@@ -1,4 +1,4 @@
-import { checkFix } from '../../../support/checks';
+import { checkFix, checkRule } from '../../../support/checks';
 import { NO_LIVENESS, ruleCases } from '../../../support/rule-cases';
 
 const VALUES = {
@@ -158,5 +158,13 @@ describe('fixes for generic instructions', () => {
   it('clears `selected`', () => {
     const file = (value: boolean) => `name: f\nselected: ${value}\nbody: |\n  bb.0:\n    %0:_(s32) = ‸G_IMPLICIT_DEF`;
     checkFix(/selected: false/, { before: file(true), after: file(false) });
+  });
+});
+
+describe('one wrong type', () => {
+  it('gives no errors where the register is used', () => {
+    const uses = '\n%1:_(s32) = G_ADD %0, %0\n$vgpr0 = COPY %0';
+    checkRule('constant-width', `%0:_(s64) = G_CONSTANT «i32 1»${uses}`);
+    checkRule('type-mismatch', given(`%0:_(s64) = G_FNEG «%word»${uses}`));
   });
 });
