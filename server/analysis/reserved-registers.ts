@@ -37,9 +37,9 @@ const DEFAULT_MASKS = /^csr_amdgpu(?:_gfx90ainsts|_highregs(?:_with_agprs)?)?$/;
 
 /** Argument registers and flags, which no convention of these targets reserves. */
 const ALWAYS_FREE: Readonly<Partial<Record<Architecture, RegExp>>> = {
-  x86: /^(?:[re]?(?:[acd]x|di)|[acd]l|eflags)$/,
+  x86: /^(?:[re]?(?:[acd]x|di)|[acd]l|[xy]mm[0-7]|eflags)$/,
   aarch64: /^(?:[xwbhsdq][0-7]|nzcv)$/,
-  riscv: /^x1[0-5]$/,
+  riscv: /^(?:x1[0-5]|f1[0-7]_[hfd]|v\d+)$/,
 };
 
 export class ReservedRegisters {

@@ -2,6 +2,7 @@ import type { Rule } from '../rule';
 import { adjustsStackUnset } from './blocks/adjusts-stack-unset';
 import { codeAfterTerminator } from './blocks/code-after-terminator';
 import { duplicateSuccessor } from './blocks/duplicate-successor';
+import { emptyBundle } from './blocks/empty-bundle';
 import { fallsOffFunction } from './blocks/falls-off-function';
 import { malformedPhi } from './blocks/malformed-phi';
 import { misplacedPhi } from './blocks/misplaced-phi';
@@ -73,6 +74,7 @@ export const MACHINE_RULES: readonly Rule[] = [
   missingDebugLocation,
   needlessNoconvergent,
   codeAfterTerminator,
+  emptyBundle,
   duplicateSuccessor,
   missingSuccessor,
   unexpectedSuccessor,

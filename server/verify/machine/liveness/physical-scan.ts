@@ -23,7 +23,7 @@ export interface DeadRead {
 export interface PhysicalLiveness {
   /** Only the first of a run of reads of one register. */
   readonly deadReads: readonly DeadRead[];
-  /** By block index, the live-ins of its successors that it does not provide, with what ended each. */
+  /** For each block, the live-ins of its successors that it does not provide, with what ended each. */
   readonly unprovided: ReadonlyMap<Block, ReadonlyMap<PhysicalRegister, Operand | undefined>>;
 }
 

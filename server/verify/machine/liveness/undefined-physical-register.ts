@@ -1,6 +1,8 @@
 import { tracksLiveness } from '../../../analysis/properties';
+import type { Block } from '../../../ir/function';
 import { SLICE } from '../../../ir/steps';
 import { RegisterFlag } from '../../../syntax/body/nodes';
+import type { PhysicalRegister } from '../../../target/model';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { hasPhis, reservedRegisters } from '../facts';
 import { addFlag, addToList } from '../fixes';
@@ -24,14 +26,21 @@ export const undefinedPhysicalRegister: Rule = {
     if (!tracksLiveness(context.fn)) return;
     const { deadReads } = yield* physicalLiveness(context);
     const reserved = reservedRegisters(context);
-    for (const [index, read] of deadReads.entries()) {
-      if (reserved.statusOf(read.register) === 'free' && !reserved.mayBePristine(read.register)) report(context, read);
+    const faults = deadReads.filter(
+      ({ register }) => reserved.statusOf(register) === 'free' && !reserved.mayBePristine(register),
+    );
+    for (const [index, read] of faults.entries()) {
+      report(context, read, faults);
       if (index % SLICE === SLICE - 1) yield;
     }
   },
 };
 
-function report(context: RuleContext, { operand, register, ender, bundledDef }: DeadRead): void {
+function report(
+  context: RuleContext,
+  { operand, register, ender, bundledDef }: DeadRead,
+  faults: readonly DeadRead[],
+): void {
   const { fn } = context;
   const name = `\`$${register.name}\``;
   if (bundledDef !== undefined) {
@@ -47,14 +56,27 @@ function report(context: RuleContext, { operand, register, ender, bundledDef }: 
     });
   }
   const { block } = operand.parent;
-  // While a function has PHIs, only its entry may have allocatable live-ins.
-  const mayBeLiveIn = block.index === 0 || !register.inAllocatableClass || !hasPhis(context);
-  const addLiveIn = (): Fix => ({
-    title: `Add ${name} to the live-ins of \`${block.name}\``,
-    safety: 'unsafe',
-    edits: addToList(fn, block, 'liveins', `$${register.name}`),
-  });
   context.report(operand.span, `${name} is read before any def, and is no live-in of \`${block.name}\``, {
-    fixes: () => [...(mayBeLiveIn && block.label ? [addLiveIn()] : []), addFlag(fn, operand, RegisterFlag.Undef)],
+    fixes: () => [...liveInFixes(context, block, register, faults), addFlag(fn, operand, RegisterFlag.Undef)],
   });
+}
+
+function liveInFixes(
+  context: RuleContext,
+  block: Block,
+  register: PhysicalRegister,
+  faults: readonly DeadRead[],
+): Fix[] {
+  // While a function has PHIs, only its entry may have allocatable live-ins.
+  if (block.label === undefined || (block.index > 0 && register.inAllocatableClass && hasPhis(context))) return [];
+  const add = (what: string, names: readonly string[]): Fix => ({
+    title: `Add ${what} to the live-ins of \`${block.name}\``,
+    safety: 'unsafe',
+    edits: addToList(context.fn, block, 'liveins', names.join(', ')),
+  });
+  const all = faults
+    .filter(({ operand, ender, bundledDef }) => operand.parent.block === block && (ender ?? bundledDef) === undefined)
+    .map((fault) => `$${fault.register.name}`);
+  const one = add(`\`$${register.name}\``, [`$${register.name}`]);
+  return all.length > 1 ? [one, add(`all ${all.length} missing registers`, all)] : [one];
 }

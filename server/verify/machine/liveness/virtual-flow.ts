@@ -57,7 +57,7 @@ function* findFaults(context: RuleContext): Steps<VirtualFaults> {
       const isUnmet = (block: Block): boolean => (flow.unmetAtEnd(block) & (1 << position)) !== 0;
       const readAfter = (block: Block): RegisterOperand | undefined =>
         firstReadAfter(block, needsOf(register), isUnmet);
-      collectFaults(faults, scan, register, fn.blocks[0] as Block, isUnmet, readAfter);
+      if (collectFault(faults, scan, register, fn.blocks[0] as Block, isUnmet, readAfter)) yield;
     }
     flow.reset();
     yield;
@@ -65,14 +65,15 @@ function* findFaults(context: RuleContext): Steps<VirtualFaults> {
   return faults;
 }
 
-function collectFaults(
+/** Says whether the register has one. */
+function collectFault(
   faults: VirtualFaults,
   scan: VirtualScan,
   register: VirtualRegister,
   entry: Block,
   isUnmet: (block: Block) => boolean,
   readAfter: (block: Block) => RegisterOperand | undefined,
-): void {
+): boolean {
   let deadDef: RegisterOperand | undefined;
   let kill: RegisterOperand | undefined;
   for (let effect = scan.lastEffect(register); effect !== undefined; effect = effect.earlier) {
@@ -80,11 +81,12 @@ function collectFaults(
     kill = effect.kill ?? kill;
     deadDef = effect.ender ?? deadDef;
   }
-  if (kill === undefined && !isUnmet(entry)) return;
+  if (kill === undefined && !isUnmet(entry)) return false;
   const read = readAfter((kill ?? deadDef)?.parent.block ?? entry);
-  if (read === undefined) return;
+  if (read === undefined) return false;
   if (kill !== undefined) faults.killedLiveOuts.push({ read, kill });
   else faults.undominatedReads.push({ read, deadDef });
+  return true;
 }
 
 /** The nearest read that the end of `start` leads to through blocks that do not supply the register. */
@@ -93,6 +95,7 @@ function firstReadAfter(
   needs: readonly Need[],
   isUnmet: (block: Block) => boolean,
 ): RegisterOperand | undefined {
+  if (needs.length === 1) return needs[0]?.read;
   const atEnd = new Map(needs.filter(({ read }) => read.parent.isPhi).map(({ block, read }) => [block, read]));
   const atStart = new Map(needs.filter(({ read }) => !read.parent.isPhi).map(({ block, read }) => [block, read]));
   const reached = new Set([start]);

@@ -28,6 +28,13 @@ describe('code-after-terminator', () => {
   });
 });
 
+describe('empty-bundle', () => {
+  it('takes a comment for nothing, and leaves an open brace to its own rule', () => {
+    checkRule('empty-bundle', 'S_NOP 0 «{»\n  ; S_NOP 1\n}');
+    checkRule('unbalanced-bundle', 'BUNDLE «{»');
+  });
+});
+
 describe('duplicate-successor', () => {
   it('looks across lines', () => {
     checkRule('duplicate-successor', blocks('successors: %bb.1', 'successors: «%bb.1»'));

@@ -93,6 +93,13 @@ describe('undefined-physical-register', () => {
     });
   });
 
+  it('adds all that a block lacks at once', () => {
+    checkFix(/all 2 missing/, {
+      before: 'KILL ‸$vgpr0, $exec\nKILL $sgpr0_sgpr1, $sgpr1',
+      after: 'liveins: $vgpr0, $sgpr0_sgpr1\nKILL $vgpr0, $exec\nKILL $sgpr0_sgpr1, $sgpr1',
+    });
+  });
+
   it('offers no live-in that PHIs forbid', () => {
     checkNoFix(/live-ins/, 'bb.0:\nbb.1:\n  %0:vgpr_32 = PHI undef %1:vgpr_32, %bb.0\n  KILL ‸$vgpr0');
   });
