@@ -1,5 +1,6 @@
 import type { Instruction } from '../../ir/instruction';
 import type { RegisterOperand } from '../../ir/operands';
+import type { VirtualRegister } from '../../ir/virtual-register';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { SubRegIndex } from '../../target/model';
 import type { Rule, RuleContext } from '../../verify/rule';
@@ -66,7 +67,11 @@ function overlap(a: SubRegIndex, b: SubRegIndex): boolean {
 /** Nothing for a lane mask, whose size is the wave's, nor for `$scc`, which is copied to and from such masks. */
 function comparableBits({ bits, file, register, registerClass }: RegisterOperand): number | undefined {
   if (bits === undefined || bits < 16 || file === 'other' || registerClass?.name === 'vreg_1') return undefined;
-  return register.virtual && register.type?.scalarBits === 1 ? undefined : bits;
+  return register.virtual && holdsCondition(register) ? undefined : bits;
+}
+
+function holdsCondition({ type, defs: { first } }: VirtualRegister): boolean {
+  return type?.scalarBits === 1 || (first?.slot?.name === 'sdst' && first.parent.opcode.is.VALU);
 }
 
 /** llc itself copies between a half and a whole dword. */

@@ -32,6 +32,7 @@ const sequence = (inputs: string) => `%0:vreg_96 = REG_SEQUENCE ${inputs}`;
 ruleCases('size-mismatch', [
   ['fires on a narrow source', '$vgpr0_vgpr1 = COPY «$sgpr0»', { message: /32 bits, but `\$vgpr0_vgpr1` has 64/ }],
   ['is quiet on lane masks', '%0:vreg_1 = COPY $vcc\n$scc = COPY $vcc'],
+  ['is quiet on a carry', '$vgpr0, %0:sreg_64 = V_ADD_CO_U32_e64 1, 2, 0, implicit $exec\n%1:vgpr_32 = COPY %0'],
   ['is quiet on halves', '$vgpr0 = COPY $vgpr1_lo16', { cpu: 'gfx1100' }],
   ['takes a sequence with a gap', sequence('$vgpr0, %subreg.sub0, $vgpr1, %subreg.sub2')],
   ['fires on a wide input', sequence('«$vgpr0_vgpr1», %subreg.sub0')],
