@@ -137,15 +137,17 @@ function attemptsOfMove(folder: Folder, move: Instruction): Attempt[] {
   }
   if (!folder.facts.isScanned(move.block)) return [miss(unreachable(move), 'its uses')];
 
-  const seen = new Set<RegisterOperand>();
+  const seen = new Set<RegisterOperand | Instruction>();
   return listedSites(folder, source).flatMap((site): Attempt[] => {
     const { use } = site;
     const user = use.parent;
     const refusal = seen.has(use) ? alreadyQueued(site.through ?? use) : trySite(folder, site);
     seen.add(use);
     const rewrite = site.through === undefined && !isCopy(user) ? findRewrite(folder, user) : undefined;
-    if (isRewrite(rewrite)) return [rewriteOpportunity(user, rewrite, findRewrite)];
-    return [refusal === undefined ? siteOpportunity(site) : miss(refusal, user.opcode.name)];
+    if (!isRewrite(rewrite)) return [refusal === undefined ? siteOpportunity(site) : miss(refusal, user.opcode.name)];
+    const isListed = seen.has(user);
+    seen.add(user);
+    return isListed ? [] : [rewriteOpportunity(user, rewrite, findRewrite)];
   });
 }
 

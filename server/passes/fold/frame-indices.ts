@@ -26,8 +26,6 @@ const VECTOR_TWINS: Readonly<Record<string, string | undefined>> = {
   S_AND_B32: 'V_AND_B32',
   S_MUL_I32: 'V_MUL_LO_U32',
 };
-/** Stands for the stack's buffer resource until the function has a real one. */
-const DEFAULT_SCRATCH_RESOURCE = '$private_rsrc_reg';
 
 /** Whether the operand is the address of a buffer or scratch access, or is added to an immediate. */
 export function takesFrameIndex({ copy, target }: Folder, use: RegisterOperand): boolean {
@@ -113,9 +111,10 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
 function findStackAccessBlocker({ header, target }: MachineFunction, access: Instruction): Blocker | undefined {
   const stated = (key: string): string | undefined => scalarAt(header, 'machineFunctionInfo', key)?.text;
   const [resource, offset] = [access.operand('srsrc'), access.operand('soffset')];
-  const stack = stated('scratchRSrcReg') ?? DEFAULT_SCRATCH_RESOURCE;
+  const stack = stated('scratchRSrcReg');
   if (resource === undefined || operandName(resource) !== stack) {
-    return blocker('not-stack-access', resource, () => `the access does not use the stack's resource, ${stack}`);
+    const named = stack ?? 'which machineFunctionInfo names as scratchRSrcReg';
+    return blocker('not-stack-access', resource, () => `the access does not use the stack's resource, ${named}`);
   }
   const stackPointer = offsetsFramesByStackPointer(target) ? stated('stackPtrOffsetReg') : undefined;
   if (offset !== undefined && ['0', stackPointer].includes(operandName(offset))) return undefined;
