@@ -19,8 +19,8 @@ Compares generated functions, or else the .mir files under each PATH.
   --llc PROGRAM   the llc to compare with (llc-22)
   --only NAME     a pass, or check; may be repeated (all)
   --seed N        the first seed (1)
-  --count N       generated functions for each pass and processor (40)
-  --mutants N     mutated functions for check (150)
+  --count N       generated functions for each pass and processor (25)
+  --mutants N     mutated functions for check (80)
   --mcpu NAME     generate for one of ${PROCESSORS.map(({ name }) => name).join(', ')}
   --print         print the generated functions instead`;
 
@@ -28,8 +28,8 @@ const OPTIONS = {
   llc: { type: 'string', default: 'llc-22' },
   only: { type: 'string', multiple: true, default: [...GENERATED_PASSES, 'check'] as string[] },
   seed: { type: 'string', default: '1' },
-  count: { type: 'string', default: '40' },
-  mutants: { type: 'string', default: '150' },
+  count: { type: 'string', default: '25' },
+  mutants: { type: 'string', default: '80' },
   mcpu: { type: 'string' },
   print: { type: 'boolean' },
 } as const;

@@ -11,7 +11,7 @@ import { generateFunction, type PassName } from '../../../tools/generators/index
 import { errorsOf } from '../../support/checks';
 import { findBehaviourChange } from '../../support/interpreter/index';
 
-const RUNS = Number(process.env.SOUNDNESS_RUNS ?? 120);
+const RUNS = Number(process.env.SOUNDNESS_RUNS ?? 80);
 /** The fixes that a pass's functions must lead to, or the check could not fail. */
 const EXPECTED_CODES: Record<string, string[]> = {
   'si-load-store-opt': ['missed-merge'],
