@@ -68,8 +68,9 @@ const APART: Readonly<Record<Encoding, readonly Encoding[]>> = {
 };
 
 export class AliasAnalysis {
-  readonly pointers: IrPointers;
+  private readonly pointers: IrPointers;
   private readonly bases = new Map<string, number>();
+  private readonly accesses = new Map<Instruction, Access>();
   private readonly pairwise: boolean;
 
   /** It answers as that `release` of llc does. */
@@ -81,23 +82,11 @@ export class AliasAnalysis {
     this.pairwise = release > LAST_RELEASE_WITHOUT_PAIRWISE_CHECK;
   }
 
+  /** The answer is kept, so an instruction must not change once it has been asked about. */
   accessOf(instruction: Instruction): Access {
-    const { opcode, memory } = instruction;
-    const { encoding, ldsDma, st64, addressing, bytes = 0 } = memoryOpcode(opcode);
-    const location = st64 ? undefined : locate(instruction, this.fn.subtarget);
-    const space = encoding === 'global' ? 'flat' : encoding;
-    return {
-      encoding,
-      loads: mayLoad(instruction),
-      stores: mayStore(instruction),
-      call: anyInBundle(instruction, (member) => member.opcode.is.call),
-      plain: !ldsDma && !hasSideEffects(instruction) && memory.length > 0 && !memory.some(isOrdered),
-      memory,
-      base: location ? this.baseId(`${space} ${addressing} ${location.base.map(operandName).join()}`) : NO_BASE,
-      offset: location?.offset ?? 0,
-      bytes,
-      reach: this.reachOf(memory, bytes),
-    };
+    let access = this.accesses.get(instruction);
+    if (access === undefined) this.accesses.set(instruction, (access = this.summarize(instruction)));
+    return access;
   }
 
   /** The access of another opcode with other memory operands. If `contiguous`, it starts where `access` does. */
@@ -136,6 +125,25 @@ export class AliasAnalysis {
       }
     }
     return undefined;
+  }
+
+  private summarize(instruction: Instruction): Access {
+    const { opcode, memory } = instruction;
+    const { encoding, ldsDma, st64, addressing, bytes = 0 } = memoryOpcode(opcode);
+    const location = st64 ? undefined : locate(instruction, this.fn.subtarget);
+    const space = encoding === 'global' ? 'flat' : encoding;
+    return {
+      encoding,
+      loads: mayLoad(instruction),
+      stores: mayStore(instruction),
+      call: anyInBundle(instruction, (member) => member.opcode.is.call),
+      plain: !ldsDma && !hasSideEffects(instruction) && memory.length > 0 && !memory.some(isOrdered),
+      memory,
+      base: location ? this.baseId(`${space} ${addressing} ${location.base.map(operandName).join()}`) : NO_BASE,
+      offset: location?.offset ?? 0,
+      bytes,
+      reach: this.reachOf(memory, bytes),
+    };
   }
 
   private areApart(a: Encoding, b: Encoding): boolean {

@@ -7,12 +7,11 @@ export interface Aliasing {
 }
 
 /** How many instructions to look at on each side of an access. */
-export const NEARBY_INSTRUCTIONS = 64;
+const NEARBY_INSTRUCTIONS = 64;
 
 /** The instructions near an access, in its block, that it may alias. The nearest come first. */
-export function nearbyAliases(instruction: Instruction, alias: AliasAnalysis): Aliasing[] {
+export function* nearbyAliases(instruction: Instruction, alias: AliasAnalysis): Generator<Aliasing> {
   const access = alias.accessOf(instruction);
-  const found: Aliasing[] = [];
   let { previous, next } = instruction;
   for (let steps = 0; steps < NEARBY_INSTRUCTIONS; steps++) {
     for (const other of [previous, next]) {
@@ -21,10 +20,9 @@ export function nearbyAliases(instruction: Instruction, alias: AliasAnalysis): A
       const otherAccess = alias.accessOf(other);
       // Each direction that shows them apart is a proof.
       const reason = alias.mayAlias(otherAccess, access) && alias.mayAlias(access, otherAccess);
-      if (reason !== undefined) found.push({ instruction: other, reason });
+      if (reason !== undefined) yield { instruction: other, reason };
     }
     previous = previous?.previous;
     next = next?.next;
   }
-  return found;
 }

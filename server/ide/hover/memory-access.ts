@@ -59,7 +59,7 @@ function describeSpaces({ memory }: Instruction, fn: MachineFunction): string | 
 }
 
 function describeAliases({ fn, lineOf }: Scene, instruction: Instruction): string[] {
-  const aliases = nearbyAliases(instruction, new AliasAnalysis(fn, fn.target.release));
+  const aliases = [...nearbyAliases(instruction, new AliasAnalysis(fn, fn.target.release))];
   if (aliases.length === 0) return [`Aliases no nearby ${instruction.opcode.is.mayStore ? 'access' : 'store'}.`];
   const lines = aliases
     .slice(0, MAX_ALIASES_SHOWN)

@@ -14,8 +14,7 @@ export class Motion {
   /** What a moving load must be tested against, and what a moving store must. */
   private stores: AccessIndex | undefined;
   private loadsAndStores: AccessIndex | undefined;
-  /** These two are by position. A committed merge leaves `null` where an access has moved away. */
-  private readonly originals = new Map<number, Access>();
+  /** What committed merges have put at each position; `null` where an access has moved away. */
   private readonly merged = new Map<number, Access | null>();
 
   constructor(
@@ -97,14 +96,10 @@ export class Motion {
   }
 
   private originalAt(position: number): Access {
-    let access = this.originals.get(position);
-    if (access !== undefined) return access;
     const instruction = this.instructions[position] as Instruction;
+    const access = this.alias.accessOf(instruction);
     const promoted = this.promoted.get(instruction);
-    access = this.alias.accessOf(instruction);
-    if (promoted !== undefined) access = this.alias.rebased(access, promoted.base, promoted.offset);
-    this.originals.set(position, access);
-    return access;
+    return promoted === undefined ? access : this.alias.rebased(access, promoted.base, promoted.offset);
   }
 
   private accessOf({ merge, opcode, memory, position }: Candidate): Access {
