@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
+import { saveCompiledCode } from './save-code.mjs';
 import './tables/expand.mjs';
 
 const common = {
@@ -14,6 +15,7 @@ const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['m
 
 const bundles = await Promise.all([
   build({ ...forNode, entryPoints: { 'mir-lsp': 'server/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...forNode, entryPoints: { cli: 'server/cli/run.ts', lsp: 'server/lsp/server.ts' } }),
   build({ ...forNode, entryPoints: { extension: 'client/extension.ts' }, external: ['vscode'] }),
   build({
     ...common,
@@ -22,3 +24,4 @@ const bundles = await Promise.all([
   }),
 ]);
 writeFileSync('dist/NOTICES.txt', noticesFor(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+await saveCompiledCode();

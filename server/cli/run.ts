@@ -43,7 +43,7 @@ Exit status: 0 with no errors, 1 with errors in the input, 2 for a wrong call
 or an unreadable path.
 `;
 
-export async function runCommand(args: readonly string[]): Promise<void> {
+export async function main(args: readonly string[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     // A reader such as `head` may leave as soon as it has seen enough.
     if (error.code !== 'EPIPE') complain(`cannot write the output: ${error.message}`);

@@ -1,9 +1,10 @@
 import type { InstructionStatement, OperandSyntax, RegisterSyntax, Statement } from '../syntax/body/nodes';
+import { registerNumberOf } from '../syntax/body/registers';
 import { shifted, type Span } from '../syntax/span';
 import type { FunctionDocument, YamlNode } from '../syntax/tree';
 import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
-import type { PhysicalRegister, SubRegIndex } from '../target/model';
+import type { Opcode, PhysicalRegister, SubRegIndex } from '../target/model';
 import { unknownOpcode, unknownRegister, unknownSubRegIndex } from '../target/stand-ins';
 import { Block, MachineFunction, type StatementRange } from './function';
 import { Instruction, isImplicit } from './instruction';
@@ -17,6 +18,7 @@ import {
 } from './operands';
 import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
+import { findTwins } from './twins';
 import { listFor, VirtualRegister } from './virtual-register';
 
 /** Resolves a document's names. Any text gives a function; with `only`, a partial one of those statements. */
@@ -36,12 +38,17 @@ export function* buildFunction(
   }
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   connectBlocks(fn, builder.blockOperands);
+  yield* findTwins(builder.repeats);
   return fn;
 }
 
 class Builder {
   readonly blockOperands: BlockOperand[] = [];
   private readonly unknownRegisters = new Map<string, PhysicalRegister>();
+  /** Each instruction of a form that has been seen before, followed by the first of that form. */
+  readonly repeats: Instruction[] = [];
+  private readonly models = new Map<InstructionStatement['operands'], Instruction>();
+  private readonly numbered: (VirtualRegister | undefined)[] = [];
   private block: Block | undefined;
   private bundle: Instruction | undefined;
 
@@ -97,32 +104,12 @@ class Builder {
   }
 
   private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
-    const { target, instructions } = this.fn;
-    const name = statement.opcode.text;
-    const instruction = new Instruction(instructions.length, target.opcode(name) ?? unknownOpcode(name));
+    const { instructions } = this.fn;
+    const model = this.models.get(statement.operands);
+    const instruction = model === undefined ? this.read(statement, offset) : this.repeat(model, statement, offset);
     instructions.push(instruction);
-    instruction.syntax = statement;
-    instruction.offset = offset;
-    instruction.memory = statement.memory;
-    if (statement.flags.length > 0) instruction.flags = statement.flags.map((flag) => flag.text);
-    if (statement.notes.length > 0) {
-      instruction.notes = statement.notes.map((note) => ({
-        keyword: note.keyword.text,
-        text: textOf(statement, note),
-      }));
-    }
-
-    const operands = statement.operands.map((syntax) => this.operand(syntax, statement, offset));
-    instruction.adopt(operands);
-    // llc moves an explicit operand that is written after an implicit one forward.
-    if (operands.findLastIndex((operand) => !isImplicit(operand)) >= instruction.explicitCount) {
-      instruction.adopt(operands.filter((operand) => !isImplicit(operand)).concat(operands.filter(isImplicit)));
-    }
-    for (const operand of instruction.operands) {
-      if (operand.kind !== 'register') continue;
-      const list = listFor(operand);
-      list?.insert(operand, list.last);
-    }
+    if (model === undefined) this.models.set(statement.operands, instruction);
+    else this.repeats.push(instruction, model);
 
     instruction.block = block;
     instruction.inBlock = true;
@@ -134,8 +121,58 @@ class Builder {
     if (statement.brace !== undefined) this.bundle ??= instruction;
   }
 
+  private read(statement: InstructionStatement, offset: number): Instruction {
+    const name = statement.opcode.text;
+    const instruction = this.start(this.fn.target.opcode(name) ?? unknownOpcode(name), statement, offset);
+    if (statement.flags.length > 0) instruction.flags = statement.flags.map((flag) => flag.text);
+    if (statement.notes.length > 0) {
+      instruction.notes = statement.notes.map((note) => ({
+        keyword: note.keyword.text,
+        text: textOf(statement, note),
+      }));
+    }
+    const operands = statement.operands.map((syntax) => this.operand(syntax, statement, offset));
+    instruction.adopt(operands);
+    // llc moves an explicit operand that is written after an implicit one forward.
+    if (operands.findLastIndex((operand) => !isImplicit(operand)) >= instruction.explicitCount) {
+      instruction.adopt(operands.filter((operand) => !isImplicit(operand)).concat(operands.filter(isImplicit)));
+    }
+    for (const operand of instruction.operands) if (operand.kind === 'register') enlist(operand);
+    return instruction;
+  }
+
+  /** An instruction of the same form as `model` needs no name looked up but those of its virtual registers. */
+  private repeat(model: Instruction, statement: InstructionStatement, offset: number): Instruction {
+    const instruction = this.start(model.opcode, statement, offset);
+    const operands = model.operands.slice();
+    for (let index = 0; index < operands.length; index++) {
+      const written = operands[index] as Operand;
+      const operand =
+        written.kind === 'register'
+          ? this.registerOperand(written.syntax as RegisterSyntax, statement, offset, written)
+          : this.operand(written.syntax as OperandSyntax, statement, offset);
+      operand.parent = instruction;
+      operand.index = index;
+      operands[index] = operand;
+      if (operand.kind === 'register') enlist(operand);
+    }
+    instruction.operands = operands;
+    instruction.explicitCount = model.explicitCount;
+    instruction.flags = model.flags;
+    instruction.notes = model.notes;
+    return instruction;
+  }
+
+  private start(opcode: Opcode, statement: InstructionStatement, offset: number): Instruction {
+    const instruction = new Instruction(this.fn.instructions.length, opcode);
+    instruction.syntax = statement;
+    instruction.offset = offset;
+    instruction.memory = statement.memory;
+    return instruction;
+  }
+
   private operand(syntax: OperandSyntax, statement: Statement, offset: number): Operand {
-    if (syntax.kind === 'register') return placed(this.registerOperand(syntax, offset), syntax);
+    if (syntax.kind === 'register') return this.registerOperand(syntax, statement, offset, undefined);
     if (syntax.kind === 'immediate') {
       return placed(new ImmediateOperand(syntax.value, syntax.targetFlags && textOf(statement, syntax)), syntax);
     }
@@ -147,10 +184,21 @@ class Builder {
     return operand;
   }
 
-  private registerOperand(syntax: RegisterSyntax, offset: number): RegisterOperand {
+  private registerOperand(
+    syntax: RegisterSyntax,
+    statement: Statement,
+    offset: number,
+    model: RegisterOperand | undefined,
+  ): RegisterOperand {
     const { name, registerClass, type } = syntax;
-    const register = syntax.virtual ? this.virtualRegister(name.text) : this.physicalRegister(name.text);
-    const operand = new RegisterOperand(register, syntax.subReg && this.subRegIndex(syntax.subReg.text), syntax.flags);
+    const number = registerNumberOf(statement, syntax);
+    const register =
+      number >= 0
+        ? (this.numbered[number] ??= this.virtualRegister(String(number)))
+        : (model?.register ?? (syntax.virtual ? this.virtualRegister(name.text) : this.physicalRegister(name.text)));
+    const subReg = syntax.subReg && (model?.subReg ?? this.subRegIndex(syntax.subReg.text));
+    const operand = new RegisterOperand(register, subReg, syntax.flags);
+    operand.syntax = syntax;
     operand.tiedDef = syntax.tiedDef?.value ?? -1;
     operand.showsClass = registerClass !== undefined;
     operand.showsType = type !== undefined;
@@ -185,6 +233,11 @@ class Builder {
   private subRegIndex(name: string): SubRegIndex {
     return this.fn.target.subRegIndex(name) ?? unknownSubRegIndex(name);
   }
+}
+
+function enlist(operand: RegisterOperand): void {
+  const list = listFor(operand);
+  list?.insert(operand, list.last);
 }
 
 function placed<Kind extends Operand>(operand: Kind, syntax: Kind['syntax']): Kind {

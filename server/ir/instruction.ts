@@ -27,6 +27,11 @@ export class Instruction {
   next: Instruction | undefined = undefined;
   /** Of a member of a bundle, the bundle's first instruction, which is not itself a member. */
   bundle: Instruction | undefined = undefined;
+  /**
+   * An earlier instruction that, as parsed, differs only in the numbers of its virtual registers, which have the same
+   * classes and types and repeat in the same way. What depends on nothing else needs working out only once.
+   */
+  twin: Instruction | undefined = undefined;
   /** Absent if a pass made it. */
   syntax: InstructionStatement | undefined = undefined;
   /** Where its statement starts in the document, or where a made one will be written. */

@@ -2,6 +2,7 @@
 import { MEMORY_FLAGS, REGISTER_FLAGS } from '../syntax/body/keywords';
 import { pointerPreposition } from '../syntax/body/memory';
 import { MemoryFlag, RegisterFlag, type MemoryOperand } from '../syntax/body/nodes';
+import { registerNameOf } from '../syntax/body/registers';
 import type { Instruction } from './instruction';
 import type { Operand, RegisterOperand } from './operands';
 import type { Register } from './virtual-register';
@@ -104,8 +105,11 @@ function printOperand(operand: Operand, leading: boolean): string {
 
 function isAsWritten(operand: RegisterOperand): boolean {
   const { syntax, register } = operand;
+  const statement = operand.parent.syntax;
   return (
-    syntax?.name.text === register.name &&
+    syntax !== undefined &&
+    statement !== undefined &&
+    registerNameOf(statement, syntax) === register.name &&
     syntax.virtual === register.virtual &&
     syntax.flags === operand.flags &&
     syntax.subReg?.text === operand.subReg?.name &&

@@ -30,7 +30,7 @@ import { fieldsOf, readSettings, readTargetOptions } from './settings';
 /** Each registers its handlers, as the client's capabilities allow, and says what it offers. */
 const FEATURES = [registerActions, registerReading, registerStructure, registerMoving, registerWriting, registerSeeing];
 
-export function serve(): void {
+export function main(): void {
   const connection = createConnection(process.stdin, process.stdout);
   setFaultLog((message) => connection.console.error(message));
   new Server(connection).listen();

@@ -20,7 +20,10 @@ export interface Rule {
    */
   readonly stage: 'parser' | 'verifier' | 'lint' | 'pass';
   readonly docs: RuleDocs;
-  /** It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed. */
+  /**
+   * It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed.
+   * Its `checkInstruction` is skipped where the instruction's `twin` was clean.
+   */
   readonly local?: boolean;
   /** It needs the target's tables: it is skipped without them, and on trunk its errors are warnings. */
   readonly restsOnTables?: boolean;

@@ -77,7 +77,7 @@ class StagePlan {
   readonly checksInstructions: boolean;
   readonly blockRules: readonly Rule[];
   readonly functionRules: readonly Rule[];
-  private readonly byOpcode = new WeakMap<Opcode, readonly Rule[]>();
+  private readonly byOpcode = new WeakMap<Opcode, InstructionRules>();
 
   constructor(
     readonly stage: Rule['stage'],
@@ -90,14 +90,22 @@ class StagePlan {
     );
   }
 
-  instructionRules(opcode: Opcode): readonly Rule[] {
+  instructionRules(opcode: Opcode): InstructionRules {
     let rules = this.byOpcode.get(opcode);
     if (rules === undefined) {
-      rules = this.rules.filter((rule) => rule.checkInstruction !== undefined && rule.appliesTo?.(opcode) !== false);
-      this.byOpcode.set(opcode, rules);
+      const all = this.rules.filter(
+        (rule) => rule.checkInstruction !== undefined && rule.appliesTo?.(opcode) !== false,
+      );
+      this.byOpcode.set(opcode, (rules = { all, wider: all.filter((rule) => rule.local !== true) }));
     }
     return rules;
   }
+}
+
+interface InstructionRules {
+  readonly all: readonly Rule[];
+  /** Those that are not `local`, and so may fault an instruction whose twin is clean. */
+  readonly wider: readonly Rule[];
 }
 
 interface PendingFinding {
@@ -113,6 +121,8 @@ class Run implements RuleContext {
   private readonly subtargets: readonly Subtarget[];
   private readonly faulty: Uint8Array;
   private readonly failedRules = new Set<Rule>();
+  private reports = 0;
+  private hasError = false;
   private rule = undefined as unknown as Rule;
   /** What the current rule has reported, with the subtargets that it did so for. */
   private readonly pending = new Map<string, PendingFinding>();
@@ -125,8 +135,10 @@ class Run implements RuleContext {
   }
 
   report(span: Span, message: string, details?: FindingDetails): void {
-    const key = `${span.start} ${span.end}`;
     const finding = createFinding(this.rule, this.fn.context.file, span, message, details);
+    this.reports++;
+    if (this.rule.stage === 'pass') return void this.findings.push(finding);
+    const key = `${span.start} ${span.end}`;
     const entry = this.pending.get(key);
     if (entry === undefined || (finding.blocking && !entry.finding.blocking))
       this.pending.set(key, { finding, subtargets: new Set([this.subtarget]), culprit: details?.culprit });
@@ -140,8 +152,19 @@ class Run implements RuleContext {
   *stage(plan: StagePlan): Steps {
     const { instructions, blocks } = this.fn;
     const checkAll = plan.stage === 'parser';
-    for (let first = 0; plan.checksInstructions && first < instructions.length; first += SLICE) {
-      this.checkInstructions(plan, instructions.slice(first, first + SLICE), checkAll);
+    const clean = new Uint8Array(plan.checksInstructions ? instructions.length : 0);
+    for (let first = 0; first < clean.length; first += SLICE) {
+      for (let id = first; id < first + SLICE && id < clean.length; id++) {
+        const instruction = instructions[id] as Instruction;
+        const { twin } = instruction;
+        const isKnownClean = twin !== undefined && clean[twin.id] === 1;
+        const rules = plan.instructionRules(instruction.opcode);
+        if (isKnownClean && rules.wider.length === 0) continue;
+        const reports = this.reports;
+        this.checkInstruction(isKnownClean ? rules.wider : rules.all, instruction, checkAll);
+        // Once there is an error, rules start to hold back, and an instruction may be clean only for that.
+        if (this.reports === reports && !this.hasError) clean[id] = 1;
+      }
       yield;
     }
     for (const block of plan.blockRules.length > 0 ? blocks : []) {
@@ -151,12 +174,10 @@ class Run implements RuleContext {
     for (const rule of plan.functionRules) yield* this.applyToFunction(rule);
   }
 
-  private checkInstructions(plan: StagePlan, instructions: readonly Instruction[], checkAll: boolean): void {
-    for (const instruction of instructions) {
-      if (!checkAll && this.isFaulty(instruction)) continue;
-      for (const rule of plan.instructionRules(instruction.opcode)) {
-        if (this.apply(rule, checkInstruction, instruction) && !checkAll && this.isFaulty(instruction)) break;
-      }
+  private checkInstruction(rules: readonly Rule[], instruction: Instruction, checkAll: boolean): void {
+    if (!checkAll && this.isFaulty(instruction)) return;
+    for (const rule of rules) {
+      if (this.apply(rule, checkInstruction, instruction) && !checkAll && this.isFaulty(instruction)) break;
     }
   }
 
@@ -206,6 +227,7 @@ class Run implements RuleContext {
       if (!everywhere && this.fn.context.guessed) continue;
       const labels = [...subtargets].map((subtarget) => subtarget.label).join(', ');
       this.findings.push(everywhere ? finding : { ...finding, message: `${finding.message} (for ${labels})` });
+      this.hasError ||= finding.blocking;
       const instruction = finding.blocking ? this.fn.instructionAt(finding.start) : undefined;
       if (instruction !== undefined) this.faulty[instruction.id] = 1;
       if (finding.blocking) for (const { parent } of culprit?.mentions() ?? []) this.faulty[parent.id] = 1;

@@ -1,6 +1,7 @@
 // Every place where a function's document names a virtual register, a block, a header object or something of the IR.
 import { RegisterFlag, type NumberedName, type Statement } from '../../syntax/body/nodes';
 import { forEachReference, NUMBERED_KINDS, type ObjectKind, type Reference } from '../../syntax/body/references';
+import { registerNameOf } from '../../syntax/body/registers';
 import { indexAt, shifted, touches, type Span } from '../../syntax/span';
 import type { FunctionDocument, YamlNode, YamlScalar } from '../../syntax/tree';
 import { itemsAt, scalarAt } from '../../syntax/yaml';
@@ -70,7 +71,14 @@ function inStatement(statement: Statement, offset: number): Occurrence[] {
     if (operand.kind !== 'register' || !operand.virtual) continue;
     const { start, end } = shifted(operand.name, offset);
     const role = operand.flags & RegisterFlag.Def ? 'definition' : 'use';
-    found.push({ start, end, kind: 'register', name: operand.name.text, role, renamed: { start: start + 1, end } });
+    found.push({
+      start,
+      end,
+      kind: 'register',
+      name: registerNameOf(statement, operand),
+      role,
+      renamed: { start: start + 1, end },
+    });
   }
   forEachReference(statement, (reference) => found.push(ofReference(reference, statement, offset)));
   return found;

@@ -25,6 +25,15 @@ import { shrinkVop3, waitsForAllocation } from './vop3';
 /** How far apart three moves may be and still be told why they are not a swap. */
 const NEAR_MISS_WINDOW = 4 * SWAP_WINDOW;
 
+const NOTHING = { kind: 'nothing' } as const;
+
+interface Saving {
+  readonly kind: 'saving';
+  readonly title: string;
+  readonly message: string;
+  readonly erasedMove: Instruction | undefined;
+}
+
 export const shrinkInstructions: Pass = { name: 'si-shrink-instructions', run, survey, examine };
 
 function run(copy: WorkingCopy): void {
@@ -44,6 +53,7 @@ function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
   const { fn } = copy;
   const found: Opportunity[] = [];
   if (isOptnone(fn)) return found;
+  const results = new Map<Instruction, Saving | Blocker<ShrinkReason> | typeof NOTHING>();
   for (const instruction of fn.instructions) {
     if (instruction.id % SLICE === SLICE - 1) yield;
     const { opcode } = instruction;
@@ -52,10 +62,22 @@ function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
     const step = stepFor(opcode);
     if (step === undefined || isBundled(instruction) || instruction.isBroken) continue;
     if (step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode))) continue;
-    const result = tryStep(copy, instruction, step);
-    if (result?.kind === 'opportunity') found.push(result);
+    const model = standsAlone(instruction) ? (instruction.twin ?? instruction) : undefined;
+    const result = (model && results.get(model)) ?? tryStep(copy, instruction, step) ?? NOTHING;
+    if (model !== undefined) results.set(model, result);
+    if (result.kind === 'saving') found.push(shrinkOpportunity(instruction, step, result));
   }
   return found;
+}
+
+/** Whether a step looks at nothing but the instruction, so that its twins fare the same. */
+function standsAlone({ operands }: Instruction): boolean {
+  for (const operand of operands) {
+    if (operand.kind !== 'register' || !operand.register.virtual) continue;
+    const { uses, defs } = operand.register;
+    if (operand.isDef ? uses.count === 0 : defs.first?.parent.opcode.is.moveImmediate === true) return false;
+  }
+  return true;
 }
 
 function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {
@@ -67,14 +89,13 @@ function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {
   const result = tryStep(copy, instruction, step);
   if (result === undefined) return attempts;
   if (isOptnone(fn)) return [...attempts, shrinkMiss(fn, instruction, blocked('optnone', instruction))];
-  return [...attempts, result.kind === 'blocked' ? shrinkMiss(fn, instruction, result) : result];
+  return [
+    ...attempts,
+    result.kind === 'blocked' ? shrinkMiss(fn, instruction, result) : shrinkOpportunity(instruction, step, result),
+  ];
 }
 
-function tryStep(
-  copy: WorkingCopy,
-  instruction: Instruction,
-  step: Step,
-): Opportunity | Blocker<ShrinkReason> | undefined {
+function tryStep(copy: WorkingCopy, instruction: Instruction, step: Step): Saving | Blocker<ShrinkReason> | undefined {
   const { subtarget } = copy;
   const trial = copy.trial(() => {
     const outcome = step(copy, instruction);
@@ -86,14 +107,19 @@ function tryStep(
   const { name, bytes, erasedMove } = trial;
   const saved = encodedBytes(subtarget, instruction) + (erasedMove ? encodedBytes(subtarget, erasedMove) : 0) - bytes;
   if (saved <= 0) return blocked('no-saving', instruction);
+  const message = `\`${name}\` would save ${saved} bytes${erasedMove ? ', with the move of its constant folded in' : ''}`;
+  return { kind: 'saving', title: `Shrink to ${name}`, message, erasedMove };
+}
+
+function shrinkOpportunity(instruction: Instruction, step: Step, { title, message, erasedMove }: Saving): Opportunity {
   return {
     kind: 'opportunity',
     code: 'missed-shrink',
     span: instruction.opcodeSpan,
-    message: `\`${name}\` would save ${saved} bytes${erasedMove ? ', with the move of its constant folded in' : ''}`,
+    message,
     related: erasedMove && [{ ...erasedMove.span, message: 'the move that is folded in' }],
-    title: `Shrink to ${name}`,
-    apply: (fresh) => void step(fresh, instruction),
+    title,
+    apply: (copy) => void step(copy, instruction),
   };
 }
 

@@ -60,7 +60,7 @@ export interface RegisterSyntax extends Span {
   /** `RegisterFlag` bits. An operand left of `=` has `Def`. */
   readonly flags: number;
   readonly virtual: boolean;
-  /** `_` reads as `noreg`, and `%007` as `7`. */
+  /** `_` reads as `noreg`. For `%7` the text is empty, so that lines can share the node: see `registerNameOf`. */
   readonly name: Name;
   readonly subReg: Name | undefined;
   /** A class, a bank or `_`. */
@@ -290,7 +290,7 @@ export interface SuccessorsStatement extends StatementBase {
 
 export interface InstructionStatement extends StatementBase {
   readonly kind: 'instruction';
-  /** In written order: first the `defCount` registers left of `=`. */
+  /** In written order: first the `defCount` registers left of `=`. Only lines of one form share this array. */
   readonly operands: readonly OperandSyntax[];
   readonly defCount: number;
   readonly flags: readonly Name[];

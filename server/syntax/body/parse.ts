@@ -1,9 +1,13 @@
 import { indexAt, type Span } from '../span';
 import { commonEnds, detached, lineStart } from '../text';
 import type { Body, FunctionDocument } from '../tree';
+import { FormParser } from './forms';
 import { Lexer } from './lexer';
 import type { Statement } from './nodes';
 import { parseStatement } from './statement';
+
+/** A shorter body repeats too little for the search for forms to pay. */
+const REPETITIVE_LENGTH = 16_000;
 
 /** Parses the body at `span` of a document's text, keeping the statements of `previous` that an edit did not touch. */
 export function parseBody(document: string, span: Span, bare: boolean, previous: FunctionDocument | undefined): Body {
@@ -17,8 +21,9 @@ export function parseBody(document: string, span: Span, bare: boolean, previous:
 
 function parseAll(lexer: Lexer, bare: boolean): Statement[] {
   const statements: Statement[] = [];
+  const forms = lexer.text.length >= REPETITIVE_LENGTH ? new FormParser(lexer, bare) : undefined;
   for (let offset = 0; offset < lexer.text.length;) {
-    const statement = parseStatement(lexer, offset, bare);
+    const statement = forms === undefined ? parseStatement(lexer, offset, bare) : forms.parse(offset);
     statements.push(statement);
     offset += statement.text.length;
   }

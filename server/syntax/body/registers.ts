@@ -2,10 +2,25 @@ import type { Name } from '../span';
 import { REGISTER_FLAGS } from './keywords';
 import { Token, type Lexer } from './lexer';
 import { checked32, takeUnsigned32 } from './literals';
-import { RegisterFlag, type Numeral, type RegisterSyntax, type TypeSyntax } from './nodes';
+import { RegisterFlag, type Numeral, type RegisterSyntax, type Statement, type TypeSyntax } from './nodes';
 import { parseType } from './types';
 
 const LONGEST_SAFE_NUMBER = 9;
+const ZERO = 0x30;
+
+/** The number of a virtual register such as `%007`, or -1 for any other register. */
+export function registerNumberOf({ text }: Statement, { virtual, name }: RegisterSyntax): number {
+  if (!virtual || name.text !== '') return -1;
+  let number = 0;
+  for (let offset = name.start + 1; offset < name.end; offset++) number = number * 10 + text.charCodeAt(offset) - ZERO;
+  return number;
+}
+
+/** A register's name or number, without its sigil. */
+export function registerNameOf(statement: Statement, register: RegisterSyntax): string {
+  const number = registerNumberOf(statement, register);
+  return number < 0 ? register.name.text : String(number);
+}
 
 export function atRegister(lexer: Lexer): boolean {
   if (lexer.token === Token.Virtual || lexer.token === Token.Physical) return true;
@@ -69,9 +84,13 @@ function takeRegisterName(lexer: Lexer): Name {
   if (lexer.at(Token.Physical)) return lexer.takeName();
   if (lexer.atWord('_')) return lexer.takeName('noreg');
   if (!lexer.at(Token.Virtual)) lexer.fail('a register');
-  const text = lexer.value();
-  const unusual = text.length > LONGEST_SAFE_NUMBER || (text.length > 1 && text.startsWith('0'));
-  return lexer.takeName(unusual && /^\d/.test(text) ? String(checked32(lexer, text)) : text);
+  if (!isDigit(lexer.text.charCodeAt(lexer.valueStart))) return lexer.takeName();
+  if (lexer.end - lexer.valueStart > LONGEST_SAFE_NUMBER) checked32(lexer, lexer.value());
+  return lexer.takeName('');
+}
+
+function isDigit(code: number): boolean {
+  return code >= ZERO && code <= ZERO + 9;
 }
 
 function takeWord(lexer: Lexer, wanted: string): Name | undefined {

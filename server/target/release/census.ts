@@ -48,7 +48,7 @@ export class Census {
     FactKind,
     Map<string, Tally>
   >;
-  /** 1 while counting what is new, -1 while taking back what is gone. */
+  /** What each fact counts for: positive while counting what is new, negative while taking back what is gone. */
   private step = 1;
 
   /** Makes it the census of `documents`, whatever it counted before. */
@@ -68,10 +68,10 @@ export class Census {
     const [gone, fresh] = withoutCommonEnds(statementsOf(before), statementsOf(after));
     this.step = 1;
     if (after?.kind === 'function') this.countHeader(after);
-    for (const statement of fresh) this.countStatement(statement);
+    this.countStatements(fresh);
     this.step = -1;
     if (before?.kind === 'function') this.countHeader(before);
-    for (const statement of gone) this.countStatement(statement);
+    this.countStatements(gone);
   }
 
   private countHeader({ header }: FunctionDocument): void {
@@ -88,6 +88,23 @@ export class Census {
     // Nobody slips into the spellings of another time, but for writing IR's `i32` in place of `s32`.
     if (!includes(releases, NEWEST_RELEASE) && spelling !== MARKS['typed-scalar']) this.countSign(releases);
   };
+
+  /** Lines of one form have the same facts, so each form is read once. */
+  private countStatements(statements: readonly Statement[]): void {
+    const { step } = this;
+    const forms = new Map<object, { statement: Statement; count: number }>();
+    for (const statement of statements) {
+      if (statement.kind === 'blank' && statement.marks.length === 0) continue;
+      const key = statement.kind === 'instruction' ? statement.operands : statement;
+      const form = forms.get(key);
+      if (form === undefined) forms.set(key, { statement, count: 1 });
+      else form.count++;
+    }
+    for (const { statement, count } of forms.values()) {
+      this.step = step * count;
+      this.countStatement(statement);
+    }
+  }
 
   private countStatement(statement: Statement): void {
     // A line that is still being typed says nothing.

@@ -24,8 +24,10 @@ export const releaseSpelling: Rule = {
     const last = document.body.statements.findLast((statement) => statement.kind !== 'blank');
     let current: Statement;
     let base = 0;
+    let unread = false;
     const visit = (spelling: Spelling, span: Span): void => {
       if (includes(spelling.read, release)) return;
+      unread = true;
       // Nothing follows the body's last line for the expression to run into.
       if (spelling === MARKS['expression-ends-line'] && current === last) return;
       // Trunk may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
@@ -33,10 +35,12 @@ export const releaseSpelling: Rule = {
       report(context, spelling, shifted(span, base), replacement(context, spelling, current, span));
     };
     forEachStatement(context.fn, (statement, offset) => {
-      if (statement.problem !== undefined) return;
+      if (statement.problem !== undefined) return true;
+      unread = false;
       current = statement;
       base = offset;
       forEachSpelling(statement, visit);
+      return unread;
     });
   },
 };

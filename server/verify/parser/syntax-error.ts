@@ -17,6 +17,7 @@ export const syntaxError: Rule = {
   checkFunction(context) {
     forEachStatement(context.fn, ({ problem }, offset) => {
       if (problem !== undefined) reportProblem(context, problem, offset);
+      return problem !== undefined;
     });
   },
 };

@@ -32,6 +32,7 @@ export const unbalancedBundle: Rule = {
         }
         open.push(brace);
       }
+      return open.length > 0;
     });
     if (open[0] !== undefined) context.report(open[0], 'this bundle is never closed with `}`');
   },

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { RegisterFlag, type InstructionStatement } from '../../../server/syntax/body/nodes';
+import { registerNameOf } from '../../../server/syntax/body/registers';
 import { parseFile } from '../../../server/syntax/parse';
 import { shifted } from '../../../server/syntax/span';
 import type { FunctionDocument } from '../../../server/syntax/tree';
@@ -75,10 +76,17 @@ describe('the syntax of a body', () => {
   }
 
   it('splits a register into its parts', () => {
-    const [operand] = instruction('undef %007.sub0:vreg_64(s64) = OP').operands;
+    const statement = instruction('undef %007.sub0:vreg_64(s64) = OP');
+    const [operand] = statement.operands;
     assert.ok(operand?.kind === 'register');
     assert.deepEqual(
-      [operand.name.text, operand.subReg?.text, operand.registerClass?.text, operand.type?.type.text, operand.flags],
+      [
+        registerNameOf(statement, operand),
+        operand.subReg?.text,
+        operand.registerClass?.text,
+        operand.type?.type.text,
+        operand.flags,
+      ],
       ['7', 'sub0', 'vreg_64', 's64', RegisterFlag.Def | RegisterFlag.Undef],
     );
   });

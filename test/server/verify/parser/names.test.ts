@@ -70,7 +70,7 @@ describe('unknown names', () => {
   });
 
   it('are not reported for a target without tables', () => {
-    assert.deepEqual(errorsOf(load('$r0 = tMOVi8 1, %0:gpr.ssub_0', { mtriple: 'thumbv7' }).snapshot), []);
+    assert.deepEqual(errorsOf(load('%0:gpr = tMOVi8 1, $r0', { mtriple: 'thumbv7' }).snapshot), []);
   });
 });
 

@@ -1,0 +1,31 @@
+// Runs each front end once on the examples, so that it saves the code that V8 compiled for it.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+
+const PROGRAM = 'dist/mir-lsp.js';
+/** Without NODE_OPTIONS and its like, whose flags would make the code unfit for an ordinary run. */
+const env = { SystemRoot: process.env.SystemRoot, MIR_LSP_SAVE_CODE: '1' };
+
+export async function saveCompiledCode() {
+  // V8 would take the code of an older bundle of the same length.
+  for (const bundle of ['cli', 'lsp']) rmSync(`dist/${bundle}.js.code`, { force: true });
+  execFileSync(process.execPath, [PROGRAM, 'check', '--format', 'json', 'examples'], { env });
+
+  const server = spawn(process.execPath, [PROGRAM, '--stdio'], { env });
+  const connection = createMessageConnection(
+    new StreamMessageReader(server.stdout),
+    new StreamMessageWriter(server.stdin),
+  );
+  connection.listen();
+  await connection.sendRequest('initialize', { processId: null, rootUri: null, capabilities: {} });
+  for (const uri of ['examples/merge.mir', 'examples/swap-and-fold.mir']) {
+    const textDocument = { uri, languageId: 'llvm-mir', version: 1, text: readFileSync(uri, 'utf8') };
+    await connection.sendNotification('textDocument/didOpen', { textDocument });
+    await connection.sendRequest('textDocument/diagnostic', { textDocument });
+  }
+  await connection.sendRequest('shutdown');
+  await Promise.all([once(server, 'exit'), connection.sendNotification('exit')]);
+  connection.dispose();
+}
