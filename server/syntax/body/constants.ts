@@ -4,6 +4,7 @@ import { Token, type Lexer } from './lexer';
 import type { ConstantSyntax } from './nodes';
 
 const MAX_INTEGER_BITS = 2 ** 23;
+const HEX_DOUBLE_LENGTH = '0x'.length + 16;
 /** The letter after `0x` that gives a constant as the bits of its own type. */
 const HEX_LETTERS: Readonly<Record<string, string>> = {
   half: 'H',
@@ -53,5 +54,5 @@ function fitsType(literal: string, type: string): boolean {
 }
 
 function doubleOfBits(hex: string): number {
-  return new Float64Array(BigUint64Array.of(BigInt(hex)).buffer)[0] as number;
+  return new Float64Array(BigUint64Array.of(BigInt(hex.slice(0, HEX_DOUBLE_LENGTH))).buffer)[0] as number;
 }

@@ -1,6 +1,7 @@
 import type { Name, Span } from '../span';
+import { atDumpFlags, parseDumpNode, parseDumpOperand } from './dump';
 import { INSTRUCTION_FLAGS, NOTE_KEYWORDS } from './keywords';
-import { attempt, Token, type Lexer } from './lexer';
+import { appended, attempt, Token, type Lexer } from './lexer';
 import { expectIrName, takeQuotable, takeUnsigned32 } from './literals';
 import { parseMemoryOperand } from './memory';
 import { parseMetadata } from './metadata';
@@ -38,14 +39,16 @@ function readInstruction(lexer: Lexer, draft: InstructionDraft): void {
   }
   if (draft.defCount > 0) lexer.expect(Token.Equal, '`=` after the defined registers');
   while (lexer.at(Token.Word) && INSTRUCTION_FLAGS.has(lexer.value()))
-    draft.flags = draft.flags.concat(lexer.takeName());
+    draft.flags = appended(draft.flags, lexer.takeName());
   draft.opcode = lexer.expectName(Token.Word, 'an opcode');
 
   while (!atOperandsEnd(lexer)) {
-    if (atRegister(lexer)) draft.operands.push(parseRegister(lexer, 0));
+    const dumped = lexer.bare ? parseDumpOperand(lexer) : undefined;
+    if (dumped !== undefined) draft.operands.push(dumped);
+    else if (atRegister(lexer)) draft.operands.push(parseRegister(lexer, 0));
     else if (noteRank(lexer) >= 0) readNotes(lexer, draft);
     else draft.operands.push(parseValue(lexer, draft.opcode.text));
-    if (!atOperandsEnd(lexer) && !lexer.accept(Token.Comma)) reportMissingComma(lexer);
+    if (!atOperandsEnd(lexer) && !lexer.accept(Token.Comma) && !atDumpFlags(lexer)) reportMissingComma(lexer);
   }
   if (lexer.accept(Token.DoubleColon)) readMemoryOperands(lexer, draft);
 }
@@ -93,7 +96,7 @@ function parseNoteValue(lexer: Lexer, keyword: string): ValueSyntax {
     case 'deactivation-symbol':
       return { kind: 'global', ...span, name: expectIrName(lexer, Token.Global, 'a global'), offset: 0n };
     default:
-      return parseMetadata(lexer, keyword === 'debug-location' ? 'location' : 'reference');
+      return parseDumpNode(lexer) ?? parseMetadata(lexer, keyword === 'debug-location' ? 'location' : 'reference');
   }
 }
 

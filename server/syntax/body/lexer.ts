@@ -119,10 +119,14 @@ export class Lexer {
   numberEnd = 0;
   problem: SyntaxProblem | undefined;
   marks = NO_MARKS;
+  /** Whether the text is a pasted snippet, which may come from a dump. */
+  bare = false;
+  private lastCommentEnd: number | undefined;
 
   constructor(readonly text: string) {}
 
-  begin(base: number, offset: number): void {
+  begin(base: number, offset: number, bare = false): void {
+    this.bare = bare;
     this.base = base;
     this.end = offset;
     this.problem = undefined;
@@ -221,7 +225,7 @@ export class Lexer {
   }
 
   mark(form: DialectForm, span: Span): void {
-    this.marks = this.marks.concat({ start: span.start, end: span.end, form });
+    this.marks = appended(this.marks, { start: span.start, end: span.end, form });
   }
 
   skipSpaces(offset: number): number {
@@ -232,7 +236,9 @@ export class Lexer {
 
   private skipComment(offset: number): number {
     if (this.text.charCodeAt(offset + 1) !== STAR) return offset;
-    const close = this.text.indexOf('*/', offset + 2);
+    // Each of many unclosed comments would otherwise search the whole rest.
+    this.lastCommentEnd ??= this.text.lastIndexOf('*/');
+    const close = this.lastCommentEnd < offset ? -1 : this.text.indexOf('*/', offset + 2);
     const span = { start: offset - this.base, end: (close < 0 ? lineEnd(this.text, offset) : close + 2) - this.base };
     if (close < 0) this.report(span, 'this comment is never closed with `*/`');
     this.mark('operand-comment', span);
@@ -388,6 +394,13 @@ export class Lexer {
     while (this.is(next, characterClass)) next++;
     return next;
   }
+}
+
+/** Adds to a list of the caller's own. An empty one may be shared, so it is replaced. */
+export function appended<Item>(list: readonly Item[], item: Item): readonly Item[] {
+  if (list.length === 0) return [item];
+  (list as Item[]).push(item);
+  return list;
 }
 
 /** Runs `read`, and says whether it got to its end. */

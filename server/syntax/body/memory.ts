@@ -1,6 +1,7 @@
 import type { Name, Span } from '../span';
+import { parseDumpNode } from './dump';
 import { MEMORY_FLAGS, MEMORY_METADATA, ORDERINGS } from './keywords';
-import { Token, type Lexer } from './lexer';
+import { appended, Token, type Lexer } from './lexer';
 import {
   expectString,
   takeIrName,
@@ -23,6 +24,8 @@ import {
 import { parseType } from './types';
 
 const NONE: readonly never[] = [];
+/** A target defines only a few, and each is compared with those before it. */
+const MAX_TARGET_FLAGS = 16;
 const PLAIN_POINTERS = new Map([
   ['unknown-address', 'unknownAddress'],
   ['stack', 'stackArea'],
@@ -48,8 +51,9 @@ export function parseMemoryOperand(lexer: Lexer): ParsedMemoryOperand {
     const name = takeQuotable(lexer);
     const repeated = flag === undefined ? targetFlags.some(({ text }) => text === name.text) : flags & flag;
     if (repeated) lexer.report(name, 'this memory operand has that flag already');
-    else if (flag === undefined) targetFlags = targetFlags.concat(name);
-    else flags |= flag;
+    else if (flag !== undefined) flags |= flag;
+    else if (targetFlags.length < MAX_TARGET_FLAGS) targetFlags = appended(targetFlags, name);
+    else lexer.report(name, `this memory operand has more than the limit of ${MAX_TARGET_FLAGS} target flags`);
   }
   if (lexer.acceptWord('load')) flags |= MemoryFlag.Load;
   if (lexer.acceptWord('store')) flags |= MemoryFlag.Store;
@@ -77,7 +81,7 @@ export function parseMemoryOperand(lexer: Lexer): ParsedMemoryOperand {
     if (lexer.acceptWord('addrspace')) addressSpace = takeUnsigned32(lexer, 'a number after `addrspace`');
     else if (lexer.acceptWord('align')) align = takePowerOfTwo(lexer, 'align');
     else if (lexer.acceptWord('basealign')) baseAlign = takePowerOfTwo(lexer, 'basealign');
-    else metadata = metadata.concat(parseMetadataAttribute(lexer));
+    else metadata = withMetadataAttribute(lexer, metadata);
   }
   lexer.expect(Token.RightParen, '`,` or `)`');
   const end = lexer.consumed;
@@ -159,9 +163,11 @@ function parsePointer(lexer: Lexer): MemoryPointer {
   return lexer.fail('what is accessed, such as `%ir.x` or `%stack.0`');
 }
 
-function parseMetadataAttribute(lexer: Lexer): MemoryMetadata {
+function withMetadataAttribute(lexer: Lexer, metadata: readonly MemoryMetadata[]): readonly MemoryMetadata[] {
   if (!lexer.at(Token.MetadataWord) || !MEMORY_METADATA.has(lexer.value())) {
     lexer.fail('`align`, `basealign`, `addrspace` or alias metadata');
   }
-  return { keyword: lexer.takeName().text, node: parseMetadataReference(lexer) };
+  const keyword = lexer.takeName().text;
+  if (parseDumpNode(lexer) !== undefined) return metadata;
+  return appended(metadata, { keyword, node: parseMetadataReference(lexer) });
 }

@@ -38,7 +38,13 @@ function parseExpression(lexer: Lexer): void {
   }
   lexer.resumeAt(EXPRESSION_ARGUMENTS.lastIndex);
   const span = { start: keyword.start, end: lexer.consumed };
-  const wrong = list === '' ? undefined : list.split(/\s*,\s*/).find((element) => !EXPRESSION_ELEMENT.test(element));
+  const wrong =
+    list === ''
+      ? undefined
+      : list
+          .split(',')
+          .map((element) => element.trim())
+          .find((element) => !EXPRESSION_ELEMENT.test(element));
   if (wrong !== undefined) lexer.report(span, `${quoted(wrong)} is neither a DWARF operation nor an unsigned number`);
   if (lexer.at(Token.End)) lexer.mark('expression-ends-line', span);
 }

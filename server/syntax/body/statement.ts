@@ -10,7 +10,8 @@ export const MAX_LINE_LENGTH = 1_000_000;
 
 /** What llc's `-print-after` dumps add to MIR: slot indices before a line, and lines that describe the frame. */
 const SLOT_INDEX = /(?:\d+B\t)?/y;
-const DUMP_HEADER = /(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool|(?:fi|cp)#-?\d+|%jump-table\.\d+):/y;
+const DUMP_HEADER =
+  /(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool|(?:fi|cp)#-?\d+|%jump-table\.\d+):|(?:save|restore|save\/restore) points?\b/y;
 
 /** Parses the statement that starts at `base`. It depends on nothing before that offset. */
 export function parseStatement(lexer: Lexer, base: number, bare: boolean): Statement {
@@ -25,7 +26,7 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
     const message = `this line is longer than the limit of ${MAX_LINE_LENGTH} characters`;
     return { ...statement, comment: undefined, problem: { start: statement.start, end: statement.start + 1, message } };
   }
-  lexer.begin(base, codeStart);
+  lexer.begin(base, codeStart, bare);
   const start = lexer.here;
   if (lexer.at(Token.End)) return blank(lexer, start);
   if (lexer.at(Token.Label)) return parseLabel(lexer, start);

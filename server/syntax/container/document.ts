@@ -5,11 +5,10 @@ import type { Name, Span } from '../span';
 import { lineEnd, lineStart, nextLineStart } from '../text';
 import type { Document, FunctionDocument, TriviaDocument } from '../tree';
 import { readBlockScalar } from './block-scalar';
-import { parseHeader, skipTrivia, startsKey } from './header';
+import { parseHeader, skipProperties, skipTrivia, startsKey } from './header';
 import { isMarkerAt, type Chunk } from './split';
 
 const COMMAND_WORDS = ['RUN:', 'mir-lsp:'];
-const PROPERTIES = /(?:[&!]\S*\s+){0,2}/y;
 const BODY_LIST = /(?:liveins|successors): *[$%]/y;
 const DUMP_NAME = /^(# Machine code for function )([^\r\n]*?):/;
 
@@ -52,9 +51,7 @@ function findContent(text: string, textStart: number): Span {
   let start = skipTrivia(text, isMarkerAt(text, textStart, '---') ? textStart + 3 : textStart);
   while (text.startsWith('%YAML', start) || text.startsWith('%TAG', start))
     start = skipTrivia(text, lineEnd(text, start));
-  PROPERTIES.lastIndex = start;
-  PROPERTIES.test(text);
-  return { start: skipTrivia(text, PROPERTIES.lastIndex), end };
+  return { start: skipProperties(text, start), end };
 }
 
 /** A snippet has none of the keys that make a function, whatever its first line is. */

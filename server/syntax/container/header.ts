@@ -3,6 +3,7 @@ import type { SyntaxProblem } from '../body/nodes';
 import type { Name, Span } from '../span';
 import { lineEnd, lineStart, nextLineStart } from '../text';
 import type { YamlEntry, YamlMapping, YamlNode } from '../tree';
+import { valueAt } from '../yaml';
 import { readBlockScalar } from './block-scalar';
 import { parseYaml } from './yaml-value';
 
@@ -13,7 +14,8 @@ export interface Header {
 }
 
 const KEY = /([ \t]*)(['"]?)([A-Za-z_][\w-]*)\2[ \t]*:(?:[ \t]+|(?=[\r\n])|$)/y;
-const UNOPENED_BRACKET = /[^\r\n#'"[{]*[\]}][ \t]*(?:[\r\n]|$)/y;
+const FLOW_LINE = /(?:[^\r\n#'"[{]|'[^'\r\n]*')*?(?:[\]},][ \t]*(?:[\r\n]|$)|[\r\n]\s*[\]}])/y;
+const PROPERTIES = /(?:[&!]\S*\s+){0,2}/y;
 const SPACE = /[ \t\r\n]*/y;
 const ONE_WORD = /^[\w$.][\w$.-]*(?=\s*$)/;
 
@@ -30,13 +32,20 @@ export function skipTrivia(text: string, offset: number): number {
   return SPACE.lastIndex;
 }
 
+/** Passes a node's anchor and tag, which llc ignores, and the trivia around them. */
+export function skipProperties(text: string, offset: number): number {
+  PROPERTIES.lastIndex = skipTrivia(text, offset);
+  PROPERTIES.test(text);
+  return skipTrivia(text, PROPERTIES.lastIndex);
+}
+
 export function parseHeader(text: string, content: Span, problems: SyntaxProblem[]): Header {
   const noBody = { start: content.end, end: content.end };
   if (text[content.start] === '{') {
     const value = parseYaml(text.slice(content.start, content.end), content.start, problems);
     const mapping: YamlMapping =
       value.kind === 'mapping' ? value : { kind: 'mapping', ...content, flow: true, entries: [] };
-    return { mapping, body: noBody };
+    return { mapping, body: inlineBody(text, valueAt(mapping, 'body')) ?? noBody };
   }
   const before = text.slice(lineStart(text, content.start), content.start);
   const indent = /^[ \t]*$/.test(before) ? before.length : 0;
@@ -65,7 +74,7 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
     const keyStart = offset + spaces.length;
     const key: Name = { start: keyStart, end: keyStart + name.length + 2 * quote.length, text: name };
     const valueStart = offset + written.length;
-    const indicator = name === 'body' ? skipTrivia(text, valueStart) : -1;
+    const indicator = name === 'body' ? skipProperties(text, valueStart) : -1;
     if (text[indicator] === '|' || text[indicator] === '>') {
       const scalar = readBlockScalar(text, { header: indicator, limit: content.end, startsKey: isTopKey }, problems);
       entries.push({
@@ -85,10 +94,10 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
   return { mapping: { kind: 'mapping', ...content, flow: false, entries }, body: body ?? noBody };
 }
 
-/** Between brackets, a line may start in any column. It is told by the bracket that it closes. */
+/** Between brackets, a line may start in any column. It opens none, and a comma or a closing one follows it. */
 function continuesFlow(text: string, line: number): boolean {
-  UNOPENED_BRACKET.lastIndex = line;
-  return UNOPENED_BRACKET.test(text);
+  FLOW_LINE.lastIndex = line;
+  return FLOW_LINE.test(text);
 }
 
 function parseValue(text: string, entry: Span, valueStart: number, problems: SyntaxProblem[]): YamlNode {
@@ -104,8 +113,8 @@ function parseValue(text: string, entry: Span, valueStart: number, problems: Syn
 }
 
 /** A body in quotes can be read in place unless decoding changes it. */
-function inlineBody(text: string, value: YamlNode): Span | undefined {
-  if (value.kind !== 'scalar') return undefined;
+function inlineBody(text: string, value: YamlNode | undefined): Span | undefined {
+  if (value?.kind !== 'scalar') return undefined;
   const quote = value.style === 'plain' ? 0 : 1;
   const inner = { start: value.start + quote, end: value.end - quote };
   return text.slice(inner.start, inner.end) === value.text ? inner : undefined;

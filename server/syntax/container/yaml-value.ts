@@ -21,6 +21,11 @@ interface Parsed {
   readonly error: { readonly at: number; readonly message: string } | undefined;
 }
 
+const TOO_DEEP: Parsed = {
+  root: null,
+  error: { at: 0, message: `this value nests deeper than the limit of ${MAX_YAML_DEPTH}` },
+};
+
 // Every function of a file repeats much the same `frameInfo`, and an edit leaves most keys as they were.
 const cache = new Map<string, Parsed>();
 let cachedCharacters = 0;
@@ -61,13 +66,21 @@ function parse(source: string): Parsed {
       else if (token === ']' || token === '}') depth--;
       return depth > 0 && (token === '\n' || token.startsWith('#')) ? ' '.repeat(token.length) : token;
     });
-  if (deepest > MAX_YAML_DEPTH) {
-    return { root: null, error: { at: 0, message: `this value nests deeper than the limit of ${MAX_YAML_DEPTH}` } };
-  }
+  if (deepest > MAX_YAML_DEPTH) return TOO_DEEP;
   const { contents, errors } = parseDocument(regular, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  // Nesting by indent or dashes shows only now. The library gives up on it without throwing.
+  if (nestsDeeper(contents, MAX_YAML_DEPTH)) return TOO_DEEP;
   const error = errors.find(({ message }) => !TOLERATED.test(message));
   const said = error?.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
   return { root: contents, error: error && { at: error.pos[0], message: `invalid YAML: ${said}` } };
+}
+
+function nestsDeeper(node: ParsedNode | null, limit: number): boolean {
+  if (limit < 0) return true;
+  if (isSeq(node)) return node.items.some((item) => nestsDeeper(item, limit - 1));
+  return (
+    isMap(node) && node.items.some(({ key, value }) => nestsDeeper(key, limit - 1) || nestsDeeper(value, limit - 1))
+  );
 }
 
 function convert(node: ParsedNode | null, offset: number, emptyAt: number, problems: SyntaxProblem[]): YamlNode {

@@ -12,10 +12,12 @@ import { unknownOpcode } from './unknown-opcode';
 import { unknownRegister } from './unknown-register';
 import { unknownSubregister } from './unknown-subregister';
 import { unknownTargetName } from './unknown-target-name';
+import { unusualBody } from './unusual-body';
 import { yamlSyntax } from './yaml-syntax';
 
 export const PARSER_RULES: readonly Rule[] = [
   yamlSyntax,
+  unusualBody,
   syntaxError,
   misplacedLine,
   unbalancedBundle,

@@ -5,6 +5,10 @@ import { quoted } from '../../syntax/text';
 import type { Rule, RuleContext } from '../rule';
 import { spellingFixes } from '../suggest';
 
+const DELAY = String.raw`(?:NONE|(?:VALU_DEP|TRANS32_DEP|SALU_CYCLE)_\d*)`;
+/** llc ignores whatever follows the second delay. */
+const SYMBOLIC_DELAY = new RegExp(String.raw`^id0_${DELAY}(?:$|_skip_(?:SAME|NEXT|SKIP_\d*)?_id1_${DELAY})`);
+
 export const unknownTargetName: Rule = {
   code: 'unknown-target-name',
   severity: 'error',
@@ -12,7 +16,7 @@ export const unknownTargetName: Rule = {
   local: true,
   restsOnTables: true,
   docs: {
-    what: 'The target has no register mask, operand flag, memory operand flag, target index or intrinsic of this name.',
+    what: 'The target has no register mask, operand flag, memory operand flag, target index, symbolic immediate or intrinsic of this name.',
     why: 'llc cannot read the line.',
     bad: '$sgpr0 = S_MOV_B32 target-flags(«amdgpu-abs32-low») &table',
     good: '$sgpr0 = S_MOV_B32 target-flags(amdgpu-abs32-lo) &table',
@@ -40,11 +44,24 @@ function checkValue(context: RuleContext, instruction: Instruction, value: Value
     checkName(context, instruction, value.name, 'operand or register mask', target.registerMaskNames());
   } else if (value.kind === 'targetIndex') {
     checkName(context, instruction, value.name, 'target index', target.targetIndices);
+  } else if (value.kind === 'symbolicImmediate' && target.architecture === 'amdgpu') {
+    checkSymbolicImmediate(context, instruction, value.name);
   } else if (value.kind === 'intrinsic' && target.intrinsic(value.name.text) === undefined) {
     context.report(
       instruction.spanOf(value.name),
       `LLVM ${target.release} has no intrinsic ${quoted(value.name.text)}`,
     );
+  }
+}
+
+function checkSymbolicImmediate(context: RuleContext, instruction: Instruction, name: Name): void {
+  const { opcode } = instruction;
+  // Trunk has words for the waits, which the rule on spellings reports.
+  if (!opcode.known || opcode.name.startsWith('S_WAIT')) return;
+  if (opcode.name !== 'S_DELAY_ALU') {
+    context.report(instruction.spanOf(name), `${quoted(opcode.name)} takes no symbolic immediate`);
+  } else if (!SYMBOLIC_DELAY.test(name.text)) {
+    context.report(instruction.spanOf(name), 'expected a delay such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`');
   }
 }
 

@@ -22,7 +22,17 @@ describe('yaml-syntax', () => {
     });
   });
 
+  for (const [name, value] of Object.entries({
+    dashes: `\n  ${'- '.repeat(5000)}a`,
+    indent: Array.from({ length: 200 }, (_, depth) => `\n${' '.repeat(depth + 1)}a:`).join(''),
+  })) {
+    it(`refuses nesting by ${name} past the limit`, () =>
+      void checkRule('yaml-syntax', `---\nname: f\n«stack:»${value}\n...`, { message: /deeper than the limit/ }));
+  }
+
   for (const [name, fixture] of Object.entries({
+    'a flow mapping over lines with no indent':
+      "---\nname: f\nliveins:\n- { reg: '$vgpr0',\nvirtual-reg: '' }\nframeInfo: {\nhasCalls: true,\nstackSize: 4\n}\n...",
     'comments after the body': body('    S_NOP 0\n# one\n   # two'),
     'keys after the body': '---\nbody: |-  # why not\n  bb.0:\nname: f\n...',
     'indented keys and no markers': '  name: f\n  body: |\n    bb.0:\n      S_NOP 0\n#',
@@ -36,7 +46,48 @@ describe('yaml-syntax', () => {
   }
 });
 
+describe('a body in an unusual style', () => {
+  it('is checked after an anchor or a tag', () => {
+    checkRule('unknown-opcode', 'name: f\nbody: &a !!str |\n  bb.0:\n    «S_NOPP» 0');
+  });
+  it('is checked in a flow mapping', () =>
+    void checkRule('unknown-opcode', "--- { name: f, body: 'bb.0: «S_NOPP» 0' }"));
+  it('gets a note if it has escapes', () => {
+    checkRule('unusual-body', 'name: f\nbody: «"bb.0:\\n  S_NOP 0"»', { message: /checked only after/ });
+  });
+});
+
+describe('a dump of llc', () => {
+  const dump = (lines: string) =>
+    `# Machine code for function f: IsSSA\n${lines}\n\n# End machine code for function f.`;
+  const CALL = 'SI_CALL_ISEL %0:sreg_64, @g, <regmask $sgpr30 $sgpr31 and 9 more...>, implicit $vgpr0';
+
+  it('may use the forms that only dumps have', () => {
+    const lines = [
+      'Frame Objects:\n  fi#0: dead\nsave/restore points:\nsave points are empty\nrestore points are empty\n\n0B\tbb.0:',
+      `16B\t  ${CALL}`,
+      '\t  DBG_VALUE $vgpr0, $noreg, !"a", !DIExpression(), debug-location <0x5f10>; a.c:3:2 line no:0',
+      '32B\t  INLINEASM &"; $0" [sideeffect] [attdialect], $0:[regdef:VGPR_32], def %1:vgpr_32, $1:[reguse tiedto:$0], %1:vgpr_32(tied-def 3)',
+      '48B\t  %2:vgpr_32 = DS_READ_B32_gfx9 %1:vgpr_32, 0, 0, implicit $exec :: (load (s32), !tbaa <0x5f20>, addrspace 3)',
+    ];
+    checkClean(dump(lines.join('\n')), { verbatim: true });
+  });
+
+  it('lends them to no MIR file, which llc must read', () => {
+    checkRule('syntax-error', 'S_NOP 0, «<»regmask $sgpr30>');
+  });
+});
+
+describe('a symbolic immediate', () => {
+  const gfx11 = { cpu: 'gfx1100' };
+  it('names one or two delays', () =>
+    checkClean('S_DELAY_ALU .id0_NONE\nS_DELAY_ALU .id0_TRANS32_DEP_1_skip_SKIP_2_id1_SALU_CYCLE_1', gfx11));
+  it('names no other', () => void checkRule('unknown-target-name', 'S_DELAY_ALU «.id0_VALU_1»', gfx11));
+  it('is for no other opcode', () => void checkRule('unknown-target-name', 'S_NOP «.id0_NONE»', gfx11));
+});
+
 describe('the structure of a body', () => {
+  it('needs each label on a line of its own', () => void checkRule('misplaced-line', 'bb.0: «bb.1»:'));
   it('needs a label first', () => void checkRule('misplaced-line', 'name: f\nbody: |\n  «S_NOP 0»\n  S_NOP 1'));
   it('takes lists in any order and number', () =>
     checkClean('bb.0:\n  liveins: $vgpr0\n  successors: %bb.1\n  liveins: $vgpr1\nbb.1:'));
