@@ -11,6 +11,9 @@ import { registerListEdits } from './register-edits';
 import { statementEdits } from './statement-edits';
 import { WorkingCopy } from './working-copy';
 
+/** In a dump, a slot index stands before the indent. */
+const INDENT = /(?:\d+B)?([ \t]*)/y;
+
 /** The edits that `change` amounts to. The function itself ends as it was. */
 export function editsOf(fn: MachineFunction, change: (copy: WorkingCopy) => void): TextEdit[] {
   const copy = new WorkingCopy(fn);
@@ -124,11 +127,8 @@ class BodyDiff {
       statements[index]?.kind === 'instruction' && (starts[index] as number) < (near?.block.end ?? Infinity);
     if (!atOwnBlock()) index = indexAt(starts, offset - 1);
     while (index > 0 && statements[index]?.kind === 'blank') index--;
-    const line = this.text.slice(
-      lineStart(this.text, starts[index] ?? offset),
-      offset + (statements[index]?.start ?? 0),
-    );
-    return (/^[ \t]*/.exec(line)?.[0] ?? '') + (statements[index]?.kind === 'label' ? '  ' : '');
+    INDENT.lastIndex = lineStart(this.text, starts[index] ?? offset);
+    return (INDENT.exec(this.text)?.[1] ?? '') + (statements[index]?.kind === 'label' ? '  ' : '');
   }
 }
 

@@ -1,6 +1,6 @@
 // Keeps the `registers:` list true to a changed function.
-import type { TextEdit } from '../../syntax/span';
-import { lineBreakOf, lineStart, nextLineStart } from '../../syntax/text';
+import type { Span, TextEdit } from '../../syntax/span';
+import { lineBreakOf, lineEnd, lineStart } from '../../syntax/text';
 import type { YamlMapping } from '../../syntax/tree';
 import { itemsAt, scalarAt, valueAt } from '../../syntax/yaml';
 import type { MachineFunction } from '../function';
@@ -13,7 +13,9 @@ export function registerListEdits(
   changed: readonly VirtualRegister[],
   homeless: readonly VirtualRegister[],
 ): TextEdit[] {
-  const edits = changed.flatMap((register) => (register.declaration ? entryEdits(register, register.declaration) : []));
+  const edits = changed.flatMap((register) =>
+    register.declaration ? entryEdits(fn.document.text, register, register.declaration) : [],
+  );
   // A hint changes no instruction, so it is not worth starting a list for.
   const hasList = itemsAt(fn.header, 'registers').length > 0;
   const hinted = changed.filter((register) => hasList && !register.declaration && hintOf(register) !== undefined);
@@ -21,7 +23,7 @@ export function registerListEdits(
   return added.length === 0 ? edits : edits.concat(additions(fn, added.map(printEntry)));
 }
 
-function entryEdits(register: VirtualRegister, entry: YamlMapping): TextEdit[] {
+function entryEdits(text: string, register: VirtualRegister, entry: YamlMapping): TextEdit[] {
   const edits: TextEdit[] = [];
   const className = scalarAt(entry, 'class');
   if (className === undefined) return edits;
@@ -32,6 +34,10 @@ function entryEdits(register: VirtualRegister, entry: YamlMapping): TextEdit[] {
   if (written !== undefined) edits.push({ ...written, text: `'${hint}'` });
   else if (entry.flow)
     edits.push({ start: className.end, end: className.end, text: `, preferred-register: '${hint}'` });
+  else {
+    const indent = ' '.repeat(entry.start - lineStart(text, entry.start));
+    edits.push(linesAfter(text, className, [`${indent}preferred-register: '${hint}'`]));
+  }
   return edits;
 }
 
@@ -44,10 +50,13 @@ function additions(fn: MachineFunction, entries: readonly string[]): TextEdit[] 
   if (list?.kind === 'sequence' && last !== undefined) {
     if (list.flow) return insertion(last.end, entries.map((entry) => `, ${entry}`).join(''));
     const indent = text.slice(lineStart(text, list.start), list.start);
-    return insertion(
-      nextLineStart(text, last.end - 1),
-      entries.map((entry) => `${indent}- ${entry}${lineBreak}`).join(''),
-    );
+    return [
+      linesAfter(
+        text,
+        last,
+        entries.map((entry) => `${indent}- ${entry}`),
+      ),
+    ];
   }
   const inline = `[ ${entries.join(', ')} ]`;
   if (list !== undefined)
@@ -58,6 +67,13 @@ function additions(fn: MachineFunction, entries: readonly string[]): TextEdit[] 
     body.start,
     `registers: ${inline}${lineBreak}${text.slice(lineStart(text, body.start), body.start)}`,
   );
+}
+
+/** New lines below the one on which `span` ends, which may be the file's last and have no line break. */
+function linesAfter(text: string, span: Span, lines: readonly string[]): TextEdit {
+  const at = lineEnd(text, span.start + text.slice(span.start, span.end).trimEnd().length);
+  const lineBreak = lineBreakOf(text);
+  return { start: at, end: at, text: lines.map((line) => lineBreak + line).join('') };
 }
 
 function printEntry(register: VirtualRegister): string {

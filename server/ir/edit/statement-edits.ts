@@ -7,7 +7,10 @@ export function statementEdits(statement: InstructionStatement, wanted: PrintedI
   const { text, operands, defCount, flags, opcode, notes, memory } = statement;
   const edits: TextEdit[] = [];
   const head = { start: (flags[0] ?? opcode).start, end: opcode.end };
-  if (defCount > 0 && wanted.defs.length > 0) edits.push(...listEdits(text, operands.slice(0, defCount), wanted.defs));
+  const editList = (old: readonly Span[], items: readonly string[]): void => {
+    for (const edit of listEdits(text, old, items)) edits.push(edit);
+  };
+  if (defCount > 0 && wanted.defs.length > 0) editList(operands.slice(0, defCount), wanted.defs);
   else if (defCount > 0 || wanted.defs.length > 0)
     edits.push({ start: statement.start, end: head.start, text: printDefs(wanted.defs) });
 
@@ -16,13 +19,13 @@ export function statementEdits(statement: InstructionStatement, wanted: PrintedI
   const items = (operands.slice(defCount) as Span[]).concat(notes);
   const itemsEnd = (items.at(-1) ?? opcode).end;
   if (items.length > 0 && wanted.items.length > 0) {
-    for (const edit of listEdits(text, items, wanted.items)) edits.push(edit);
+    editList(items, wanted.items);
   } else if (items.length > 0 || wanted.items.length > 0) {
     edits.push({ start: opcode.end, end: itemsEnd, text: wanted.items.map((item) => ` ${item}`).join(',') });
   }
 
   const sources = memory.map(({ source }) => source);
-  if (sources.length > 0 && wanted.memory.length > 0) edits.push(...listEdits(text, sources, wanted.memory));
+  if (sources.length > 0 && wanted.memory.length > 0) editList(sources, wanted.memory);
   else if (sources.length > 0 || wanted.memory.length > 0)
     edits.push({ start: itemsEnd, end: statement.end, text: printMemoryList(wanted.memory) });
   return edits;

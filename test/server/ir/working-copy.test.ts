@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { Snapshot } from '../../../server/ide/snapshot';
 import { editsOf } from '../../../server/ir/edit/diff';
 import { WorkingCopy } from '../../../server/ir/edit/working-copy';
 import type { MachineFunction } from '../../../server/ir/function';
@@ -149,6 +150,27 @@ describe("the working copy's text edits", () => {
       newHeader: "registers:\n  - { id: 0, class: sreg_64_xexec, preferred-register: '$vcc' }",
       before: '%0:sreg_64 = IMPLICIT_DEF\nS_NOP 0, implicit %0:sreg_64, implicit %0',
       after: '%0:sreg_64_xexec = IMPLICIT_DEF\nS_NOP 0, implicit %0:sreg_64_xexec, implicit %0',
+    });
+    checkEdit(narrow, {
+      header: 'registers:\n- id: 0\n  class: sreg_64 # stays\n# and this',
+      newHeader: "registers:\n- id: 0\n  class: sreg_64_xexec # stays\n  preferred-register: '$vcc'\n# and this",
+      before: '%0 = IMPLICIT_DEF',
+      after: '%0 = IMPLICIT_DEF',
+    });
+  });
+
+  it('add to a list of registers that ends the file with no line break', () => {
+    const text = 'name: f\nbody: |\n  bb.0:\n    %1:sreg_64 = IMPLICIT_DEF\nregisters:\n  - { id: 0, class: sreg_64 }';
+    const { fn } = new Snapshot(text, { mtriple: 'amdgcn', mcpu: 'gfx900' }).functions()[0]!.model;
+    const edits = editsOf(fn, (copy) => copy.setHint(fn.registers.get('1')!, copy.target.register('vcc')!));
+    assert.equal(applyEdits(text, edits), `${text}\n  - { id: 1, class: sreg_64, preferred-register: '$vcc' }`);
+  });
+
+  it('indent a new line of a dump as the code after its slot indices', () => {
+    checkEdit((copy, anchor) => void copy.insertAfter(anchor, nop(copy, 1)), {
+      verbatim: true,
+      before: '0B\tbb.0:\n16B\t  ‸S_NOP 0',
+      after: '0B\tbb.0:\n16B\t  S_NOP 0\n\t  S_NOP 1',
     });
   });
 });
