@@ -1,12 +1,14 @@
 import type { MachineFunction } from '../../ir/function';
 import {
+  FLOAT_PREDICATES,
   INSTRUCTION_FLAGS,
+  INT_PREDICATES,
   MEMORY_FLAGS,
   MEMORY_METADATA,
   ORDERINGS,
   REGISTER_FLAGS,
 } from '../../syntax/body/keywords';
-import { keywords, type Candidate } from './candidate';
+import { firstCandidates, keywords, LONGEST_WORD, matching, type Candidate } from './candidate';
 import { opcodeCandidates } from './opcodes';
 import {
   blockCandidates,
@@ -40,7 +42,6 @@ const MEMORY_WORDS = [
   'unknown-address',
 ];
 const WORD = /(?:[%$@!][\w.$-]*(?::\w*)?|[\w-]*)$/;
-const LONGEST_WORD = 400;
 
 /** `before` and `after` are the two halves of the cursor's line, and `offset` the cursor's place in the document. */
 export function bodySuggestions(fn: MachineFunction, before: string, after: string, offset: number): Suggestions {
@@ -50,6 +51,8 @@ export function bodySuggestions(fn: MachineFunction, before: string, after: stri
 
   const className = /^%[^:]+:(\w*)$/.exec(word)?.[1];
   if (className !== undefined) return { typed: className, candidates: classCandidates(fn, className) };
+  // These signs open the list for classes and for `-mcpu=`. Anywhere else a space or the line's end comes next.
+  if (before.endsWith(':') || before.endsWith('=')) return { typed: '', candidates: [] };
   const [, owner = '', index] = /^%([\w$-]+)\.(\w*)$/.exec(word) ?? [];
   const register = fn.registers.get(owner);
   if (index !== undefined && register !== undefined)
@@ -64,6 +67,8 @@ function candidatesAt(
   after: string,
   offset: number,
 ): Candidate[] {
+  if (position.kind === 'label') return [];
+  if (position.kind === 'operand' && position.call !== undefined) return argumentCandidates(fn, position.call, word);
   if (word.startsWith('@')) return globalCandidates(fn);
   if (word.startsWith('%subreg.')) return subRegCandidates(fn, undefined, '%subreg.');
   if (position.kind === 'successors' || word.startsWith('%bb.')) return blockCandidates(fn, word);
@@ -78,6 +83,20 @@ function candidatesAt(
   const words = [...INSTRUCTION_FLAGS, ...(startsLine ? ['liveins:', 'successors:', ...REGISTER_FLAGS.keys()] : [])];
   const typedWords = keywords(words.filter((each) => word !== '' && each.startsWith(word)));
   return typedWords.concat(opcodeCandidates(fn, { typed: word, withDefs: !hasDefs && startsLine, withOperands }));
+}
+
+function argumentCandidates(fn: MachineFunction, call: string, word: string): Candidate[] {
+  const { target } = fn;
+  if (call === 'intpred') return keywords(INT_PREDICATES, 'value');
+  if (call === 'floatpred') return keywords(FLOAT_PREDICATES, 'value');
+  if (call === 'target-flags') return keywords(target.operandFlags.direct.concat(target.operandFlags.bitmask), 'value');
+  if (call === 'target-index') return keywords(target.targetIndices, 'value');
+  if (call === 'intrinsic') {
+    const names = matching(target.intrinsicNames(), word.replace(/^@/, ''));
+    return firstCandidates(names, (name) => ({ label: `@${name}`, kind: 'value' }));
+  }
+  if (word.startsWith('@')) return globalCandidates(fn);
+  return word.startsWith('$') ? physicalCandidates(fn, word, undefined) : [];
 }
 
 function operandCandidates(fn: MachineFunction, position: Position, word: string, offset: number): Candidate[] {

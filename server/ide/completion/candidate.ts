@@ -10,6 +10,9 @@ export interface Candidate {
 /** More would only slow the editor down; it asks again as the word grows. */
 export const MAX_CANDIDATES = 150;
 
+/** How far back from the cursor the word being typed is sought. */
+export const LONGEST_WORD = 400;
+
 export function keywords(words: Iterable<string>, kind: Candidate['kind'] = 'keyword'): Candidate[] {
   return [...words].map((label) => ({ label, kind }));
 }

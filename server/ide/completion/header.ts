@@ -4,19 +4,21 @@ import { headerSchema } from '../../target/release/header-keys';
 import type { HeaderKey, ValueKind } from '../../target/release/header-values';
 import { includes } from '../../target/release/releases';
 import type { Suggestions } from './body';
-import { keywords, type Candidate } from './candidate';
+import { keywords, LONGEST_WORD, type Candidate } from './candidate';
 import { classCandidates, physicalCandidates } from './operands';
 
 const TYPED = /[\w$-]*$/;
 /** A key before the cursor's word, a bracket, or a comma. */
-const FLOW_TOKEN = /([\w-]+):(?=\s|$)|[{}[\],]/g;
+const FLOW_TOKEN = /(?<![\w-])([\w-]+):(?=\s|$)|[{}[\],]/g;
 
 /** Completes keys and values from the indentation and the brackets before the cursor, which need not parse. */
 export function headerSuggestions(fn: MachineFunction, offset: number): Suggestions {
   const { text } = fn.document;
   const start = lineStart(text, offset);
-  const typed = TYPED.exec(text.slice(start, offset))?.[0] ?? '';
+  const typed = TYPED.exec(text.slice(Math.max(start, offset - LONGEST_WORD), offset))?.[0] ?? '';
   const before = text.slice(start, offset - typed.length);
+  // YAML needs a space between a colon and the value.
+  if (before.endsWith(':')) return { typed, candidates: [] };
   const { path, key } = followLine(before, enclosingKeys(text, start, indentOf(before)));
   const readable = (kind: ValueKind | undefined): readonly HeaderKey[] => {
     const item = kind?.kind === 'list' ? kind.item : kind;
@@ -42,7 +44,7 @@ function enclosingKeys(text: string, line: number, indent: number): string[] {
   const keys: string[] = [];
   for (let end = line, inner = indent; end > 0 && inner > 0; end = lineStart(text, end - 1)) {
     const earlier = text.slice(lineStart(text, end - 1), end);
-    const key = /^[\s-]*([\w-]+):\s*(?:#.*\s*)?$/.exec(earlier)?.[1];
+    const key = /^([\w-]+):\s*(?:#|$)/.exec(earlier.slice(indentOf(earlier)))?.[1];
     if (key === undefined || indentOf(earlier) >= inner) continue;
     keys.unshift(key);
     inner = indentOf(earlier);

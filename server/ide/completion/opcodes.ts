@@ -64,6 +64,7 @@ function instructionText(
 }
 
 function defaultOperand({ kind, name }: OperandSlot): string {
-  if (kind === 'immediate' || kind === 'literal' || kind === 'modifiers') return '0';
-  return kind === 'pcRelative' ? '%bb.0' : `%${name ?? 'src'}`;
+  // The tables give no kind for a buffer's `swz`, nor for the `target` of the control flow pseudos.
+  if (kind === 'immediate' || kind === 'literal' || kind === 'modifiers' || name === 'swz') return '0';
+  return kind === 'pcRelative' || (kind === 'other' && name === 'target') ? '%bb.0' : `%${name ?? 'src'}`;
 }

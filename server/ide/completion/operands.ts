@@ -1,21 +1,23 @@
 import type { MachineFunction } from '../../ir/function';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { NUMBERED_KINDS, type ObjectKind } from '../../syntax/body/references';
+import { DWORD_BITS } from '../../target/amdgpu/registers';
 import { describeClass } from '../../target/describe';
 import type { PhysicalRegister, RegisterClass } from '../../target/model';
 import { coverage } from '../hover/sizes';
 import { firstCandidates, matching, type Candidate } from './candidate';
 
-/** The virtual registers, or their parts, that fit `wanted`; those defined last before `offset` come first. */
+/** The virtual registers, or their parts, that fit `wanted`; those defined last before the line come first. */
 export function virtualCandidates(
   fn: MachineFunction,
   typed: string,
   offset: number,
   wanted: RegisterClass | undefined,
 ): Candidate[] {
+  const line = fn.instructionAt(offset)?.offset ?? offset;
   const distance = ({ defs }: VirtualRegister): number => {
     const defined = defs.first?.parent.offset ?? Infinity;
-    return defined < offset ? offset - defined : offset + defined;
+    return defined < line ? line - defined : line + defined;
   };
   const registers = [...fn.registers.values()]
     .filter((register) => `%${register.name}`.startsWith(typed) && register.className !== undefined)
@@ -49,13 +51,22 @@ export function physicalCandidates(
   });
 }
 
-export function classCandidates({ target }: MachineFunction, typed: string): Candidate[] {
+export function classCandidates({ target, registers }: MachineFunction, typed: string): Candidate[] {
   // The classes that TableGen derives have long names, and are seldom wanted.
   const classes = target
     .registerClasses()
     .filter(({ allocatable }) => allocatable)
     .map(({ name }) => name);
-  const names = [...target.banks().map(({ name }) => name), ...classes.sort((a, b) => a.length - b.length)];
+  const inUse = [...registers.values()].flatMap(({ registerClass, bank }) => (registerClass ?? bank)?.name ?? []);
+  const banks = target.banks().map(({ name }) => name);
+  const names = [
+    ...new Set(
+      inUse.concat(
+        banks,
+        classes.sort((a, b) => a.length - b.length),
+      ),
+    ),
+  ];
   return firstCandidates(matching(names, typed), (label) => {
     const registerClass = target.registerClass(label);
     return { label, kind: 'class', detail: registerClass === undefined ? 'bank' : describeClass(registerClass) };
@@ -71,7 +82,7 @@ export function subRegCandidates(
   return target
     .subRegIndices()
     .filter((index) => whole === undefined || whole.subclassWithSubReg(index) === whole)
-    .sort((a, b) => a.name.length - b.name.length || a.offset - b.offset)
+    .sort((a, b) => Number(a.bits < DWORD_BITS) - Number(b.bits < DWORD_BITS) || a.bits - b.bits || a.offset - b.offset)
     .map((index) => ({ label: prefix + index.name, kind: 'index', detail: coverage(index) }));
 }
 

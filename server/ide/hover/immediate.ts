@@ -1,6 +1,7 @@
 import type { ImmediateOperand } from '../../ir/operands';
+import type { ConstantSyntax } from '../../syntax/body/nodes';
 import { decodeImmediate, decodeInlineAsmOperand } from '../../target/amdgpu/decode/index';
-import { isInlineConstant, isInlineInteger, type FloatFormat } from '../../target/amdgpu/inline-constants';
+import { isInlineConstant, type FloatFormat } from '../../target/amdgpu/inline-constants';
 import type { Subtarget, ValueType } from '../../target/model';
 import { code } from './markdown';
 import type { Scene } from './scene';
@@ -11,6 +12,9 @@ const FORMATS: Readonly<Record<FloatFormat, { exponent: number; fraction: number
   f32: { exponent: 8, fraction: 23, digits: 8 },
   f64: { exponent: 11, fraction: 52, digits: 17 },
 };
+
+const WIDEST_CONSTANT = 128;
+const LONGEST_CONSTANT = 40;
 
 export function immediateHover({ fn }: Scene, operand: ImmediateOperand): string[] {
   const { value, slot, parent } = operand;
@@ -28,8 +32,25 @@ export function immediateHover({ fn }: Scene, operand: ImmediateOperand): string
 
   const inline = slot?.kind !== 'literal' && isInlineConstant(value, type, fn.subtarget);
   const encoding = inline ? 'An inline constant' : 'A literal, which takes an extra dword';
-  const float = isInlineInteger(value) && value !== 0n && type.includes('i') ? undefined : floatReading(value, type);
+  const float = floatReading(value, type);
   return paragraphs.concat(`${encoding}${float === undefined ? '' : `; ${float}`}.`);
+}
+
+/** `i32 7` in hexadecimal, and a float that is written as bits in decimal. */
+export function constantHover({ kind, typeName, literal }: ConstantSyntax): string[] {
+  const say = (value: string): string[] => [`${code(typeName.text)} constant: ${value}`];
+  if (literal.text.length > LONGEST_CONSTANT) return [];
+  if (kind === 'typedInteger') {
+    const bits = Number(typeName.text.slice(1));
+    if (!/^-?\d+$/.test(literal.text) || bits > WIDEST_CONSTANT) return [];
+    return say(`**${literal.text}**, ${code(`0x${BigInt.asUintN(bits, BigInt(literal.text)).toString(16)}`)}`);
+  }
+  const [, letter, digits] = /^0x([HR]?)([\da-f]+)$/i.exec(literal.text) ?? [];
+  if (digits === undefined) return [];
+  const format = letter === '' ? 'f64' : letter === 'H' ? 'f16' : 'bf16';
+  // A `float` is written as the bits of the double that equals it.
+  const shown = FORMATS[typeName.text === 'float' ? 'f32' : format].digits;
+  return say(`**${floatOf(BigInt(`0x${digits}`), format, shown)}**`);
 }
 
 function meaningOf({ parent, index, value }: ImmediateOperand, subtarget: Subtarget): string | undefined {
@@ -44,11 +65,15 @@ function floatReading(value: bigint, type: ValueType): string | undefined {
     return `as two ${half}, ${floatOf(value, half)} and ${floatOf(value >> 16n, half)}`;
   if (type.endsWith('i16') || value === 0n) return undefined;
   const format = half ?? (type.endsWith('64') ? 'f64' : 'f32');
+  // An integer operand may well hold a float's bits, but hardly those of a subnormal or a NaN.
+  const { exponent, fraction } = FORMATS[format];
+  const biased = Number(BigInt.asUintN(exponent, value >> BigInt(fraction)));
+  if (type.includes('i') && (biased === 0 || biased === 2 ** exponent - 1)) return undefined;
   return `as ${format}, ${floatOf(value, format)}`;
 }
 
-function floatOf(bits: bigint, format: FloatFormat): string {
-  const { exponent, fraction, digits } = FORMATS[format];
+function floatOf(bits: bigint, format: FloatFormat, digits = FORMATS[format].digits): string {
+  const { exponent, fraction } = FORMATS[format];
   const mantissa = Number(BigInt.asUintN(fraction, bits)) / 2 ** fraction;
   const biased = Number(BigInt.asUintN(exponent, bits >> BigInt(fraction)));
   const sign = (bits >> BigInt(exponent + fraction)) & 1n ? '-' : '';

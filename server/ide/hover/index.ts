@@ -3,10 +3,11 @@ import type { Operand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
+import { itemsAt, scalarAt } from '../../syntax/yaml';
 import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
-import { immediateHover } from './immediate';
+import { constantHover, immediateHover } from './immediate';
 import { code } from './markdown';
 import { memoryAccessSection } from './memory-access';
 import { memoryOperandHover } from './memory-operand';
@@ -39,7 +40,19 @@ function* find(scene: Scene, offset: number): Steps<Found> {
   if (inOperand !== undefined) return inOperand;
   const occurrence = occurrenceAt(fn.document, offset);
   if (occurrence !== undefined) return [occurrence, symbolHover(scene, occurrence)];
-  return (instruction && (yield* inInstruction(scene, instruction, offset))) ?? physicalNameAt(scene, offset);
+  return (
+    (instruction && (yield* inInstruction(scene, instruction, offset))) ??
+    declaredClassAt(scene, offset) ??
+    physicalNameAt(scene, offset)
+  );
+}
+
+function declaredClassAt({ fn }: Scene, offset: number): Found {
+  const entry = itemsAt(fn.header, 'registers').find((each) => touches(each, offset));
+  const name = scalarAt(entry, 'class');
+  if (name === undefined || !touches(name, offset)) return undefined;
+  const registerClass = fn.target.registerClass(name.text);
+  return registerClass && [name, classHover(registerClass)];
 }
 
 /** A physical register that is no operand: a live-in, one in a CFI directive or a mask, or one in the header. */
@@ -67,6 +80,8 @@ function* inOperandAt(scene: Scene, operand: Operand, offset: number): Steps<Fou
   const { span, parent, slot } = operand;
   if (operand.kind === 'immediate') return [span, immediateHover(scene, operand)];
   if (operand.kind === 'subRegIndex') return [span, subRegIndexHover(operand.subRegIndex)];
+  const node = operand.kind === 'symbolic' ? operand.node : undefined;
+  if (node?.kind === 'typedInteger' || node?.kind === 'float') return [span, constantHover(node)];
   if (operand.kind !== 'register') return undefined;
   const className = operand.syntax?.registerClass;
   const registerClass = className && scene.fn.target.registerClass(className.text);

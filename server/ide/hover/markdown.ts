@@ -2,7 +2,7 @@
 const LONGEST_CODE_BLOCK = 2000;
 
 export function code(text: string): string {
-  const line = text.replace(/\s*[\r\n]\s*/g, ' ');
+  const line = text.replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? ' ' : space));
   const fence = longerThanAnyRun(line, 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }

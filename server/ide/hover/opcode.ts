@@ -23,7 +23,7 @@ const PROPERTIES: Readonly<Partial<Record<OpcodeTrait, string>>> = {
   convergent: 'convergent',
 };
 const TAKES: Readonly<Partial<Record<OperandSlot['kind'], string>>> = {
-  source: ', or any constant',
+  source: ', or a constant',
   inline: ', or an inline constant',
   accumulator: ', or an inline constant',
 };

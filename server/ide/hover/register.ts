@@ -3,7 +3,7 @@ import { operandName, registerName } from '../../ir/print';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import { describeClass } from '../../target/describe';
-import type { PhysicalRegister, RegisterClass, SubRegIndex } from '../../target/model';
+import type { PhysicalRegister, RegisterClass, SubRegIndex, Target } from '../../target/model';
 import { reachingSources } from '../navigation/physical';
 import { code, prose } from './markdown';
 import { quoteInstructions, type Scene } from './scene';
@@ -32,7 +32,7 @@ export function physicalHover({ fn }: Scene, register: PhysicalRegister): string
   const members = register.subRegisters.filter(({ bits }) => bits === DWORD_BITS && register.bits > DWORD_BITS);
   const ordered = members.sort((a, b) => (a.units[0] ?? 0) - (b.units[0] ?? 0) || a.hardwareIndex - b.hardwareIndex);
   const file = { sgpr: 'Scalar', vgpr: 'Vector', agpr: 'Accumulation' }[register.file as string] ?? 'Physical';
-  const className = register.minimalClass?.name;
+  const className = plainClassOf(fn.target, register)?.name;
   return [
     headline(registerName(register), register.bits || undefined),
     `${file} register${className === undefined ? '' : `, in class ${code(className)}`}.`,
@@ -59,6 +59,17 @@ export function subRegIndexHover(index: SubRegIndex): string[] {
     : [];
 }
 
+/** The class that people would name. The smallest is usually a derived one, such as `vgpr_32_lo128`. */
+function plainClassOf(target: Target, register: PhysicalRegister): RegisterClass | undefined {
+  return target
+    .registerClasses()
+    .filter(
+      (each) =>
+        each.allocatable && each.bits === register.bits && each.file === register.file && each.contains(register),
+    )
+    .sort((a, b) => a.name.length - b.name.length || a.memberCount - b.memberCount)[0];
+}
+
 function headline(name: string, bits: number | undefined): string {
   return `${code(name)}: ${bits === undefined ? 'size not known' : sizeText(bits)}`;
 }
@@ -76,7 +87,10 @@ function virtualSections(scene: Scene, register: VirtualRegister): string[] {
   const shown = definitions.slice(0, MAX_DEFINITIONS);
   const lines = shown.map(scene.lineOf).join(', ') + (definitions.length > shown.length ? ', …' : '');
   const defined = `Defined on line${shown.length > 1 ? 's' : ''} ${lines}:\n${quoteInstructions(scene, shown)}`;
-  return [facts.filter(Boolean).join(' '), shown.length > 0 ? defined : 'Never defined.'];
+  return [
+    facts.filter(Boolean).join(' '),
+    shown.length > 0 ? defined : register.isLiveIn ? 'Live into the function.' : 'Never defined.',
+  ];
 }
 
 function reachingSection(scene: Scene, operand: RegisterOperand): string[] {

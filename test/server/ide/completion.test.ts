@@ -19,6 +19,33 @@ function checkOffers(fixture: string, present: string[], absent: string[] = [], 
 }
 
 describe('completion', () => {
+  const DEFS = '%0:vgpr_32 = IMPLICIT_DEF\n%1:vreg_64 = IMPLICIT_DEF\n';
+
+  for (const line of ['bb.1:‸', 'bb.1 (‸', 'liveins:‸', '%2:vgpr_32 =‸', 'S_NOP 0 ::‸', '%2 = COPY %0(‸']) {
+    it(`offers nothing at ${line}`, () => assert.deepEqual(complete(`bb.0:\n${DEFS}${line}`).labels, []));
+  }
+
+  it('offers no value that would touch its key’s colon', () => {
+    checkOffers('name: f\nlegalized:‸', [], ['true']);
+    checkOffers('name: f\nlegalized: ‸', ['true']);
+  });
+
+  it('offers what stands in the parentheses of an operand', () => {
+    checkOffers('%2:_(s1) = G_ICMP intpred(‸', ['ult'], ['oeq']);
+    checkOffers('$sgpr0 = S_MOV_B32 target-flags(amd‸', ['amdgpu-rel32-lo'], ['killed']);
+    checkOffers('G_INTRINSIC intrinsic(@llvm.amdgcn.worki‸', ['@llvm.amdgcn.workitem.id.x']);
+  });
+
+  it('puts the likeliest first', () => {
+    assert.deepEqual(complete(`${DEFS}%2:‸`).labels.slice(0, 2), ['vgpr_32', 'vreg_64']);
+    assert.deepEqual(complete(`${DEFS}%2 = COPY %1.‸`).labels.slice(0, 2), ['sub0', 'sub1']);
+    assert.deepEqual(complete(`${DEFS}%2:vgpr_32 = COPY %‸`).labels, ['%1', '%0', '%2']);
+  });
+
+  it('fills in a number for a buffer’s `swz`', () => {
+    assert.match(complete('BUFFER_LOAD_DWORD_OFFEN‸').candidates[0]!.text!, /%soffset, 0, 0, 0, implicit/);
+  });
+
   it('offers the opcodes that the subtarget has', () => {
     checkOffers('V_SWA‸', ['V_SWAP_B32'], ['V_SWAP_B32_vi']);
     checkOffers('V_SWA‸', [], ['V_SWAP_B32'], { cpu: 'gfx803' });

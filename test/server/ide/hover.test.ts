@@ -15,6 +15,28 @@ function checkHover(fixture: string, wanted: RegExp[], options?: FixtureOptions)
 }
 
 describe('the hover', () => {
+  it('on a physical register names the class that people would', () => {
+    checkHover('S_NOP 0, implicit ‸$vgpr0', [/in class vgpr_32\./]);
+    checkHover('S_NOP 0, implicit ‸$sgpr4_sgpr5', [/in class sgpr_64\./]);
+    checkHover('S_NOP 0, implicit ‸$vgpr2_vgpr3', [/in class vreg_64\./]);
+  });
+
+  it('reads an integer as a float only if it looks like one', () => {
+    checkHover('$sgpr0 = S_MOV_B32 ‸1036831949', [/as f32, 0\.1\.$/]);
+    checkHover('$sgpr0 = S_MOV_B32 ‸1023', [/extra dword\.$/]);
+    checkHover('$sgpr0 = S_MOV_B32 ‸-1023', [/extra dword\.$/]);
+  });
+
+  it('on a typed constant gives it in the other base', () => {
+    checkHover('%0:_(s16) = G_CONSTANT i16 ‸-2', [/-2, 0xfffe$/]);
+    checkHover('%0:_(s32) = G_FCONSTANT float ‸0x3FB99999A0000000', [/: 0\.1$/]);
+    checkHover('%0:_(s16) = G_FCONSTANT half ‸0xHC500', [/: -5\.0$/]);
+  });
+
+  it('on a class in the header gives its size', () => {
+    checkHover('name: f\nregisters:\n  - { id: 0, class: vr‸eg_64 }', [/^vreg_64: 64 bits/]);
+  });
+
   it("on an immediate decodes it for the file's processor", () => {
     checkHover('S_WAITCNT ‸127', [/vmcnt\(15\) lgkmcnt\(0\)$/]);
     checkHover('S_WAITCNT ‸127', [/\nlgkmcnt\(0\)$/], { cpu: 'fiji' });
