@@ -28,7 +28,11 @@ type Parsed<Own extends Flags> = ReturnType<typeof parseArgs<{ options: Own; all
 /** Reads a command's own flags, and those that every command takes. */
 export function parseCommand<Own extends Flags>(args: readonly string[], own: Own): Parsed<Own> & { options: Options } {
   const parsed = orCommandError(() =>
-    parseArgs({ args: joinFeatures(args), options: { ...COMMON_FLAGS, ...own }, allowPositionals: true }),
+    parseArgs({
+      args: joinFeatures(args.map(withTwoDashes)),
+      options: { ...COMMON_FLAGS, ...own },
+      allowPositionals: true,
+    }),
   );
   return {
     ...(parsed as Parsed<Own>),
@@ -54,6 +58,11 @@ export function orCommandError<Result>(work: () => Result): Result {
   } catch (thrown) {
     throw new CommandError((thrown as Error).message);
   }
+}
+
+/** These are often copied from a RUN line, where llc takes one dash. */
+function withTwoDashes(arg: string): string {
+  return arg.replace(/^(?=-m(?:triple|arch|cpu|attr)(?:=|$))/, '-');
 }
 
 /** `--mattr -xnack` would otherwise read as two flags. */

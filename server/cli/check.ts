@@ -1,6 +1,7 @@
 import { BATCH_CAPS, capped } from '../ide/cap';
 import { diagnose, refusal } from '../ide/diagnostics';
 import { finish } from '../ir/steps';
+import { logFault } from '../verify/faults';
 import { CommandError, ExitStatus, oneOf, parseCommand } from './arguments';
 import { expandPaths, readInput } from './files';
 import type { Format } from './formats/format';
@@ -33,9 +34,10 @@ export async function check(args: readonly string[]): Promise<number> {
       progress.clear();
       await print(format.file(input, capped(diagnostics, BATCH_CAPS)));
     } catch (thrown) {
-      if (!(thrown instanceof CommandError)) throw thrown;
       progress.clear();
-      fail(thrown);
+      if (thrown instanceof CommandError) complain(thrown.message);
+      else logFault(`checking ${path}`, thrown);
+      status = ExitStatus.failure;
     }
   }
   await print(format.end());

@@ -1,5 +1,7 @@
 import {
+  accessSync,
   chmodSync,
+  constants,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -74,8 +76,11 @@ export function replaceFile(path: string, text: string): void {
     const real = realpathSync(path);
     const temporary = `${real}.${process.pid}.tmp`;
     try {
-      writeFileSync(temporary, text, { flag: 'wx', flush: true });
-      chmodSync(temporary, statSync(real).mode & PERMISSION_BITS);
+      const mode = statSync(real).mode & PERMISSION_BITS;
+      // Renaming would replace even a file that is protected against writing.
+      accessSync(real, constants.W_OK);
+      writeFileSync(temporary, text, { flag: 'wx', flush: true, mode });
+      chmodSync(temporary, mode);
       renameSync(temporary, real);
     } finally {
       rmSync(temporary, { force: true });

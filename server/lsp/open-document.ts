@@ -1,9 +1,11 @@
-import type {
-  Position,
-  Range,
-  TextDocumentContentChangeEvent,
-  TextDocumentItem,
-  TextEdit,
+import {
+  ErrorCodes,
+  ResponseError,
+  type Position,
+  type Range,
+  type TextDocumentContentChangeEvent,
+  type TextDocumentItem,
+  type TextEdit,
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { TargetOptions } from '../../shared/settings';
@@ -50,12 +52,14 @@ export class OpenDocument {
     this.generation++;
   }
 
-  offsetAt(position: Position): number {
+  offsetAt(position: Position | undefined): number {
+    if (typeof position?.line !== 'number' || typeof position.character !== 'number')
+      throw new ResponseError(ErrorCodes.InvalidParams, 'a position needs a line and a character');
     return this.content.offsetAt(position);
   }
 
-  spanOf({ start, end }: Range): Span {
-    return { start: this.offsetAt(start), end: this.offsetAt(end) };
+  spanOf(range: Range | undefined): Span {
+    return { start: this.offsetAt(range?.start), end: this.offsetAt(range?.end) };
   }
 
   positionAt(offset: number): Position {

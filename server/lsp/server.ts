@@ -52,7 +52,10 @@ class Server {
     const { connection, session } = this;
     connection.onInitialize((params) => this.initialize(params));
     connection.onInitialized(() => this.followSettings());
-    connection.onShutdown(() => void (session.state = 'shut down'));
+    connection.onShutdown(() => {
+      session.requireRunning();
+      session.state = 'shut down';
+    });
     // Any method is refused before `initialize`, when no feature has a handler yet.
     connection.onRequest((method, params, token) =>
       session.guarded(() => Promise.reject(unknownMethod(method)))(params, token),
@@ -61,9 +64,16 @@ class Server {
     connection.listen();
   }
 
-  private initialize({ capabilities, initializationOptions, workspaceFolders }: InitializeParams): InitializeResult {
+  private initialize({
+    capabilities,
+    initializationOptions,
+    workspaceFolders,
+    rootUri,
+  }: InitializeParams): InitializeResult {
     const { session } = this;
-    const folder = workspaceFolders?.[0]?.uri;
+    if (session.state !== 'new')
+      throw new ResponseError(ErrorCodes.InvalidRequest, 'the server is initialised already');
+    const folder = workspaceFolders?.[0]?.uri ?? rootUri;
     if (folder?.startsWith('file:///') === true) this.folder = fileURLToPath(folder);
     session.capabilities = capabilities;
     session.state = 'running';

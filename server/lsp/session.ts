@@ -13,6 +13,7 @@ import { atOnce, type Steps } from '../ir/steps';
 import type { TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
 import type { OpenDocument } from './open-document';
+import { fieldsOf } from './settings';
 import { inSlices } from './slices';
 
 export type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
@@ -31,7 +32,7 @@ export class Session {
     work: (document: OpenDocument, params: Params) => Steps<Result | undefined>,
   ): Handler<Params, Result> {
     return this.guarded(async (params, token) => {
-      const document = this.documents.get(params.textDocument.uri);
+      const document = this.documentOf(params);
       if (document === undefined) return null;
       const { generation } = document;
       const result = await inSlices(
@@ -55,9 +56,7 @@ export class Session {
   /** Refuses a request outside the session's life, and logs a fault, which then costs only that request. */
   guarded<Params, Result>(handler: Handler<Params, Result>): Handler<Params, Result> {
     return async (params, token) => {
-      if (this.state === 'new')
-        throw new ResponseError(ErrorCodes.ServerNotInitialized, 'the server is not initialised');
-      if (this.state === 'shut down') throw new ResponseError(ErrorCodes.InvalidRequest, 'the server has shut down');
+      this.requireRunning();
       try {
         return await handler(params, token);
       } catch (thrown) {
@@ -65,6 +64,18 @@ export class Session {
         throw thrown;
       }
     };
+  }
+
+  /** The open document that a request names. */
+  documentOf(params: unknown): OpenDocument | undefined {
+    const { uri } = fieldsOf(fieldsOf(params).textDocument);
+    if (typeof uri !== 'string') throw new ResponseError(ErrorCodes.InvalidParams, 'the request names no document');
+    return this.documents.get(uri);
+  }
+
+  requireRunning(): void {
+    if (this.state === 'new') throw new ResponseError(ErrorCodes.ServerNotInitialized, 'the server is not initialised');
+    if (this.state === 'shut down') throw new ResponseError(ErrorCodes.InvalidRequest, 'the server has shut down');
   }
 
   /** Answers one of the server's own requests. */

@@ -39,7 +39,7 @@ export function registerActions(session: Session): ServerCapabilities {
   );
   const resolve = session.inSteps((document, data: ActionData) => resolveEdit(session, document, data));
   connection.onCodeActionResolve(async (action, token) =>
-    action.data === undefined
+    action.data === undefined || action.data === null
       ? action
       : { ...action, edit: (await resolve(action.data as ActionData, token)) ?? undefined },
   );

@@ -43,6 +43,13 @@ describe('the command line', () => {
   });
   afterEach(() => rmSync(folder, { recursive: true }));
 
+  it('takes target flags with one dash, as in a RUN line', () => {
+    write('a.mir', '$vgpr0, $vgpr1 = V_SWAP_B32 $vgpr1, $vgpr0, implicit $exec\n');
+    const codes = codesOf(['-mtriple=amdgcn', '-mcpu', 'fiji', '-mattr', '-xnack', 'a.mir']);
+    assert.notDeepEqual(codes, codesOf(['a.mir']));
+    assert.deepEqual(codes, codesOf(['--mtriple=amdgcn', '--mcpu=fiji', '--mattr=-xnack', 'a.mir']));
+  });
+
   it('prints its help and version', () => {
     assert.match(run(['check', '--help']).stdout, /^Usage:/m);
     assert.equal(run(['--version']).stdout, `mir-lsp ${manifest.version}\n`);

@@ -52,6 +52,21 @@ describe('the server over stdio', () => {
     assert.equal(await client.exit(), 0);
   });
 
+  it('takes neither an early shutdown nor a second initialize', async () => {
+    await assert.rejects(client.connection.sendRequest('shutdown'), { code: ErrorCodes.ServerNotInitialized });
+    await client.initialize(FULL);
+    await assert.rejects(client.initialize(FULL), { code: ErrorCodes.InvalidRequest });
+  });
+
+  it('refuses a request that lacks its document, position or range', async () => {
+    await client.initialize(FULL);
+    const document = client.open(SAMPLE);
+    const invalid = { code: ErrorCodes.InvalidParams };
+    await assert.rejects(client.connection.sendRequest('textDocument/hover', {}), invalid);
+    await assert.rejects(client.ask('textDocument/hover', document), invalid);
+    await assert.rejects(client.ask('textDocument/inlayHint', document), invalid);
+  });
+
   it('exits with 1 without a shutdown', async () => {
     await client.initialize(FULL);
     assert.equal(await client.exit(), 1);
