@@ -21,17 +21,22 @@ export function fitsClass(actual: RegisterClass, subReg: SubRegIndex | undefined
 
 /** A class that suits every mention of the register on every subtarget, if one of them suggests any. */
 export function suitableClass(fn: MachineFunction, register: VirtualRegister): RegisterClass | undefined {
-  const mentions = register.mentions();
-  const suitsAll = (candidate: RegisterClass): boolean =>
-    mentions.every((operand) => fn.context.subtargets.every((subtarget) => suits(candidate, operand, subtarget)));
-  const whole = mentions.filter((operand) => operand.subReg === undefined);
+  const whole = register.mentions().filter((operand) => operand.subReg === undefined);
   const bySlots = whole.flatMap(({ slot }) =>
     slot === undefined ? [] : candidatesLike(fn, fn.subtarget.slotClass(slot)),
   );
   const own = register.registerClass;
   const byOwn = own === undefined ? [] : [plainClass(fn.subtarget, own.file, own.bits)];
   const candidates = new Set([...byOwn, ...bySlots, ...whole.map((operand) => classOfCopied(fn, operand))]);
-  return [...candidates].find((candidate) => candidate?.allocatable === true && suitsAll(candidate));
+  return [...candidates].find(
+    (candidate) => candidate?.allocatable === true && suitsEveryMention(fn, register, candidate),
+  );
+}
+
+export function suitsEveryMention(fn: MachineFunction, register: VirtualRegister, candidate: RegisterClass): boolean {
+  return register
+    .mentions()
+    .every((operand) => fn.context.subtargets.every((subtarget) => suits(candidate, operand, subtarget)));
 }
 
 export function isGenericRegister({ className, bank }: VirtualRegister): boolean {

@@ -1,6 +1,7 @@
 import { analyzeEnding, missingTargets, unexpectedSuccessors } from '../../../analysis/branches';
 import { hasReadableExits } from '../../../analysis/control-flow';
 import type { Block, MachineFunction } from '../../../ir/function';
+import type { BlockOperand } from '../../../ir/operands';
 import type { Fix, Rule } from '../../rule';
 import { addToList, replaceText } from '../fixes';
 import { writtenSuccessors } from './successor-lists';
@@ -35,17 +36,27 @@ export const missingSuccessor: Rule = {
           end: end + offset,
           message: 'its successors',
         })),
-        fixes: () => fixesFor(fn, block, missing, unexpectedSuccessors(block, ending)),
+        fixes: () => fixesFor(fn, block, branch, missing, unexpectedSuccessors(block, ending)),
       },
     );
   },
 };
 
-function fixesFor(fn: MachineFunction, block: Block, missing: readonly Block[], unexpected: readonly Block[]): Fix[] {
+function fixesFor(
+  fn: MachineFunction,
+  block: Block,
+  branch: BlockOperand | undefined,
+  missing: readonly Block[],
+  unexpected: readonly Block[],
+): Fix[] {
   const names = missing.map(({ name }) => name).join(', ');
   const stale = writtenSuccessors(block).find(({ number }) => number === unexpected[0]?.number);
   if (stale !== undefined && missing.length === 1) {
-    return [replaceText(stale.span, names, `Replace the successor \`%bb.${stale.number}\` with \`${names}\``)];
+    const retarget = branch && replaceText(branch.span, `%bb.${stale.number}`, `Branch to \`%bb.${stale.number}\``);
+    return [
+      replaceText(stale.span, names, `Replace the successor \`%bb.${stale.number}\` with \`${names}\``),
+      ...(retarget ? [retarget] : []),
+    ];
   }
   return [
     { title: `Add \`${names}\` to the successors`, safety: 'unsafe', edits: addToList(fn, block, 'successors', names) },

@@ -1,8 +1,9 @@
-import type { Block } from '../../../ir/function';
+import { editsOf } from '../../../ir/edit/diff';
+import type { Block, MachineFunction } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
-import type { Rule, RuleContext } from '../../rule';
+import { BlockOperand, type Operand } from '../../../ir/operands';
+import type { Fix, Rule, RuleContext } from '../../rule';
 import { edgesAreSound, reachableBlocks } from '../facts';
-import { removeOperands, replaceText } from '../fixes';
 
 export const phiPredecessors: Rule = {
   code: 'phi-predecessors',
@@ -32,13 +33,8 @@ function reports(context: RuleContext, phi: Instruction, predecessors: ReadonlyS
   const missing = phi.block.predecessors.find((predecessor) => !named.has(predecessor));
   if ((stray ?? missing) === undefined || !edgesAreSound(context)) return false;
   if (stray !== undefined) {
-    const input = phi.operands[stray.index - 1] ?? stray;
     context.report(stray.span, `\`${stray.block?.name}\` is no predecessor of \`${phi.block.name}\``, {
-      fixes: () => [
-        missing === undefined
-          ? { ...removeOperands(context.fn, [input, stray]), title: `Remove the input from \`${stray.text}\`` }
-          : replaceText(stray.span, missing.name),
-      ],
+      fixes: () => [mendPhis(context.fn, phi.block, stray, missing)],
     });
     return true;
   }
@@ -51,4 +47,25 @@ function reports(context: RuleContext, phi: Instruction, predecessors: ReadonlyS
     },
   );
   return true;
+}
+
+/** In every PHI of the block, an input from the stray block comes from the missing one, or goes if there is none. */
+function mendPhis(fn: MachineFunction, block: Block, stray: BlockOperand, missing: Block | undefined): Fix {
+  const isStray = (operand: Operand | undefined): boolean => operand?.kind === 'block' && operand.block === stray.block;
+  const edits = editsOf(fn, (copy) => {
+    for (let phi = block.first; phi?.isPhi === true; phi = phi.next) {
+      const { operands } = phi;
+      if (!operands.some(isStray)) continue;
+      const lacksMissing =
+        missing !== undefined && !operands.some((each) => each.kind === 'block' && each.block === missing);
+      copy.setOperands(
+        phi,
+        lacksMissing
+          ? operands.map((operand) => (isStray(operand) ? new BlockOperand(missing, missing.name) : operand))
+          : operands.filter((operand, index) => !isStray(operand) && !isStray(operands[index + 1])),
+      );
+    }
+  });
+  const title = missing === undefined ? `Remove the input from \`${stray.text}\`` : `Change to \`${missing.name}\``;
+  return { title, safety: 'unsafe', edits };
 }

@@ -1,9 +1,13 @@
 import { isRegisterMask } from '../../../ir/effects';
-import type { Operand } from '../../../ir/operands';
+import type { Instruction } from '../../../ir/instruction';
+import type { Operand, RegisterOperand } from '../../../ir/operands';
+import { RegisterFlag } from '../../../syntax/body/nodes';
 import { signatureOf } from '../../../target/describe';
+import type { OperandSlot } from '../../../target/model';
 import type { Rule } from '../../rule';
-import { removeOperands } from '../fixes';
+import { addFlag, removeOperands } from '../fixes';
 import { SINCE } from '../since';
+import { findOperand } from './implicit-operands';
 import { countOf } from '../../wording';
 
 export const extraOperand: Rule = {
@@ -20,20 +24,52 @@ export const extraOperand: Rule = {
     fixSafety: 'Unsafe: the operand that is too many may not be the last.',
   },
   appliesTo: (opcode) => !opcode.is.variadic,
-  checkInstruction(context, { opcode, operands, explicitCount }) {
+  checkInstruction(context, instruction) {
+    const { opcode, operands, explicitCount } = instruction;
     if (explicitCount <= opcode.slots.length) return;
-    const [first, ...others] = operands.slice(opcode.slots.length, explicitCount).filter((each) => !mayFollow(each));
-    if (first === undefined) return;
-    const rejected =
-      context.target.release >= SINCE.extraNonRegisters || isRealRegister(first) || others.some(isRealRegister);
+    const trailing = operands.slice(opcode.slots.length, explicitCount).filter((each) => !mayFollow(each));
+    const [last, ...others] = trailing.toReversed();
+    if (last === undefined) return;
+    const rejected = context.target.release >= SINCE.extraNonRegisters || trailing.some(isRealRegister);
+    const lone = rejected && others.length === 0 ? (intruderOf(instruction, last) ?? last) : last;
     const wanted = countOf(opcode.slots.length, 'explicit operand');
     context.report(
-      { start: first.span.start, end: Math.max(first.span.end, others.at(-1)?.span.end ?? 0) },
-      `${opcode.name} takes ${wanted}, not ${opcode.slots.length + others.length + 1}: \`${signatureOf(opcode, context.subtarget)}\``,
-      { severity: rejected ? 'error' : 'warning', fixes: () => [removeOperands(context.fn, [first, ...others])] },
+      { start: Math.min(lone.span.start, others.at(-1)?.span.start ?? Infinity), end: lone.span.end },
+      `${opcode.name} takes ${wanted}, not ${opcode.slots.length + trailing.length}: \`${signatureOf(opcode, context.subtarget)}\``,
+      {
+        severity: rejected ? 'error' : 'warning',
+        fixes: () => [
+          isDeclaredUse(lone) && others.length === 0
+            ? addFlag(context.fn, lone, RegisterFlag.Implicit)
+            : removeOperands(context.fn, [lone, ...others]),
+        ],
+      },
     );
   },
 };
+
+/** An operand before the last that is out of place, if all the others are in place without it. */
+function intruderOf({ opcode, operands }: Instruction, last: Operand): Operand | undefined {
+  const written = operands.slice(0, last.index + 1);
+  const intruder = written.find((operand, index) => !mayFill(operand, opcode.slots[index]));
+  if (intruder === undefined) return undefined;
+  return written.toSpliced(intruder.index, 1).every((operand, index) => mayFill(operand, opcode.slots[index]))
+    ? intruder
+    : undefined;
+}
+
+function mayFill({ kind }: Operand, slot: OperandSlot | undefined): boolean {
+  return kind === 'register' ? slot?.kind !== 'immediate' : kind !== 'immediate' || slot?.kind !== 'register';
+}
+
+/** Whether it is the opcode's implicit use of a register, with the word `implicit` left out. */
+function isDeclaredUse(operand: Operand): operand is RegisterOperand {
+  if (operand.kind !== 'register' || operand.isDef || operand.register.virtual) return false;
+  const { opcode } = operand.parent;
+  return (
+    opcode.implicitUses.includes(operand.register) && findOperand(operand.parent, operand.register, false) === operand
+  );
+}
 
 function mayFollow(operand: Operand): boolean {
   if (operand.kind !== 'symbolic') return false;

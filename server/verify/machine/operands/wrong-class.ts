@@ -4,7 +4,7 @@ import { DWORD_BITS } from '../../../target/amdgpu/registers';
 import { describeClass, describeRegister } from '../../../target/describe';
 import type { OperandSlot, PhysicalRegister, RegisterClass } from '../../../target/model';
 import type { FindingDetails, Rule, RuleContext } from '../../rule';
-import { shown, slotLabel } from '../../wording';
+import { countOf, shown, slotLabel } from '../../wording';
 import { classOrigin, fitsClass, isGenericRegister, suitableClass } from '../classes';
 import { setClass } from '../fixes';
 import { blameFor } from './blame';
@@ -64,7 +64,9 @@ function virtualFault(
   if (actual === undefined) return isGenericRegister(register) ? 'is a generic register, with no class' : undefined;
   if (subReg?.known === false || fitsClass(actual, subReg, wanted)) return undefined;
   const what =
-    subReg === undefined ? `\`${actual.name}\`, ${actual.bits} bits` : `${subReg.bits} bits of \`${actual.name}\``;
+    subReg === undefined
+      ? `\`${actual.name}\`, ${countOf(actual.bits, 'bit')}`
+      : `${subReg.bits} bits of \`${actual.name}\``;
   if ((subReg?.bits ?? actual.bits) !== wanted.bits || !sharesFile(actual, wanted)) return `is ${what}`;
   if (isAligned(wanted) && !isAligned(actual) && actual.file !== 'sgpr')
     return `is ${what}, which may start at an odd register`;

@@ -3,7 +3,7 @@ import type { LowLevelType } from '../../../syntax/body/nodes';
 import { typeBits } from '../../../syntax/body/types';
 import { DWORD_BITS } from '../../../target/amdgpu/registers';
 import type { Rule, RuleContext } from '../../rule';
-import { shown } from '../../wording';
+import { countOf, shown } from '../../wording';
 import { SINCE } from '../since';
 
 const HALF_BITS = 16;
@@ -54,6 +54,6 @@ function differInSize(context: RuleContext, type: LowLevelType, { register, bits
 
 function describe({ fn }: RuleContext, operand: RegisterOperand): string {
   const type = operand.virtualRegister?.type;
-  if (type === undefined) return `${shown(operand)} has ${operand.bits} bits`;
+  if (type === undefined) return `${shown(operand)} has ${countOf(operand.bits ?? 0, 'bit')}`;
   return `${shown(operand)} is \`${type.text}\`${type.scalarBits > 0 ? '' : ` (${typeBits(type, fn.context.pointerBits)} bits)`}`;
 }

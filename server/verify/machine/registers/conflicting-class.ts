@@ -1,9 +1,10 @@
+import type { MachineFunction } from '../../../ir/function';
 import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
 import { quoted } from '../../../syntax/text';
 import type { Target } from '../../../target/model';
 import type { Fix, Rule, RuleContext } from '../../rule';
-import { classOrigin } from '../classes';
+import { classOrigin, suitsEveryMention } from '../classes';
 import { oncePerRun } from '../facts';
 
 const reported = oncePerRun(() => new Set<VirtualRegister>());
@@ -18,7 +19,7 @@ export const conflictingClass: Rule = {
     why: 'Every annotation of a register must be the same, even where one class contains the other.',
     bad: '%0:sreg_32 = S_MOV_B32 1\n%1:sreg_32 = COPY %0:«sgpr_32»',
     good: '%0:sreg_32 = S_MOV_B32 1\n%1:sreg_32 = COPY %0:sreg_32',
-    fixSafety: 'Unsafe: either annotation may be the right one.',
+    fixSafety: 'Unsafe: where both annotations suit the operands, either may be the right one.',
   },
   checkInstruction(context, { operands }) {
     for (const operand of operands) {
@@ -41,7 +42,10 @@ function checkAnnotation(context: RuleContext, operand: RegisterOperand): void {
     {
       related: classOrigin(register, operand),
       culprit: register,
-      fixes: () => [className, written.text].map((name) => annotateAll(register, name)),
+      fixes: () =>
+        [className, written.text]
+          .filter((name) => wouldServe(context.fn, register, name))
+          .map((name) => annotateAll(register, name)),
     },
   );
 }
@@ -50,6 +54,15 @@ function exists(target: Target, name: string): boolean {
   return (
     target.architecture === 'other' || name === '_' || (target.registerClass(name) ?? target.bank(name)) !== undefined
   );
+}
+
+function wouldServe(fn: MachineFunction, register: VirtualRegister, name: string): boolean {
+  const registerClass = fn.target.registerClass(name);
+  if (registerClass !== undefined) return registerClass.allocatable && suitsEveryMention(fn, register, registerClass);
+  const isGeneric = name === '_' || fn.target.bank(name) !== undefined;
+  const needsClass = ({ slot, subReg }: RegisterOperand): boolean =>
+    (subReg ?? (slot && fn.subtarget.slotClass(slot))) !== undefined;
+  return !isGeneric || (register.type !== undefined && !register.mentions().some(needsClass));
 }
 
 function annotateAll(register: VirtualRegister, text: string): Fix {

@@ -1,8 +1,8 @@
 import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
-import type { Rule, RuleContext } from '../../rule';
+import type { LowLevelType } from '../../../syntax/body/nodes';
+import type { Fix, Rule, RuleContext } from '../../rule';
 import { oncePerRun } from '../facts';
-import { replaceText } from '../fixes';
 
 const reported = oncePerRun(() => new Set<VirtualRegister>());
 
@@ -37,6 +37,17 @@ function checkAnnotation(context: RuleContext, operand: RegisterOperand): void {
   context.report(span, `\`%${name}\` already has the type \`${type.text}\`, so it cannot be \`${written.type.text}\``, {
     related: origin === undefined ? [] : [{ ...origin.span, message: `\`%${name}\` is \`${type.text}\`` }],
     culprit: register,
-    fixes: () => [replaceText(span, type.text)],
+    fixes: () => [type, written.type].map((each) => retypeAll(register, each)),
   });
+}
+
+function retypeAll(register: VirtualRegister, type: LowLevelType): Fix {
+  const edits = register
+    .mentions()
+    .flatMap(({ parent, syntax }) =>
+      syntax?.type === undefined || syntax.type.type === type
+        ? []
+        : [{ ...parent.spanOf(syntax.type), text: type.text }],
+    );
+  return { title: `Make \`%${register.name}\` \`${type.text}\` everywhere`, safety: 'unsafe', edits };
 }

@@ -65,6 +65,13 @@ describe('missing-successor', () => {
     );
   });
 
+  it('can send the branch to the listed successor', () => {
+    checkFix(/Branch to/, {
+      before: blocks('successors: %bb.1', 'S_BRANCH ‸%bb.2'),
+      after: blocks('successors: %bb.1', 'S_BRANCH %bb.1'),
+    });
+  });
+
   it('adds the successor, or puts it in the place of a stale one', () => {
     checkFix(/Add/, {
       before: blocks('successors: %bb.1', IF_TO_2.replace('%', '‸%')),
@@ -146,6 +153,13 @@ describe('PHIs', () => {
     const after = join('%1:vgpr_32 = PHI %0, %bb.0, %0, %bb.1');
     checkFix(/Change to `%bb.1`/, { before: join('%1:vgpr_32 = PHI %0, %bb.0, %0, ‸%bb.2'), after });
     checkFix(/Remove the input/, { before: join('%1:vgpr_32 = PHI %0, %bb.0, %0, ‸%bb.2, %0, %bb.1'), after });
+  });
+
+  it('are mended together', () => {
+    checkFix(/Change to `%bb.1`/, {
+      before: join('%1:vgpr_32 = PHI %0, %bb.0, %0, ‸%bb.2', '%2:vgpr_32 = PHI %0, %bb.2, %0, %bb.0'),
+      after: join('%1:vgpr_32 = PHI %0, %bb.0, %0, %bb.1', '%2:vgpr_32 = PHI %0, %bb.1, %0, %bb.0'),
+    });
   });
 
   it('need liveness, unless every input is undef', () => {

@@ -108,6 +108,18 @@ describe('extra-operand', () => {
     assert.equal(severity('S_NOP 0, «1, 2»', '15'), 'error');
   });
 
+  it('points at the operand that is out of place', () => {
+    checkRule('extra-operand', '$vgpr0 = DS_READ_B32_gfx9 undef $vgpr0, «undef $vgpr1», 16, 0, implicit $exec');
+    checkRule('extra-operand', '$vgpr0 = DS_READ_B32_gfx9 «0», undef $vgpr0, 16, 0, implicit $exec');
+  });
+
+  it('supplies a forgotten `implicit`', () => {
+    checkFix(/implicit/, {
+      before: '$vgpr0 = V_MOV_B32_e32 0, ‸$exec',
+      after: '$vgpr0 = V_MOV_B32_e32 0, implicit $exec',
+    });
+  });
+
   it('removes them', () => {
     checkFix(/Remove/, {
       before: '$vgpr0 = V_MOV_B32_e32 0, ‸1, 2, implicit $exec',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { checkFix, checkRule } from '../../../support/checks';
+import { checkFix, checkNoFix, checkRule } from '../../../support/checks';
 
 describe('missing-class', () => {
   it('reports a register once, however often it is used', () => {
@@ -61,6 +61,11 @@ describe('conflicting-class', () => {
     checkRule('conflicting-class', '%0:«sgpr»(s32) = G_IMPLICIT_DEF', { header: 'registers: [{ id: 0, class: _ }]' });
   });
 
+  it('does not offer a class that an operand rejects', () => {
+    checkNoFix(/`vgpr_32` everywhere/, '%0:sreg_32 = S_MOV_B32 0\nKILL %0:‸vgpr_32');
+    checkNoFix(/`_` everywhere/, '%0:sreg_32 = S_MOV_B32 0\nKILL %0:‸_');
+  });
+
   it('can settle on either class', () => {
     const before = 'name: f\nregisters: [{ id: 0, class: sreg_32 }]\nbody: |\n  bb.0:\n    %0:‸sgpr_32 = IMPLICIT_DEF';
     checkFix(/`sreg_32` everywhere/, { before, after: before.replace('‸sgpr', 'sreg') });
@@ -103,7 +108,11 @@ describe('conflicting-type', () => {
     checkRule('conflicting-type', '%0:_(s32) = G_IMPLICIT_DEF\n$vgpr0 = COPY %0(«p3»)\n$vgpr1 = COPY %0(p3)');
   });
 
-  it('offers the first type', () => {
+  it('offers either type', () => {
+    checkFix(/p3/, {
+      before: '%0:_(s32) = G_IMPLICIT_DEF\n$vgpr0 = COPY %0(‸p3)',
+      after: '%0:_(p3) = G_IMPLICIT_DEF\n$vgpr0 = COPY %0(p3)',
+    });
     checkFix(/s32/, {
       before: '%0:_(s32) = G_IMPLICIT_DEF\n$vgpr0 = COPY %0(‸p3)',
       after: '%0:_(s32) = G_IMPLICIT_DEF\n$vgpr0 = COPY %0(s32)',
