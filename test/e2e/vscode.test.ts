@@ -23,7 +23,10 @@ function largeFunction(blockCount) {
 
 async function openKernel() {
   await code.openFile('kernel.mir');
+  await page.keyboard.press('Control+Home');
   await code.editor.locator('.squiggly-info').first().waitFor({ state: 'attached' });
+  // The lens moves the lines below it, and with them whatever a test is about to click.
+  await code.editor.locator('.codelens-decoration a').first().waitFor({ state: 'attached' });
 }
 
 async function hover(marked, text) {
@@ -152,7 +155,7 @@ describe('VS Code', () => {
     it('jumps from the code lens to the peak of pressure', async () => {
       await openKernel();
       await code.editor.locator('.codelens-decoration a', { hasText: 'VGPR' }).first().click();
-      await code.statusItem(/Ln (1|2)\d,/).waitFor();
+      await code.waitForCursorOn(21);
     });
 
     it('previews a pass as a diff, and leaves the file alone', async () => {
