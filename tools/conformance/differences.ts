@@ -3,7 +3,7 @@ import type { MachineFunction } from '../../server/ir/function';
 import type { Pass } from '../../server/passes/pass';
 import { findBehaviourChange, Unsupported } from '../../test/support/interpreter/index';
 import { findDeliberateCause } from './deliberate';
-import { linesOnlyIn } from './listing';
+import { differingLines } from './listing';
 import type { Result } from './tally';
 
 interface Output {
@@ -26,8 +26,7 @@ export function classifyDifference(difference: Difference): { result: Result; ev
   if (ourChange !== undefined) return { result: 'different', evidence: `we change the behaviour: ${ourChange}` };
   const theirChange = behaviourChange(input, theirs.fn);
   if (theirChange !== undefined) return { result: 'llcMiscompiles', evidence: theirChange };
-  const differing = linesOnlyIn(ours.listing, theirs.listing).concat(linesOnlyIn(theirs.listing, ours.listing));
-  const cause = findDeliberateCause(difference.pass, input, differing);
+  const cause = findDeliberateCause(difference.pass, input, differingLines(ours.listing, theirs.listing));
   if (cause !== undefined) return { result: 'deliberate', evidence: cause };
   const complaint = difference.findUnreadable();
   return { result: complaint === undefined ? 'different' : 'llcFails', evidence: complaint };

@@ -32,16 +32,10 @@ export function sameListing(a: readonly string[] = [], b: readonly string[] = []
   return a.length === b.length && a.every((line, index) => line === b[index]);
 }
 
-/** The lines of `listing` that `other` lacks, whatever their registers are numbered. */
-export function linesOnlyIn(listing: readonly string[], other: readonly string[]): string[] {
-  const shape = (line: string): string => line.replace(/%\d+/g, '%');
-  const unmatched = new Map<string, number>();
-  for (const line of other) unmatched.set(shape(line), (unmatched.get(shape(line)) ?? 0) + 1);
-  return listing.filter((line) => {
-    const left = unmatched.get(shape(line)) ?? 0;
-    unmatched.set(shape(line), left - 1);
-    return left <= 0;
-  });
+/** The lines that only one side has, whatever their registers; if there are none, those that differ in a register. */
+export function differingLines(a: readonly string[], b: readonly string[]): string[] {
+  const lines = linesOnlyIn(a, b).concat(linesOnlyIn(b, a));
+  return lines.length > 0 ? lines : a.filter((line, index) => line !== b[index]);
 }
 
 /** A few lines of each side, from the first that differs. */
@@ -51,4 +45,15 @@ export function excerpt(theirs: readonly string[], ours: readonly string[]): str
   const show = (label: string, lines: readonly string[]): string[] =>
     lines.slice(start, start + 3).map((line) => `${label} ${line}`);
   return [...show('llc: ', theirs), ...show('ours:', ours)];
+}
+
+function linesOnlyIn(listing: readonly string[], other: readonly string[]): string[] {
+  const shape = (line: string): string => line.replace(/%\d+/g, '%');
+  const unmatched = new Map<string, number>();
+  for (const line of other) unmatched.set(shape(line), (unmatched.get(shape(line)) ?? 0) + 1);
+  return listing.filter((line) => {
+    const left = unmatched.get(shape(line)) ?? 0;
+    unmatched.set(shape(line), left - 1);
+    return left <= 0;
+  });
 }

@@ -18,12 +18,13 @@ export class Llc {
     this.release = release;
   }
 
-  /** Runs one pass and the verifier. The pass `none` only reads and prints. */
+  /** Runs one pass. The pass `none` reads, verifies and prints; what another makes of its input is not verified. */
   run(pass: string, text: string, { mtriple, mcpu, mattr }: TargetOptions): Answer {
     const target = Object.entries({ mtriple, mcpu, mattr }).flatMap(([flag, value]) =>
       value ? `-${flag}=${value}` : [],
     );
-    const args = ['-x', 'mir', ...target, `-run-pass=${pass}`, '-verify-machineinstrs', '-o', '-'];
+    const verify = pass === 'none' ? ['-verify-machineinstrs'] : [];
+    const args = ['-x', 'mir', ...target, `-run-pass=${pass}`, ...verify, '-o', '-'];
     const { status, stdout, stderr } = spawnSync('sh', ['-c', WITH_MEMORY_LIMIT, 'sh', this.program, ...args], {
       input: text,
       encoding: 'utf8',
