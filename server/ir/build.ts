@@ -164,8 +164,7 @@ class Builder {
   }
 
   private start(opcode: Opcode, statement: InstructionStatement, offset: number): Instruction {
-    const instruction = new Instruction(this.fn.instructions.length, opcode);
-    instruction.syntax = statement;
+    const instruction = new Instruction(this.fn.instructions.length, opcode, statement);
     instruction.offset = offset;
     instruction.memory = statement.memory;
     return instruction;

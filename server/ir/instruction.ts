@@ -32,16 +32,20 @@ export class Instruction {
    * classes and types and repeat in the same way. What depends on nothing else needs working out only once.
    */
   twin: Instruction | undefined = undefined;
-  /** Absent if a pass made it. */
-  syntax: InstructionStatement | undefined = undefined;
   /** Where its statement starts in the document, or where a made one will be written. */
   offset = 0;
 
-  /** Parsed instructions have dense ids in file order; made ones follow. */
+  /** Whether its text has a syntax error or an unknown opcode, so that its operands may be incomplete. */
+  readonly isBroken: boolean;
+
+  /** Parsed instructions have dense ids in file order; made ones follow, and have no `syntax`. */
   constructor(
     readonly id: number,
     public opcode: Opcode,
-  ) {}
+    readonly syntax: InstructionStatement | undefined = undefined,
+  ) {
+    this.isBroken = !opcode.known || syntax?.problem !== undefined;
+  }
 
   /** Turns a span of its statement into one of the document. */
   spanOf(span: Span): Span {
@@ -54,11 +58,6 @@ export class Instruction {
 
   get opcodeSpan(): Span {
     return this.spanOf(this.syntax?.opcode ?? { start: 0, end: 0 });
-  }
-
-  /** Whether its text has a syntax error or an unknown opcode, so that its operands may be incomplete. */
-  get isBroken(): boolean {
-    return !this.opcode.known || this.syntax?.problem !== undefined;
   }
 
   get isBundleHeader(): boolean {

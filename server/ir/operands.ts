@@ -67,11 +67,11 @@ export class RegisterOperand extends OperandBase<RegisterSyntax> {
   }
 
   get isDef(): boolean {
-    return this.has(RegisterFlag.Def);
+    return (this.flags & RegisterFlag.Def) !== 0;
   }
 
   get isImplicit(): boolean {
-    return this.has(RegisterFlag.Implicit);
+    return (this.flags & RegisterFlag.Implicit) !== 0;
   }
 
   /** Whether it needs the register's value. A def of a part does, as it keeps the other parts. */

@@ -7,14 +7,14 @@ const MAX_OPERANDS = 16;
 
 /** Sets `twin` where an instruction matches the first of its form. `repeats` holds such pairs, one after the other. */
 export function* findTwins(repeats: readonly Instruction[]): Steps {
-  const virtualIndices = new Map<Instruction, number[]>();
+  const virtualIndices = new Map<Instruction, number[] | undefined>();
   for (let index = 0; index < repeats.length; index += 2) {
     const instruction = repeats[index] as Instruction;
     const model = repeats[index + 1] as Instruction;
-    let indices = virtualIndices.get(model);
-    if (indices === undefined) virtualIndices.set(model, (indices = virtualIndicesOf(model)));
-    if (standsFree(instruction) && standsFree(model) && haveLikeRegisters(instruction, model, indices))
-      instruction.twin = model;
+    if (!virtualIndices.has(model))
+      virtualIndices.set(model, mayHaveTwins(model) ? virtualIndicesOf(model) : undefined);
+    const indices = instruction.bundle === undefined ? virtualIndices.get(model) : undefined;
+    if (indices !== undefined && haveLikeRegisters(instruction, model, indices)) instruction.twin = model;
     if (index % (8 * SLICE) === 0) yield;
   }
 }
@@ -26,7 +26,7 @@ function virtualIndicesOf({ operands }: Instruction): number[] {
 }
 
 /** What holds for a PHI, or in a bundle, depends on the neighbours. */
-function standsFree({ bundle, syntax, isPhi, operands }: Instruction): boolean {
+function mayHaveTwins({ bundle, syntax, isPhi, operands }: Instruction): boolean {
   return bundle === undefined && syntax?.brace === undefined && !isPhi && operands.length <= MAX_OPERANDS;
 }
 

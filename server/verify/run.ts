@@ -3,7 +3,8 @@ import type { Instruction } from '../ir/instruction';
 import { SLICE, type Steps } from '../ir/steps';
 import type { Span } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
-import type { Opcode, Subtarget, Target } from '../target/model';
+import type { Subtarget, Target } from '../target/model';
+import { perOpcode } from '../target/per-opcode';
 import { logFault } from './faults';
 import type { Finding, FindingDetails, Rule, RuleContext } from './rule';
 
@@ -77,7 +78,10 @@ class StagePlan {
   readonly checksInstructions: boolean;
   readonly blockRules: readonly Rule[];
   readonly functionRules: readonly Rule[];
-  private readonly byOpcode = new WeakMap<Opcode, InstructionRules>();
+  readonly instructionRules = perOpcode((opcode): InstructionRules => {
+    const all = this.rules.filter((rule) => rule.checkInstruction !== undefined && rule.appliesTo?.(opcode) !== false);
+    return { all, wider: all.filter((rule) => rule.local !== true) };
+  });
 
   constructor(
     readonly stage: Rule['stage'],
@@ -88,17 +92,6 @@ class StagePlan {
     this.functionRules = rules.filter(
       (rule) => rule.checkFunction !== undefined || rule.checkFunctionInSteps !== undefined,
     );
-  }
-
-  instructionRules(opcode: Opcode): InstructionRules {
-    let rules = this.byOpcode.get(opcode);
-    if (rules === undefined) {
-      const all = this.rules.filter(
-        (rule) => rule.checkInstruction !== undefined && rule.appliesTo?.(opcode) !== false,
-      );
-      this.byOpcode.set(opcode, (rules = { all, wider: all.filter((rule) => rule.local !== true) }));
-    }
-    return rules;
   }
 }
 

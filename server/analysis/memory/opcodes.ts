@@ -1,5 +1,6 @@
 // What an AMDGPU memory opcode's traits and name tell about its access.
 import type { Opcode } from '../../target/model';
+import { perOpcode } from '../../target/per-opcode';
 
 export const DWORD_BYTES = 4;
 /** The offsets of an ST64 opcode count this many elements. */
@@ -24,13 +25,7 @@ const LOAD_OR_STORE = /^(?:S_(?:BUFFER_|SCRATCH_)?|BUFFER_|FLAT_|GLOBAL_|SCRATCH
 const DS_READ_OR_WRITE = /^DS_(?:READ|WRITE)(2(?:ST64)?)?_[BIU](\d+)/;
 const LDS_DMA = /^(?:BUFFER|GLOBAL|SCRATCH|CLUSTER)_(?:LOAD|STORE)\w*_LDS/;
 
-const described = new WeakMap<Opcode, MemoryOpcode>();
-
-export function memoryOpcode(opcode: Opcode): MemoryOpcode {
-  let description = described.get(opcode);
-  if (description === undefined) described.set(opcode, (description = describe(opcode)));
-  return description;
-}
+export const memoryOpcode = perOpcode(describe);
 
 function describe(opcode: Opcode): MemoryOpcode {
   const name = opcode.canonical;

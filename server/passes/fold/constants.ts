@@ -3,6 +3,7 @@ import type { Instruction } from '../../ir/instruction';
 import { immediate, sameValue, type Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
+import type { Opcode } from '../../target/model';
 import { sharedClass, type Folder } from './folder';
 import { isBundled, knownValue, producerOf, soleResult } from './moves';
 import type { Rewrite } from './outcome';
@@ -35,6 +36,7 @@ const IDENTITIES: Readonly<Record<string, { readonly neutral: number; readonly a
   XOR_B32: { neutral: 0 },
 };
 const LOGIC = /^(?:S_(\w+_[BI]32)|V_(\w+_[BI]32)_e(?:32|64))$/;
+const MASKS: ReadonlySet<string> = new Set(['V_AND_B32_e32', 'V_AND_B32_e64']);
 const SELECTS: ReadonlySet<string> = new Set(['V_CNDMASK_B32_e32', 'V_CNDMASK_B32_e64', 'V_CNDMASK_B64_PSEUDO']);
 
 const LOW_HALF = 0xffffn;
@@ -80,10 +82,13 @@ export function foldSelect(folder: Folder, instruction: Instruction): Rewrite | 
   return areEqual ? becomes(folder, instruction, first, 'copy') : undefined;
 }
 
+export function isSelectOrMask({ canonical }: Opcode): boolean {
+  return SELECTS.has(canonical) || MASKS.has(canonical);
+}
+
 /** A mask of the low half of a 16-bit result whose upper half is zero already. */
 export function foldMask(folder: Folder, instruction: Instruction): Rewrite | undefined {
-  const { canonical } = instruction.opcode;
-  if (canonical !== 'V_AND_B32_e32' && canonical !== 'V_AND_B32_e64') return undefined;
+  if (!MASKS.has(instruction.opcode.canonical)) return undefined;
   if (knownValue(instruction.operand('src0')) !== LOW_HALF || folder.copy.fn.partial) return undefined;
   const input = instruction.register('src1')?.virtualRegister;
   const producer = input && producerOf(input);

@@ -2,7 +2,7 @@
 import type { Instruction } from '../../ir/instruction';
 import { immediate, type Operand, type RegisterOperand } from '../../ir/operands';
 import type { Register, VirtualRegister } from '../../ir/virtual-register';
-import type { SubRegIndex } from '../../target/model';
+import type { Opcode, SubRegIndex } from '../../target/model';
 
 const MOVES: ReadonlySet<string> = new Set([
   ...['COPY', 'WWM_COPY', 'S_MOV_B32', 'S_MOV_B64', 'S_MOV_B64_IMM_PSEUDO', 'V_MOV_B64_PSEUDO'],
@@ -21,6 +21,10 @@ export interface Source {
   readonly result: VirtualRegister;
   /** A constant, a virtual register or a constant physical one. */
   readonly value: Operand;
+}
+
+export function passesValuesOn({ canonical }: Opcode): boolean {
+  return MOVES.has(canonical) || canonical === 'REG_SEQUENCE';
 }
 
 export function sourceOf(move: Instruction | undefined): Source | undefined {

@@ -172,3 +172,7 @@ function findModeBlocker({ copy: { fn }, subtarget }: Folder, user: Instruction,
   const denormals = type === 'F32' ? 'fp32-output-denormals' : 'fp64-fp16-output-denormals';
   return isOn(denormals) ? refuse(`\`${denormals}: false\` in the mode of machineFunctionInfo`) : undefined;
 }
+
+export function mayBeOutputModifier({ canonical }: Opcode): boolean {
+  return MAXIMUM.test(canonical) || SCALING.test(canonical);
+}

@@ -1,6 +1,7 @@
 // The opcodes that can merge, and what each becomes when it grows.
 import { imageAddressNames } from '../../analysis/memory/location';
 import type { Opcode } from '../../target/model';
+import { perOpcode } from '../../target/per-opcode';
 
 export interface Shape {
   readonly kind: 'ds' | 'scalar' | 'buffer' | 'typed' | 'image' | 'flat';
@@ -23,15 +24,8 @@ const TYPED = new RegExp(`^(TBUFFER_(?:LOAD|STORE))_FORMAT_(X|XY|XYZ|XYZW)${BUFF
 const FLAT = /^(GLOBAL|FLAT)_(LOAD|STORE)_DWORD(?:X([234]))?(_SADDR)?$/;
 const BUFFER_ADDRESS = ['vaddr', 'srsrc', 'soffset'];
 
-const shapes = new WeakMap<Opcode, Shape | null>();
-
 /** Nothing for an opcode that never merges. */
-export function shapeOf(opcode: Opcode): Shape | undefined {
-  if (!opcode.is.mayLoad && !opcode.is.mayStore) return undefined;
-  let shape = shapes.get(opcode);
-  if (shape === undefined) shapes.set(opcode, (shape = classify(opcode) ?? null));
-  return shape ?? undefined;
-}
+export const shapeOf = perOpcode((opcode) => (opcode.is.mayLoad || opcode.is.mayStore ? classify(opcode) : undefined));
 
 /** LLVM 22's name for a scalar, buffer or flat opcode at another width, without any `_ec`. */
 export function nameAtWidth({ canonical }: Opcode, width: number): string {

@@ -22,6 +22,9 @@ export interface Section {
 }
 
 export function barrierCause(instruction: Instruction): BarrierCause | undefined {
+  const { is, known } = instruction.opcode;
+  const isPlain = known && !is.targetIndependent && !is.call && !is.sideEffects && !instruction.isBundleHeader;
+  if (isPlain && !is.mayLoad && !is.mayStore) return undefined;
   if (anyInBundle(instruction, isCall)) return 'call';
   if (hasSideEffects(instruction) || !instruction.opcode.known) return 'side-effects';
   if (!mayLoad(instruction) && !mayStore(instruction)) return undefined;

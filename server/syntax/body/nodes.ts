@@ -43,17 +43,17 @@ export interface TypeSyntax extends Span {
   readonly type: LowLevelType;
 }
 
-export const RegisterFlag = {
-  Def: 1,
-  Implicit: 2,
-  Dead: 4,
-  Killed: 8,
-  Undef: 16,
-  Internal: 32,
-  EarlyClobber: 64,
-  DebugUse: 128,
-  Renamable: 256,
-} as const;
+export enum RegisterFlag {
+  Def = 1,
+  Implicit = 2,
+  Dead = 4,
+  Killed = 8,
+  Undef = 16,
+  Internal = 32,
+  EarlyClobber = 64,
+  DebugUse = 128,
+  Renamable = 256,
+}
 
 export interface RegisterSyntax extends Span {
   readonly kind: 'register';
@@ -184,14 +184,14 @@ export interface MemoryMetadata {
   readonly node: Numeral;
 }
 
-export const MemoryFlag = {
-  Load: 1,
-  Store: 2,
-  Volatile: 4,
-  NonTemporal: 8,
-  Dereferenceable: 16,
-  Invariant: 32,
-} as const;
+export enum MemoryFlag {
+  Load = 1,
+  Store = 2,
+  Volatile = 4,
+  NonTemporal = 8,
+  Dereferenceable = 16,
+  Invariant = 32,
+}
 
 /** What a memory operand says. A pass makes a new one by changing a copy; only parsed ones have a `source`. */
 export interface MemoryOperand {

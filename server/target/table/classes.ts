@@ -49,6 +49,7 @@ class TableClass implements RegisterClass {
   private memberFlags: Uint8Array | undefined = undefined;
   private subclassList: readonly number[] | undefined = undefined;
   private subclassFlags: Uint8Array | undefined = undefined;
+  private commonSubclasses: Map<number, number> | undefined;
   private subclassesByPart: Map<number, number> | undefined = undefined;
   /** Hidden from inspection, which would print the whole table with every failed assertion. */
   readonly #table: ClassTable;
@@ -81,8 +82,12 @@ class TableClass implements RegisterClass {
 
   commonSubclass(other: RegisterClass): RegisterClass | undefined {
     if (other === this) return this;
-    const theirs = this.#table.at(other.id);
-    return this.#table.optional(this.subclassIds().find((id) => theirs.hasSubclassId(id)) ?? -1);
+    let found = (this.commonSubclasses ??= new Map<number, number>()).get(other.id);
+    if (found === undefined) {
+      const theirs = this.#table.at(other.id);
+      this.commonSubclasses.set(other.id, (found = this.subclassIds().find((id) => theirs.hasSubclassId(id)) ?? -1));
+    }
+    return this.#table.optional(found);
   }
 
   subclassWithSubReg(index: SubRegIndex): RegisterClass | undefined {

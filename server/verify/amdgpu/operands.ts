@@ -3,22 +3,17 @@ import type { Instruction } from '../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import type { Opcode, Subtarget, ValueType } from '../../target/model';
+import { perOpcode } from '../../target/per-opcode';
 import type { Fix } from '../rule';
 
 /** Earlier releases changed their minds several times on which 16-bit and packed values are inline. */
 const SETTLED_NARROW_CONSTANTS_SINCE = 19;
 const SOURCE_NAMES = ['src0', 'src1', 'src2', 'src0X', 'vsrc1X', 'src0Y', 'vsrc1Y'];
-const sourceIndicesByOpcode = new WeakMap<Opcode, readonly number[]>();
 
 /** The positions of an ALU opcode's sources. */
-export function sourceIndices(opcode: Opcode): readonly number[] {
-  let indices = sourceIndicesByOpcode.get(opcode);
-  if (indices === undefined) {
-    indices = SOURCE_NAMES.map((name) => opcode.slotIndex(name)).filter((index) => index >= 0);
-    sourceIndicesByOpcode.set(opcode, indices);
-  }
-  return indices;
-}
+export const sourceIndices = perOpcode((opcode): readonly number[] =>
+  SOURCE_NAMES.map((name) => opcode.slotIndex(name)).filter((index) => index >= 0),
+);
 
 /** Whether a source surely needs a literal: a symbol, or an immediate that is not inline. */
 export function isLiteral(operand: Operand, subtarget: Subtarget): boolean {

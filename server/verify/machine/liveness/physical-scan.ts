@@ -56,7 +56,7 @@ class Scan implements PhysicalLiveness {
       for (let first = block.first; first !== undefined && !this.blind;) {
         let end = first.next;
         while (end?.bundle === first) end = end.next;
-        this.step(first, end);
+        if (end !== first.next || !this.changesNothing(first)) this.step(first, end);
         first = end;
         if (++work % SLICE === 0) yield;
       }
@@ -82,6 +82,20 @@ class Scan implements PhysicalLiveness {
         this.unprovided.set(block, (this.unprovided.get(block) ?? new Map()).set(register, state));
       }
     }
+  }
+
+  /** Most instructions before allocation only read a register that is live, such as `$exec`. */
+  private changesNothing(instruction: Instruction): boolean {
+    const { operands } = instruction;
+    for (let index = operands.length - 1; index >= 0; index--) {
+      const operand = operands[index] as Operand;
+      if (operand.kind === 'symbolic') return false;
+      if (operand.kind !== 'register' || operand.register.virtual) continue;
+      const { flags, register } = operand;
+      if ((flags & ~RegisterFlag.Implicit) !== 0 || register.name === 'vcc' || this.states.get(register) !== true)
+        return false;
+    }
+    return !this.context.isFaulty(instruction);
   }
 
   /** A bundle, from `first` up to `end`, is one step: all its reads, then all that it ends, then all that it defines. */

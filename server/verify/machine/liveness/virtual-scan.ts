@@ -39,20 +39,28 @@ export class VirtualScan {
   readonly needs = new Map<VirtualRegister, Need[]>();
   private readonly effects: (BlockEffect | undefined)[];
 
+  private readonly ignored: Uint8Array;
+
   constructor(private readonly context: RuleContext) {
+    this.ignored = new Uint8Array(context.fn.registers.size);
     this.effects = new Array<BlockEffect | undefined>(context.fn.registers.size).fill(undefined);
   }
 
   *run(): Steps<this> {
+    const { registers, instructions } = this.context.fn;
+    const involved = new Uint8Array(instructions.length);
     let work = 0;
-    for (const block of this.context.fn.blocks) {
-      for (let first = block.first; first !== undefined;) {
-        let end = first.next;
-        while (end?.bundle === first) end = end.next;
-        this.step(first, end);
-        first = end;
-        if (++work % SLICE === 0) yield;
-      }
+    for (const register of registers.values()) {
+      if (isPlainlyLocal(register)) this.ignored[register.id] = 1;
+      else for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
+      if (++work % SLICE === 0) yield;
+    }
+    for (let id = involved.indexOf(1); id >= 0; id = involved.indexOf(1, id + 1)) {
+      const first = instructions[id] as Instruction;
+      let end = first.next;
+      while (end?.bundle === first) end = end.next;
+      this.step(first, end);
+      if (++work % SLICE === 0) yield;
     }
     return this;
   }
@@ -88,7 +96,7 @@ export class VirtualScan {
   }
 
   private read(read: RegisterOperand, register: VirtualRegister): void {
-    if (register.defs.count === 0 || register.className === undefined) return;
+    if (register.defs.count === 0 || register.className === undefined || this.ignored[register.id] === 1) return;
     const { parent } = read;
     const effect = this.effectOf(register, parent.block);
     if (parent.isPhi) {
@@ -128,4 +136,23 @@ export class VirtualScan {
     if (earlier?.block === block) return earlier;
     return (this.effects[id] = { block, live: false, ender: undefined, kill: undefined, needed: false, earlier });
   }
+}
+
+/** Most registers have one def and are read only below it in its block, with no flag to end them. None can be at fault. */
+function isPlainlyLocal({ defs, uses }: VirtualRegister): boolean {
+  const def = defs.first;
+  if (def === undefined || defs.count > 1 || def.flags !== RegisterFlag.Def || def.subReg !== undefined) return false;
+  const { block, id } = def.parent;
+  for (let use = uses.first; use !== undefined; use = use.next) {
+    const user = use.parent;
+    if (
+      user.block !== block ||
+      user.id <= id ||
+      user.bundle !== undefined ||
+      user.isPhi ||
+      (use.flags & RegisterFlag.Killed) !== 0
+    )
+      return false;
+  }
+  return true;
 }
