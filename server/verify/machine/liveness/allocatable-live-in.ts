@@ -8,6 +8,7 @@ export const allocatableLiveIn: Rule = {
   severity: 'error',
   stage: 'verifier',
   restsOnTables: true,
+  perSubtarget: true,
   docs: {
     what: 'In a function with PHIs, a block other than the entry has an allocatable register as a live-in.',
     why: 'Until PHIs are eliminated, values cross blocks in virtual registers. Landing pads are exempt.',
