@@ -37,5 +37,5 @@ export const missingExec: Rule = {
 
 function readsExec({ is, canonical, implicitUses }: Opcode): boolean {
   if (is.targetIndependent || is.preISel || is.SALU || is.SMRD || IGNORES_EXEC.test(canonical)) return false;
-  return implicitUses.some((register) => register.name === 'exec');
+  return is.VALU || implicitUses.some((register) => register.name === 'exec');
 }

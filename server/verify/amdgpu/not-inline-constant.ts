@@ -3,8 +3,9 @@ import type { Rule } from '../rule';
 import { shown, slotLabel } from '../wording';
 import { isLiteral } from './operands';
 
-/** The verifier lets anything through in packed and bf16 slots. */
-const CHECKED_TYPES: ReadonlySet<ValueType | undefined> = new Set([
+const PACKED_CHECKED_SINCE = 22;
+/** Before that, the verifier let anything through in packed and bf16 slots. */
+const PLAIN_TYPES: ReadonlySet<ValueType | undefined> = new Set([
   'i16',
   'i32',
   'i64',
@@ -33,6 +34,7 @@ export const notInlineConstant: Rule = {
     for (const operand of instruction.operands) {
       const { slot } = operand;
       if (operand.kind === 'register' || slot === undefined || !takesOnlyInline(slot)) continue;
+      if (context.target.release < PACKED_CHECKED_SINCE && !PLAIN_TYPES.has(slot.valueType)) continue;
       if (operand.kind === 'immediate' && !isLiteral(operand, context.subtarget)) continue;
       const floats = slot.valueType === 'i16' ? '' : ', or the bits of ±0.5, ±1, ±2 or ±4';
       const takes = slot.valueType === 'barrierId' ? 'an inline constant' : 'a register or an inline constant';
@@ -45,5 +47,6 @@ export const notInlineConstant: Rule = {
 };
 
 function takesOnlyInline({ kind, valueType }: OperandSlot): boolean {
-  return (kind === 'inline' || kind === 'accumulator') && CHECKED_TYPES.has(valueType);
+  // The 64-bit move to either vector file is split later, and the verifier leaves its source alone.
+  return (kind === 'inline' || kind === 'accumulator') && valueType !== 'av64';
 }

@@ -24,11 +24,9 @@ export const invalidShuffle: Rule = {
     if (!result || !source || mask?.kind !== 'symbolic' || mask.node.kind !== 'shuffleMask') return;
     if (release < CHECKED_SINCE) return;
     if (release >= SCALARS_REJECTED_SINCE && !(isVector(typeOf(result)) && isVector(typeOf(source)))) {
-      return reportNeed(
-        context,
-        isVector(typeOf(result)) ? source : result,
-        `a vector from LLVM ${SCALARS_REJECTED_SINCE} on`,
-      );
+      return reportNeed(context, isVector(typeOf(result)) ? source : result, 'a vector', {
+        outlawedIn: SCALARS_REJECTED_SINCE,
+      });
     }
     if (elementOf(typeOf(result)) !== elementOf(typeOf(source))) {
       return reportNeed(context, result, `the elements of its sources (${stated(source)})`);

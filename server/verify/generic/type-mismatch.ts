@@ -48,10 +48,7 @@ function reportOddOne(context: RuleContext, first: TypedOperand, other: TypedOpe
   const [odd, model] = outvoted ? [first, other] : [other, first];
   // Where only two disagree, the source's type has passed its own def, and the result's is new.
   const suspect = rest.length === 1 && first.isDef ? first : odd;
-  reportNeed(
-    context,
-    odd,
-    `the type of ${model.isDef ? 'the result' : `operand ${model.index}`} (${stated(model)})`,
+  reportNeed(context, odd, `the type of ${model.isDef ? 'the result' : `operand ${model.index}`} (${stated(model)})`, {
     suspect,
-  );
+  });
 }

@@ -3,7 +3,7 @@ import type { Instruction } from '../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import type { LowLevelType } from '../../syntax/body/nodes';
 import { typeBits } from '../../syntax/body/types';
-import type { Opcode } from '../../target/model';
+import { NEWEST_RELEASE, type Opcode } from '../../target/model';
 import type { RuleContext } from '../rule';
 import { shown, slotLabel } from '../wording';
 
@@ -70,15 +70,26 @@ export function stated(operand: TypedOperand): string {
   return `${shown(operand)} is \`${typeOf(operand).text}\``;
 }
 
-/**
- * Reports that `operand` needs to be something else, and links the def that gave it its type.
- * The type of `suspect` is then taken for the slip, so that its other mentions get no errors.
- */
-export function reportNeed(context: RuleContext, operand: Operand, need: string, suspect = operand): void {
+export interface NeedOptions {
+  /** The operand whose type is taken for the slip, so that its other mentions get no errors. */
+  readonly suspect?: Operand;
+  /** The release that outlawed a form which was common before. An older file may show no other sign of its age. */
+  readonly outlawedIn?: number;
+}
+
+/** Reports that `operand` needs to be something else, and links the def that gave it its type. */
+export function reportNeed(
+  context: RuleContext,
+  operand: Operand,
+  need: string,
+  { suspect = operand, outlawedIn }: NeedOptions = {},
+): void {
   const register = operand.kind === 'register' ? operand.virtualRegister : undefined;
   const definition = register?.defs.first;
   const got = register?.type === undefined ? `it is ${shown(operand)}` : stated(operand as TypedOperand);
-  context.report(operand.span, `${slotLabel(operand)} needs ${need}; ${got}`, {
+  const since = outlawedIn === undefined ? '' : `from LLVM ${outlawedIn} on, `;
+  context.report(operand.span, `${since}${slotLabel(operand)} needs ${need}; ${got}`, {
+    severity: outlawedIn !== undefined && mayBeOlder(context) ? 'warning' : undefined,
     culprit: suspect.kind === 'register' ? suspect.virtualRegister : undefined,
     related:
       definition === undefined || definition.parent === operand.parent
@@ -96,4 +107,10 @@ export function checkSameShape(context: RuleContext, operand: TypedOperand, mode
     element === undefined ? 'to be no vector' : `a vector of ${scalable ? 'vscale x ' : ''}${count} elements`;
   reportNeed(context, operand, `${need}, as ${stated(model)}`);
   return false;
+}
+
+/** Detection picks the newest release that fits, and names the newest of all only on proof. */
+function mayBeOlder({ fn, target }: RuleContext): boolean {
+  const origin = fn.context.file.releaseOrigin;
+  return origin === 'default' || (origin === 'detected' && target.release < NEWEST_RELEASE);
 }

@@ -21,6 +21,7 @@ import {
 /** One demand on an instruction's types. It reports and returns false if the demand is not met. */
 type Demand = (context: RuleContext, instruction: Instruction) => boolean;
 
+const INDEX_WIDTHS_CHECKED_SINCE = 19;
 const VECTOR_INDEX_BITS: Partial<Record<Architecture, number>> = { amdgpu: 32, aarch64: 64 };
 
 const pointer = kind(isPointer, 'a pointer');
@@ -37,7 +38,7 @@ const wholeHalves = kind((type) => elementOf(type).scalarBits % 16 === 0, 'a mul
 const ROWS: readonly (readonly [opcodes: string, since: number, ...Demand[]])[] = [
   ['LOAD SEXTLOAD ZEXTLOAD STORE', 9, pointer(1)],
   ['PTR_ADD', 9, pointers(1), numbers(2)],
-  ['PTR_ADD', 19, offsetFitsPointer],
+  ['PTR_ADD', INDEX_WIDTHS_CHECKED_SINCE, offsetFitsPointer],
   ['PTRMASK', 11, pointers(0), numbers(2), sameShape(2, 0)],
   ['ICMP FCMP', 9, sameShape(0, 2)],
   ['SELECT', 9, vectorConditionFits],
@@ -115,7 +116,7 @@ function vectorIndex(index: number): Demand {
     const operand = typedOperand(instruction, index);
     const bits = VECTOR_INDEX_BITS[context.target.architecture];
     if (operand === undefined || bits === undefined || !differ(bitsOf(context, typeOf(operand)), bits)) return true;
-    reportNeed(context, operand, `an index of ${bits} bits on this target`);
+    reportNeed(context, operand, `an index of ${bits} bits on this target`, { outlawedIn: INDEX_WIDTHS_CHECKED_SINCE });
     return false;
   };
 }
@@ -141,6 +142,8 @@ function offsetFitsPointer(context: RuleContext, instruction: Instruction): bool
   const bits = bitsOf(context, elementOf(typeOf(base)));
   // Wider pointers, such as AMDGPU's buffer pointers, are indexed by only a part of their bits.
   if (bits > 64 || !differ(elementOf(typeOf(offset)).scalarBits, bits)) return true;
-  reportNeed(context, offset, `the ${bits} bits of the pointer (${stated(base)})`);
+  reportNeed(context, offset, `the ${bits} bits of the pointer (${stated(base)})`, {
+    outlawedIn: INDEX_WIDTHS_CHECKED_SINCE,
+  });
   return false;
 }

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { checkFix, checkRule } from '../../../support/checks';
 import { NO_LIVENESS, ruleCases } from '../../../support/rule-cases';
 
@@ -158,6 +159,14 @@ describe('fixes for generic instructions', () => {
   it('clears `selected`', () => {
     const file = (value: boolean) => `name: f\nselected: ${value}\nbody: |\n  bb.0:\n    %0:_(s32) = ‸G_IMPLICIT_DEF`;
     checkFix(/selected: false/, { before: file(true), after: file(false) });
+  });
+});
+
+describe('a form that was common until a late release', () => {
+  it('is only a warning where nothing shows the release', () => {
+    const fixture = given('%0:_(s32) = G_EXTRACT_VECTOR_ELT %words, «%long»');
+    assert.equal(checkRule('wrong-type', fixture)[0]!.severity, 'error');
+    assert.equal(checkRule('wrong-type', fixture, { options: { llvm: undefined } })[0]!.severity, 'warning');
   });
 });
 
