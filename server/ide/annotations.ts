@@ -19,6 +19,8 @@ export interface RegisterToken extends Span {
   readonly defines: boolean;
 }
 
+const VAGUE_NAMES = new Set<string | undefined>(['src0', 'simm16']);
+
 export function* inlayHints(snapshot: Snapshot, span: Span): Steps<InlayHint[]> {
   const { operandNames = true, registerSizes = false } = snapshot.options.inlayHints ?? {};
   const hints: InlayHint[] = [];
@@ -58,7 +60,7 @@ export function* registerTokens(snapshot: Snapshot, span: Span): Steps<RegisterT
 /** Names are noise on `COPY` and its like and on a lone source, and wrong where operands are missing from the text. */
 function namesHelp(instruction: Instruction): boolean {
   const { opcode, syntax } = instruction;
-  const isLoneSource = opcode.slots.length - opcode.defCount === 1 && opcode.slots.at(-1)?.name === 'src0';
+  const isLoneSource = opcode.slots.length - opcode.defCount === 1 && VAGUE_NAMES.has(opcode.slots.at(-1)?.name);
   const lacksDefs = syntax?.defCount === 0 && opcode.defCount > 0 && instruction.register(0)?.isDef !== true;
   return !opcode.is.targetIndependent && !isLoneSource && !lacksDefs;
 }

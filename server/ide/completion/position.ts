@@ -18,11 +18,14 @@ export type Position =
 /** The groups hold the closing signs. */
 const QUOTED_OR_COMMENT = /"[^"]*(")?|\/\*.*?(?:(\*\/)|$)/g;
 const OPEN_CALL = /([\w-]{0,20})\([^()]*$/;
+const SLOT_INDEX = /^\d+B\t/;
 const NESTED = /\([^()]*\)/g;
 
 /** `before` is the line up to the word being typed. */
 export function positionAfter(before: string, target: Target): Position {
-  const line = before.replace(QUOTED_OR_COMMENT, (_, quote?: string, close?: string) => ((quote ?? close) ? '' : ';'));
+  const line = before
+    .replace(SLOT_INDEX, '')
+    .replace(QUOTED_OR_COMMENT, (_, quote?: string, close?: string) => ((quote ?? close) ? '' : ';'));
   if (line.includes(';')) return { kind: 'comment' };
   if (line.includes('::')) return { kind: 'memory' };
   const list = /^\s*(liveins|successors):/.exec(line)?.[1];

@@ -1,5 +1,5 @@
 import type { Span } from '../span';
-import { lineEnd, nextLineStart } from '../text';
+import { isLineBreak, lineEnd, nextLineStart } from '../text';
 import { readLabelTail, readLiveIns, readSuccessors } from './block-header';
 import { parseInstruction } from './instruction';
 import { attempt, Token, type Lexer } from './lexer';
@@ -21,7 +21,7 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
   DUMP_HEADER.lastIndex = codeStart;
   // Whether a `#` line is a comment depends on its indent, which the container judges.
   if (text[codeStart] === '#' || (bare && DUMP_HEADER.test(text))) return skipLine(lexer, base, codeStart);
-  if (text.length - base > MAX_LINE_LENGTH && lineEnd(text, base) - base > MAX_LINE_LENGTH) {
+  if (startsLongLine(text, base)) {
     const statement = skipLine(lexer, base, codeStart);
     const message = `this line is longer than the limit of ${MAX_LINE_LENGTH} characters`;
     return { ...statement, comment: undefined, problem: { start: statement.start, end: statement.start + 1, message } };
@@ -42,6 +42,13 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
     return { ...blank(lexer, start), kind: 'successors', items };
   }
   return parseInstructionStatement(lexer, start);
+}
+
+/** A line is measured once, however many statements it holds. */
+function startsLongLine(text: string, offset: number): boolean {
+  if (text.length - offset <= MAX_LINE_LENGTH || (offset > 0 && !isLineBreak(text.charCodeAt(offset - 1))))
+    return false;
+  return lineEnd(text, offset) - offset > MAX_LINE_LENGTH;
 }
 
 function parseInstructionStatement(lexer: Lexer, start: number): Statement {

@@ -22,7 +22,7 @@ function checkHints(hinted: string, inlayHintOptions = {}) {
 describe('inlay hints', () => {
   it('name the operands of target opcodes', () => {
     checkHints(
-      '%1:vgpr_32 = GLOBAL_LOAD_DWORD [vaddr:]%0, [offset:]4, [cpol:]0, implicit $exec\n%2:vgpr_32 = COPY %1\n$sgpr0 = S_MOV_B32 0',
+      '%1:vgpr_32 = GLOBAL_LOAD_DWORD [vaddr:]%0, [offset:]4, [cpol:]0, implicit $exec\n%2:vgpr_32 = COPY %1\n$sgpr0 = S_MOV_B32 0\nS_ENDPGM 0',
     );
   });
   it('name the operands typed so far', () =>

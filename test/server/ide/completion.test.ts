@@ -36,6 +36,12 @@ describe('completion', () => {
     checkOffers('G_INTRINSIC intrinsic(@llvm.amdgcn.worki‸', ['@llvm.amdgcn.workitem.id.x']);
   });
 
+  it('finds the operand after the slot index of a dump', () => {
+    checkOffers('0B\tbb.0:\n16B\t  %0:vgpr_32 = IMPLICIT_DEF\n32B\t  S_BRANCH %‸', ['%bb.0'], ['%0'], {
+      verbatim: true,
+    });
+  });
+
   it('puts the likeliest first', () => {
     assert.deepEqual(complete(`${DEFS}%2:‸`).labels.slice(0, 2), ['vgpr_32', 'vreg_64']);
     assert.deepEqual(complete(`${DEFS}%2 = COPY %1.‸`).labels.slice(0, 2), ['sub0', 'sub1']);
