@@ -26,6 +26,8 @@ export class FormParser {
 
   parse(offset: number): Statement {
     const { text } = this.lexer;
+    // A line may hold many statements, and seeking its end for each would take quadratic time.
+    if (offset > 0 && !isLineBreak(text.charCodeAt(offset - 1))) return parseStatement(this.lexer, offset, this.bare);
     const end = lineEnd(text, offset) + 1;
     const length = end - offset + Number(text.charCodeAt(end - 1) === 0x0d && text.charCodeAt(end) === 0x0a);
     if (length > LONGEST_FORM) return parseStatement(this.lexer, offset, this.bare);
