@@ -48,6 +48,7 @@ const CAUSES: Readonly<Record<string, Causes>> = {
 
 /** Where both sides rewrite the instruction at fault, the lines that differ are those around it. */
 const TRACES: Readonly<Record<string, RegExp>> = {
+  'cache policy of a typed buffer': /TBUFFER/,
   'shared address across a change of $exec': /V_ADD_CO_U32/,
   'carry in a physical register': /= COPY \$vcc/,
   'or with -1': /_MOV_B32|-1\b/,
