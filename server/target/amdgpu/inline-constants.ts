@@ -33,8 +33,10 @@ export function isInlineConstant(value: bigint, type: ValueType, subtarget: Subt
       return isInline(value, 32, 'f32', subtarget);
     case 'i64':
     case 'f64':
-    case 'av64':
       return isInline(value, 64, 'f64', subtarget);
+    case 'av64':
+      // The move is split into one for each half.
+      return isInline(value, 32, 'f32', subtarget) && isInline(value >> 32n, 32, 'f32', subtarget);
     case 'i16':
       return isInlineInteger(value);
     case 'f16':

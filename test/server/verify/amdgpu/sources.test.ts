@@ -84,7 +84,11 @@ const mfma = (source: string) =>
 
 ruleCases('not-inline-constant', [
   ['fires on an accumulator', mfma('«100»'), { cpu: 'gfx908', message: /`src2` of .* inline constant/ }],
-  ['leaves a move that is split later', '$vgpr0_vgpr1 = AV_MOV_B64_IMM_PSEUDO 100, implicit $exec', { cpu: 'gfx942' }],
+  [
+    'takes two inline halves in a move that is split later',
+    '$vgpr0_vgpr1 = AV_MOV_B64_IMM_PSEUDO 1065353216, implicit $exec',
+    { cpu: 'gfx942' },
+  ],
   ['takes a float that is inline', mfma('1065353216'), { cpu: 'gfx908' }],
   ['fires on a symbol', '$vgpr0 = V_WRITELANE_B32 «&symbol», 0, $vgpr0'],
 ]);
