@@ -1,4 +1,11 @@
-export const MAX_FILE_LENGTH = 64 * 1024 * 1024;
+export const MAX_FILE_LENGTH = 32 * 1024 * 1024;
+/** Memory goes by the number of statements and operands, which a small file can have too many of. */
+const MAX_COUNTS = [
+  ['\n', 'lines', 500_000],
+  ['\r', 'lines', 500_000],
+  [',', 'commas', 2_000_000],
+  ['}', 'closing braces', 500_000],
+] as const;
 
 /** Codes that belong to no rule, and cannot be turned off. */
 export const REFUSED = 'input-refused';
@@ -10,5 +17,14 @@ export const NOT_TEXT = 'this file is not UTF-8 text, and is not checked';
 /** Why a text is not parsed at all, if it is not. */
 export function refusalOf(text: string): string | undefined {
   if (text.length > MAX_FILE_LENGTH) return TOO_LARGE;
-  return text.includes('\0') ? NOT_TEXT : undefined;
+  if (text.includes('\0')) return NOT_TEXT;
+  const [, noun, limit] = MAX_COUNTS.find(([character, , most]) => occursMoreThan(most, character, text)) ?? [];
+  return noun && `this file has more than the limit of ${limit} ${noun}, and is not checked`;
+}
+
+function occursMoreThan(limit: number, character: string, text: string): boolean {
+  if (text.length <= limit) return false;
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0 && count <= limit; at = text.indexOf(character, at + 1)) count++;
+  return count > limit;
 }

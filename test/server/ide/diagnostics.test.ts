@@ -53,6 +53,10 @@ describe('diagnostics', () => {
     );
   });
 
+  it('are one refusal for a file of too many lines', () => {
+    assert.match(diagnosticsOf(new Snapshot(SAMPLE + '\n'.repeat(500_000)))[0]!.message, /limit of 500000 lines/);
+  });
+
   it('of other functions are kept across an edit, but not across a change of context', () => {
     const before = new Snapshot(SAMPLE);
     const modelOf = (snapshot: Snapshot) => snapshot.functions()[1]!.model;
