@@ -1,5 +1,6 @@
 // Whether one access can move to its partner: the later load goes up, the earlier store goes down.
 import type { Access, AliasAnalysis } from '../../analysis/memory/alias';
+import { ST64_STRIDE } from '../../analysis/memory/opcodes';
 import type { Instruction } from '../../ir/instruction';
 import type { RegisterOperand } from '../../ir/operands';
 import { indexAt } from '../../syntax/span';
@@ -105,8 +106,13 @@ export class Motion {
   private accessOf({ merge, opcode, memory, position }: Candidate): Access {
     if (merge === undefined) return this.originalAt(position);
     const { ds, lower } = merge;
-    const contiguous = ds === undefined || (!ds.st64 && ds.shift === 0 && ds.offset1 === ds.offset0 + 1);
-    return this.alias.rewritten(this.accessOf(lower), opcode, memory, contiguous);
+    const first = this.accessOf(lower);
+    const consecutive = ds === undefined || (ds.shift === 0 && ds.offset1 === ds.offset0 + 1);
+    const access = this.alias.rewritten(first, opcode, memory, consecutive);
+    // An ST64 pair leaves a gap, which llc overlooks. Here it reaches to the end of its second element.
+    return ds?.st64 === true
+      ? { ...access, bytes: first.bytes, reach: Math.max(access.reach, (ST64_STRIDE + 1) * first.bytes) }
+      : access;
   }
 
   private indexed(): Effects {
