@@ -13,6 +13,8 @@ const goTo = (line: number): void => extension.postMessage({ kind: 'goTo', line 
 const graph = new GraphView(element('#graph'), goTo);
 const plot = new PressurePlot(goTo);
 
+// VS Code learns late that the page took the focus, and would take it back from the editor that a click went to.
+element('main').addEventListener('mousedown', (event) => event.preventDefault());
 element('#zoom-in').addEventListener('click', () => graph.zoom(ZOOM_STEP));
 element('#zoom-out').addEventListener('click', () => graph.zoom(1 / ZOOM_STEP));
 element('#zoom-fit').addEventListener('click', () => graph.toggleFit());
