@@ -12,6 +12,8 @@ import { errorsOf } from '../../support/checks';
 import { findBehaviourChange } from '../../support/interpreter/index';
 
 const RUNS = Number(process.env.SOUNDNESS_RUNS ?? 80);
+/** A whole pass is one rewrite, so more functions fit in the same time. Fewer would miss a swap across `$exec`. */
+const WHOLE_PASS_RUNS = 5 * RUNS;
 /** The fixes that a pass's functions must lead to, or the check could not fail. */
 const EXPECTED_CODES: Record<string, string[]> = {
   'si-load-store-opt': ['missed-merge'],
@@ -21,14 +23,14 @@ const EXPECTED_CODES: Record<string, string[]> = {
 
 const functionOf = (snapshot: Snapshot) => snapshot.functions()[0]!.model.fn;
 
-function forGeneratedFunctions(pass: string, check: (snapshot: Snapshot) => void) {
+function forGeneratedFunctions(pass: string, numRuns: number, check: (snapshot: Snapshot) => void) {
   const property = fc.property(fc.constantFrom(...PROCESSORS), fc.noBias(fc.nat(1_000_000)), (processor, seed) => {
     const text = generateFunction(pass as PassName, processor, seed);
     const snapshot = new Snapshot(text, { llvm: '22', mtriple: 'amdgcn', mcpu: processor.name });
     assert.deepEqual(errorsOf(snapshot), []);
     check(snapshot);
   });
-  fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
+  fc.assert(property, { seed: 1, numRuns, endOnFailure: true, includeErrorInReport: true });
 }
 
 function assertSound(before: Snapshot, text: string, what: string) {
@@ -41,17 +43,17 @@ for (const { name } of PASSES) {
   describe(`${name} keeps registers and memory as they were`, () => {
     it('when run on a whole function', () => {
       let changed = 0;
-      forGeneratedFunctions(name, (snapshot) => {
+      forGeneratedFunctions(name, WHOLE_PASS_RUNS, (snapshot) => {
         const { edits } = finish(runPass(snapshot, passNamed(name)!, snapshot.functions()));
         if (edits.length > 0) changed++;
         assertSound(snapshot, applyEdits(snapshot.text, edits), name);
       });
-      assert.ok(changed > RUNS / 2, `only ${changed} functions changed`);
+      assert.ok(changed > WHOLE_PASS_RUNS / 2, `only ${changed} functions changed`);
     });
 
     it('after any one fix that is offered on its functions', () => {
       const counts = new Map<string, number>();
-      forGeneratedFunctions(name, (snapshot) => {
+      forGeneratedFunctions(name, RUNS, (snapshot) => {
         const placed = snapshot.functions()[0]!;
         const { fn } = placed.model;
         const results = new Set<string>();
