@@ -21,8 +21,10 @@ import { advance, inSlices } from './slices';
 
 /** An analysis that ends within this time is pushed once, with no interim result before it. */
 const PROMPT_MS = 3;
+/** In a longer file that would only delay the interim result. */
+const PROMPT_LENGTH = 200_000;
 /** A long analysis waits for this pause in the typing, as the next key would throw it away. */
-const PAUSE_MS = 120;
+const PAUSE_MS = 300;
 
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
@@ -83,12 +85,12 @@ export class Diagnostics {
     };
 
     const steps = diagnose(snapshot);
-    const prompt = advance(steps, PROMPT_MS);
-    if (prompt.done !== true && interim !== undefined) {
+    const prompt = snapshot.text.length <= PROMPT_LENGTH ? advance(steps, PROMPT_MS) : undefined;
+    if (prompt?.done !== true && interim !== undefined) {
       await send(interim.diagnostics);
       if (snapshot.functionAt(focus)?.model.isQuickToCheck === false) await sleep(PAUSE_MS);
     }
-    const result = prompt.done === true ? prompt : await inSlices(steps, isCurrent);
+    const result = prompt?.done === true ? prompt : await inSlices(steps, isCurrent);
     if (result !== undefined) await send(capped(result.value, EDITOR_CAPS, focus));
   }
 

@@ -1,6 +1,8 @@
+import { afterBodyEdit } from './container/body-edit';
 import { parseDocument } from './container/document';
 import { splitDocuments, type Chunk } from './container/split';
-import { detached } from './text';
+import { indexAt } from './span';
+import { commonEnds, detached } from './text';
 import type { Document, SourceFile } from './tree';
 
 const chunksOf = new WeakMap<Document, Chunk>();
@@ -10,8 +12,10 @@ const chunksOf = new WeakMap<Document, Chunk>();
  * the result is the same as without.
  */
 export function parseFile(text: string, previous?: SourceFile): SourceFile {
-  const chunks = splitDocuments(text);
-  const documents = previous === undefined ? chunks.map((chunk) => parseChunk(chunk)) : reparse(chunks, previous);
+  const documents =
+    previous === undefined
+      ? splitDocuments(text).map((chunk) => parseChunk(chunk))
+      : (reparseOneBody(text, previous) ?? reparse(splitDocuments(text), previous));
   let offset = 0;
   const starts = documents.map((document) => (offset += document.text.length) - document.text.length);
   return { text, documents, starts };
@@ -25,6 +29,25 @@ function printDocument(document: Document): string {
   if (document.kind !== 'function') return document.text;
   const { text, body } = document;
   return text.slice(0, body.start) + body.statements.map((statement) => statement.text).join('') + text.slice(body.end);
+}
+
+function reparseOneBody(text: string, previous: SourceFile): Document[] | undefined {
+  const { prefix, suffix } = commonEnds(previous.text, text);
+  const index = indexAt(previous.starts, prefix);
+  const old = previous.documents[index];
+  const start = previous.starts[index] ?? 0;
+  const changed = { start: prefix - start, end: previous.text.length - suffix - start };
+  if (old?.kind !== 'function' || changed.end >= old.text.length) return undefined;
+  const own = ownText(text.slice(start, start + old.text.length + text.length - previous.text.length), previous);
+  const document = afterBodyEdit(old, own, changed);
+  if (document === undefined) return undefined;
+  chunksOf.set(document, { ...(chunksOf.get(old) as Chunk), text: own });
+  return previous.documents.with(index, document);
+}
+
+/** A small document gets a copy of its text, or it would keep this whole version of the file alive. */
+function ownText(slice: string, file: SourceFile): string {
+  return slice.length < file.text.length / 2 ? detached(slice) : slice;
 }
 
 function reparse(chunks: readonly Chunk[], previous: SourceFile): Document[] {
@@ -41,8 +64,7 @@ function reparse(chunks: readonly Chunk[], previous: SourceFile): Document[] {
   const changed = chunks.slice(head, chunks.length - tail).map((chunk, index) => {
     const moved = byText.size > 0 ? byText.get(chunk.text) : undefined;
     if (moved !== undefined && isSame(moved, chunk) && byText.delete(chunk.text)) return moved;
-    const small = chunk.text.length < previous.text.length / 2;
-    return parseChunk(small ? { ...chunk, text: detached(chunk.text) } : chunk, replaced[index]);
+    return parseChunk({ ...chunk, text: ownText(chunk.text, previous) }, replaced[index]);
   });
   return old.slice(0, head).concat(changed, old.slice(old.length - tail));
 }

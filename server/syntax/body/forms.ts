@@ -3,7 +3,7 @@ import type { Lexer } from './lexer';
 import type { InstructionStatement, Statement } from './nodes';
 import { parseStatement } from './statement';
 
-const REGISTER_DIGIT = /(?<=%\d{0,8})\d/g;
+const REGISTER_DIGIT = /\d(?<=%\d{1,9})/g;
 /** Here a `%1` may be part of a name, or a number may be too large. */
 const NOT_A_FORM = /["`]|%\d{10}/;
 const LONGEST_FORM = 1000;

@@ -2,7 +2,7 @@ import type { Name, Span } from '../span';
 import { atDumpFlags, parseDumpNode, parseDumpOperand } from './dump';
 import { INSTRUCTION_FLAGS, NOTE_KEYWORDS } from './keywords';
 import { appended, attempt, Token, type Lexer } from './lexer';
-import { expectIrName, takeQuotable, takeUnsigned32 } from './literals';
+import { expectIrName, takeInteger64, takeQuotable } from './literals';
 import { parseMemoryOperand } from './memory';
 import { parseMetadata } from './metadata';
 import { RegisterFlag, type NoteSyntax, type OperandSyntax, type ParsedMemoryOperand, type ValueSyntax } from './nodes';
@@ -92,7 +92,7 @@ function parseNoteValue(lexer: Lexer, keyword: string): ValueSyntax {
       return { kind: 'mcSymbol', ...span, name: takeQuotable(lexer), offset: 0n };
     case 'cfi-type':
     case 'debug-instr-number':
-      return { kind: 'immediate', ...span, value: BigInt(Math.min(takeUnsigned32(lexer, 'a number').value, 2 ** 32)) };
+      return { kind: 'immediate', ...span, value: takeInteger64(lexer, 'a number') };
     case 'deactivation-symbol':
       return { kind: 'global', ...span, name: expectIrName(lexer, Token.Global, 'a global'), offset: 0n };
     default:

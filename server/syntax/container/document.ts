@@ -8,7 +8,7 @@ import { readBlockScalar } from './block-scalar';
 import { parseHeader, skipProperties, skipTrivia, startsKey } from './header';
 import { isMarkerAt, type Chunk } from './split';
 
-const COMMAND_WORDS = ['RUN:', 'mir-lsp:'];
+export const COMMAND_WORDS = ['RUN:', 'mir-lsp:'];
 const BODY_LIST = /(?:liveins|successors): *[$%]/y;
 const DUMP_NAME = /^(# Machine code for function )([^\r\n]*?):/;
 

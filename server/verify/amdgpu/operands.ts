@@ -2,7 +2,7 @@
 import type { Instruction } from '../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
-import type { Opcode, Subtarget, ValueType } from '../../target/model';
+import type { Subtarget, ValueType } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import type { Fix } from '../rule';
 
