@@ -4,7 +4,8 @@ export const LANGUAGE_ID = 'llvm-mir';
 
 export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
-export type RuleLevel = Severity | 'off';
+export const RULE_LEVELS = [...SEVERITIES, 'off'] as const;
+export type RuleLevel = (typeof RULE_LEVELS)[number];
 
 /** Overrides of what a file says about itself. An absent field leaves the decision to the file. */
 export interface TargetOptions {

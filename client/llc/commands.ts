@@ -9,6 +9,7 @@ import {
   type TextDocument,
   type TextEditor,
 } from 'vscode';
+import { counted } from '../../shared/counted';
 import { Method, type LlcCommand } from '../../shared/requests';
 import { DEFAULT_LLC_TIMEOUT_SECONDS, SETTINGS_SECTION, type Settings } from '../../shared/settings';
 import type { Diffs } from '../diffs';
@@ -127,7 +128,7 @@ export class LlcCommands {
     if (failure === undefined) return stdout;
 
     const count = await this.showErrors(session, stderr);
-    const summary = count === 0 ? `llc ${failure}.` : `llc reports ${count} ${count === 1 ? 'error' : 'errors'}.`;
+    const summary = count === 0 ? `llc ${failure}.` : `llc reports ${counted(count, 'error')}.`;
     this.announce(summary, session, flags, window.showErrorMessage);
     return undefined;
   }

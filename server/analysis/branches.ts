@@ -53,7 +53,7 @@ function terminatorsOf(block: Block): Instruction[] | undefined {
   const terminators: Instruction[] = [];
   for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
     if (instruction.opcode.is.terminator) {
-      if (instruction.bundle !== undefined || instruction.isBundleHeader || instruction.isBroken) return undefined;
+      if (instruction.isBundled || instruction.isBroken) return undefined;
       terminators.push(instruction);
     } else if (terminators.length > 0 || (instruction.isBroken && mayBeTerminator(instruction))) {
       return undefined;

@@ -3,13 +3,12 @@ import type { MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
 import type { Register, VirtualRegister } from '../ir/virtual-register';
 import { typeBits } from '../syntax/body/types';
-import { DWORD_BITS } from '../target/amdgpu/registers';
+import { DWORD_BITS, HALF_BITS } from '../target/amdgpu/registers';
 import type { PhysicalRegister, SubRegIndex } from '../target/model';
 
 export const PRESSURE_FILES = ['sgpr', 'vgpr', 'agpr'] as const;
 export type PressureFile = (typeof PRESSURE_FILES)[number];
 
-const HALF_BITS = 16;
 /** A generic type can be far larger than any register; llc would split it long before allocation. */
 const MAX_TYPE_BITS = 32768;
 /** The allocator prefers a VGPR where either vector file will do. */

@@ -2,7 +2,7 @@
 import { isRegisterMask, maskClobbers } from '../ir/effects';
 import type { Block, MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
-import type { Operand, RegisterOperand } from '../ir/operands';
+import { isDef, type Operand, type RegisterOperand } from '../ir/operands';
 import { SLICE, type Steps } from '../ir/steps';
 import { RegisterFlag } from '../syntax/body/nodes';
 import { BackwardFlow, FLOW_WIDTH } from './backward-flow';
@@ -204,10 +204,6 @@ class PressureAnalysis {
 /** A debug instruction keeps nothing alive, and a BUNDLE only repeats what its members say. */
 function operandsOf({ opcode, operands, isBundleHeader }: Instruction): readonly Operand[] {
   return opcode.is.debug || (isBundleHeader && opcode.name === 'BUNDLE') ? [] : operands;
-}
-
-function isDef(operand: Operand): operand is RegisterOperand {
-  return operand.kind === 'register' && operand.isDef;
 }
 
 /** Counted by lane, a def of a part reads nothing; and an `internal` use reads what its bundle has just written. */

@@ -9,7 +9,7 @@ import type { Architecture, PhysicalRegister, Subtarget } from '../target/model'
 export type Reservation = 'reserved' | 'free' | 'unknown';
 
 const FRAME_KEYS = ['scratchRSrcReg', 'frameOffsetReg', 'stackPtrOffsetReg'];
-const HELPER_KEYS = [
+const SET_ASIDE_KEYS = [
   ...['scratchWaveOffsetReg', 'sgprForEXECCopy', 'longBranchReservedReg', 'vgprForAGPRCopy'],
   ...['wwmReservedRegs', 'spillPhysVGPRs'],
 ];
@@ -97,7 +97,7 @@ export class ReservedRegisters {
 
 function doubtfulRegisters(fn: MachineFunction, subtarget: Subtarget): PhysicalRegister[] {
   const { target, objects } = fn;
-  const names = namesAt(fn, HELPER_KEYS);
+  const names = namesAt(fn, SET_ASIDE_KEYS);
   if (objects.fixedStack.size + objects.stack.size > 0) names.push(BASE_POINTER);
   if (target.release < FRAME_KEYS_SINCE) names.push(...FIXED_FRAME_REGISTERS);
   const registers = registersNamed(fn, names);

@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { SEVERITIES, type RuleLevel } from '../../shared/settings';
+import { RULE_LEVELS, type RuleLevel } from '../../shared/settings';
 import type { Options } from '../ide/snapshot';
 import { RULES } from '../lint/rules';
 import { loadTargetFile } from '../target/load';
@@ -100,5 +100,5 @@ function ruleLevel(setting: string): [string, RuleLevel] {
   const [code = '', level = ''] = setting.split('=');
   const codes = RULES.map((each) => each.code);
   if (!codes.includes(code)) throw new CommandError(`unknown rule '${code}'${didYouMean(code, codes)}`);
-  return [code, oneOf('level', level, [...SEVERITIES, 'off'])];
+  return [code, oneOf('level', level, RULE_LEVELS)];
 }

@@ -1,4 +1,5 @@
 // A function seen whole: its blocks and edges, and its register pressure.
+import { counted } from '../../shared/counted';
 import {
   REGISTER_FILES,
   type BlockView,
@@ -9,6 +10,7 @@ import {
 import { computePressure, type FunctionPressure } from '../analysis/pressure';
 import type { Block, MachineFunction } from '../ir/function';
 import { SharedSteps, type Steps } from '../ir/steps';
+import { memoize } from '../syntax/memoize';
 import { shifted, type Span } from '../syntax/span';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
@@ -19,7 +21,7 @@ export interface PressureLens extends Span {
   readonly peak: number;
 }
 
-const pressures = new WeakMap<MachineFunction, SharedSteps<FunctionPressure>>();
+const sharedPressure = memoize((fn: MachineFunction) => new SharedSteps(() => computePressure(fn)));
 
 /** One for each kind of register that each function uses. */
 export function* pressureLenses(snapshot: Snapshot): Steps<PressureLens[]> {
@@ -31,7 +33,7 @@ export function* pressureLenses(snapshot: Snapshot): Steps<PressureLens[]> {
     for (const file of REGISTER_FILES) {
       const { dwords = 0, instruction } = peaks?.[file] ?? {};
       if (instruction === undefined) continue;
-      const title = `peak ${dwords} ${file.toUpperCase()}${dwords === 1 ? '' : 's'}`;
+      const title = `peak ${counted(dwords, file.toUpperCase())}`;
       lenses.push({ ...span, title, peak: placed.start + instruction.span.start });
     }
   }
@@ -59,9 +61,7 @@ export function* functionViewAt(
 function* pressureOf({ model }: PlacedFunction): Steps<FunctionPressure | undefined> {
   if (model.context.file.target.architecture !== 'amdgpu') return undefined;
   const fn = yield* model.build();
-  const shared = pressures.get(fn) ?? new SharedSteps(() => computePressure(fn));
-  pressures.set(fn, shared);
-  return yield* shared.get();
+  return yield* sharedPressure(fn).get();
 }
 
 function blockView(block: Block, lineOf: (offset: number) => number): BlockView {

@@ -64,6 +64,11 @@ export class Instruction {
     return this.next?.bundle === this;
   }
 
+  /** Whether it heads a bundle or is a member of one. */
+  get isBundled(): boolean {
+    return this.bundle !== undefined || this.isBundleHeader;
+  }
+
   get isInlineAsm(): boolean {
     return this.opcode.name === 'INLINEASM' || this.opcode.name === 'INLINEASM_BR';
   }
@@ -113,4 +118,9 @@ export class Instruction {
 
 export function isImplicit(operand: Operand): boolean {
   return operand.kind === 'register' && operand.isImplicit;
+}
+
+/** The notes that an instruction hands on to one that replaces it. */
+export function debugLocationOf(instruction: Instruction): Note[] {
+  return instruction.notes.filter(({ keyword }) => keyword === 'debug-location');
 }

@@ -162,6 +162,10 @@ export class SymbolicOperand extends OperandBase<ValueSyntax> {
   }
 }
 
+export function isDef(operand: Operand | undefined): operand is RegisterOperand {
+  return operand?.kind === 'register' && operand.isDef;
+}
+
 export function registerDef(register: Register, subReg?: SubRegIndex, flags = 0): RegisterOperand {
   return new RegisterOperand(register, subReg).with({ flags: flags | RegisterFlag.Def });
 }
@@ -207,4 +211,9 @@ export function overlap(a: RegisterOperand, b: RegisterOperand): boolean {
   if (!a.register.virtual) return !b.register.virtual && a.register.overlaps(b.register);
   if (a.register !== b.register) return false;
   return a.subReg === undefined || b.subReg === undefined || (a.subReg.laneMask & b.subReg.laneMask) !== 0n;
+}
+
+/** Whether two registers are the same one, or physical ones that overlap. */
+export function sharesRegister(a: Register, b: Register): boolean {
+  return a === b || (!a.virtual && !b.virtual && a.overlaps(b));
 }

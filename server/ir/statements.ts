@@ -1,5 +1,6 @@
 import type { Statement } from '../syntax/body/nodes';
 import { forEachReference, type Reference } from '../syntax/body/references';
+import { memoize } from '../syntax/memoize';
 import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
 
@@ -26,12 +27,8 @@ export function forEachStatement(fn: MachineFunction, visit: (statement: Stateme
 /** A reference with its token's place in the document. */
 export type PlacedReference = Reference & { readonly start: number; readonly end: number };
 
-const references = new WeakMap<MachineFunction, PlacedReference[]>();
-
 /** Every reference in the body, in order. The `token` keeps its span within its statement. */
-export function referencesOf(fn: MachineFunction): readonly PlacedReference[] {
-  const known = references.get(fn);
-  if (known !== undefined) return known;
+export const referencesOf = memoize((fn: MachineFunction): readonly PlacedReference[] => {
   const found: PlacedReference[] = [];
   let base = 0;
   const collect = (reference: Reference): void => {
@@ -43,6 +40,5 @@ export function referencesOf(fn: MachineFunction): readonly PlacedReference[] {
     forEachReference(statement, collect);
     return found.length > count;
   });
-  references.set(fn, found);
   return found;
-}
+});

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
-import { SEVERITIES, type RuleLevel, type TargetOptions } from '../../shared/settings';
+import { RULE_LEVELS, type RuleLevel, type TargetOptions } from '../../shared/settings';
 import type { Options } from '../ide/snapshot';
 import { parseRelease } from '../target/context/directives';
 import { loadTargetFile } from '../target/load';
 import type { Target } from '../target/model';
 
-const LEVELS: readonly unknown[] = [...SEVERITIES, 'off'];
 const TEXT_OPTIONS = ['llvm', 'mtriple', 'march', 'mcpu', 'mattr'] as const;
 
 /** Reads what a client sent, which may be anything. Paths count from `folder`. What is wrong is reported and left out. */
@@ -46,8 +45,9 @@ export function fieldsOf(value: unknown): Record<string, unknown> {
 
 function readLevels(rules: unknown, report: (problem: string) => void): Record<string, RuleLevel> {
   const levels = Object.entries(fieldsOf(rules)).filter((entry): entry is [string, RuleLevel] => {
-    if (!LEVELS.includes(entry[1])) report(`the level of '${entry[0]}' must be one of ${LEVELS.join(', ')}`);
-    return LEVELS.includes(entry[1]);
+    const isLevel = RULE_LEVELS.some((level) => level === entry[1]);
+    if (!isLevel) report(`the level of '${entry[0]}' must be one of ${RULE_LEVELS.join(', ')}`);
+    return isLevel;
   });
   return Object.fromEntries(levels);
 }

@@ -14,11 +14,6 @@ export function shown(operand: Operand): string {
   return quoted(operandName(operand));
 }
 
-/** Such as "1 operand" or "3 operands". */
-export function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** Such as "an immediate". */
 export function kindOf(operand: Operand): string {
   switch (operand.kind) {

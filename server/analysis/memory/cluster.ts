@@ -4,10 +4,9 @@ import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand } from '../../ir/operands';
 import { numberAt } from '../../syntax/yaml';
-import { DWORD_BITS, specialRegister } from '../../target/amdgpu/registers';
+import { DWORD_BITS, DWORD_BYTES, specialRegister } from '../../target/amdgpu/registers';
 import { IrPointers, type IrObject } from './ir-pointers';
 import { locate, type Location } from './location';
-import { DWORD_BYTES } from './opcodes';
 import { addressSpaceOf } from './operands';
 
 /** The two releases whose rules are known: the older stands for those up to it, the newer for the rest. */

@@ -1,8 +1,9 @@
 // Where an access is, by its operands: the base, offset and width that the scheduler and alias analysis use.
 import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand } from '../../ir/operands';
+import { DWORD_BYTES } from '../../target/amdgpu/registers';
 import type { Opcode, Subtarget } from '../../target/model';
-import { DWORD_BYTES, memoryOpcode, ST64_STRIDE } from './opcodes';
+import { memoryOpcode, ST64_STRIDE } from './opcodes';
 
 export interface Location {
   readonly base: readonly Operand[];

@@ -1,8 +1,8 @@
 // What an AMDGPU memory opcode's traits and name tell about its access.
+import { DWORD_BYTES } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 
-export const DWORD_BYTES = 4;
 /** The offsets of an ST64 opcode count this many elements. */
 export const ST64_STRIDE = 64;
 

@@ -12,7 +12,7 @@ const ADDRESS_SPACE_NAMES = [
   ...['buffer fat pointer', 'buffer resource', 'buffer strided pointer'],
 ];
 /** Before this release, `align` states the alignment of the pointer without its offset. */
-const FIRST_RELEASE_WITH_BASEALIGN = 12;
+const BASEALIGN_SINCE = 12;
 
 /** Such as `3, local (LDS)`. */
 export function describeAddressSpace(addressSpace: number): string {
@@ -50,7 +50,7 @@ export function addressSpaceOf({ addressSpace, pointer }: MemoryOperand, fn: Mac
 /** The same operand with another size, spelled as its own was. Its alignment is written out where llc would print it. */
 export function resized(memory: MemoryOperand, bytes: number | undefined, fn: MachineFunction): MemoryOperand {
   const base = baseAlignment(memory, fn);
-  const align = fn.target.release < FIRST_RELEASE_WITH_BASEALIGN ? base : alignment(memory, fn);
+  const align = fn.target.release < BASEALIGN_SINCE ? base : alignment(memory, fn);
   return {
     ...memory,
     size: bytes !== undefined && typeof memory.size === 'object' ? scalarType(bytes * 8) : bytes,

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/counted';
 import { ALIAS_REASONS, AliasAnalysis } from '../../analysis/memory/alias';
 import { clusterOf } from '../../analysis/memory/cluster';
 import { baseOperands, dataWidth, locate, offsetUnit, pairOffsets } from '../../analysis/memory/location';
@@ -9,7 +10,6 @@ import type { Instruction } from '../../ir/instruction';
 import { operandName } from '../../ir/print';
 import { bulleted, code } from './markdown';
 import type { Scene } from './scene';
-import { counted } from './sizes';
 
 const MAX_ALIASES_SHOWN = 4;
 

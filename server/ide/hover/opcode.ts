@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/counted';
 import type { Instruction } from '../../ir/instruction';
 import type { Steps } from '../../ir/steps';
 import { describeClass, signatureOf } from '../../target/describe';
@@ -5,7 +6,6 @@ import type { Opcode, OpcodeTrait, OperandSlot, Subtarget } from '../../target/m
 import { attemptsAt, whyNotRewritable } from '../passes';
 import { bulleted, code, codeBlock, prose } from './markdown';
 import type { Scene } from './scene';
-import { counted } from './sizes';
 
 /** The more particular come first, since an opcode can carry several. */
 const ENCODINGS: readonly OpcodeTrait[] = [

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/counted';
 import type { RegisterOperand } from '../../ir/operands';
 import { operandName, registerName } from '../../ir/print';
 import type { VirtualRegister } from '../../ir/virtual-register';
@@ -7,7 +8,7 @@ import type { PhysicalRegister, RegisterClass, SubRegIndex, Target } from '../..
 import { reachingSources } from '../navigation/physical';
 import { code, prose } from './markdown';
 import { quoteInstructions, type Scene } from './scene';
-import { counted, coverage, operandBits, registerBits, sizeText } from './sizes';
+import { coverage, operandBits, registerBits, sizeText } from './sizes';
 
 const MAX_DEFINITIONS = 5;
 const MAX_LISTED_MEMBERS = 4;

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/counted';
 import type { MachineFunction } from '../../ir/function';
 import type { RegisterOperand } from '../../ir/operands';
 import type { Register } from '../../ir/virtual-register';
@@ -6,10 +7,6 @@ import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { SubRegIndex } from '../../target/model';
 
 const BYTE_BITS = 8;
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 /** Such as "**64 bits**, 8 bytes, 2 dwords". */
 export function sizeText(bits: number): string {

@@ -1,4 +1,5 @@
 // Hovers on blocks, header objects and names of the IR module.
+import { counted } from '../../../shared/counted';
 import type { Block } from '../../ir/function';
 import { NUMBERED_KINDS } from '../../syntax/body/references';
 import type { YamlMapping } from '../../syntax/tree';
@@ -8,7 +9,6 @@ import type { Occurrence } from '../navigation/occurrences';
 import { code, codeBlock } from './markdown';
 import { virtualHover } from './register';
 import type { Scene } from './scene';
-import { counted } from './sizes';
 
 const MAX_LISTED_BLOCKS = 20;
 const OBJECT_FACTS = ['name', 'type', 'size', 'alignment', 'offset', 'stack-id', 'value'];

@@ -2,6 +2,7 @@
 import { RegisterFlag, type NumberedName, type Statement } from '../../syntax/body/nodes';
 import { forEachReference, NUMBERED_KINDS, type ObjectKind, type Reference } from '../../syntax/body/references';
 import { registerNameOf } from '../../syntax/body/registers';
+import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, touches, type Span } from '../../syntax/span';
 import type { FunctionDocument, YamlNode, YamlScalar } from '../../syntax/tree';
 import { itemsAt, scalarAt } from '../../syntax/yaml';
@@ -37,17 +38,11 @@ const KINDS_BY_PREFIX = new Map<string, SymbolKind>([
   ...Object.entries(NUMBERED_KINDS).map(([kind, { prefix }]) => [prefix, kind as SymbolKind] as const),
 ]);
 
-const cache = new WeakMap<FunctionDocument, Occurrence[]>();
-
 /** In the order of the text within the header, and within the body. */
-export function occurrencesIn(document: FunctionDocument): readonly Occurrence[] {
+export const occurrencesIn = memoize((document: FunctionDocument): readonly Occurrence[] => {
   const { statements, starts } = document.body;
-  const all =
-    cache.get(document) ??
-    inHeader(document).concat(statements.flatMap((each, index) => inStatement(each, starts[index] as number)));
-  cache.set(document, all);
-  return all;
-}
+  return inHeader(document).concat(statements.flatMap((each, index) => inStatement(each, starts[index] as number)));
+});
 
 export function occurrenceAt(document: FunctionDocument, offset: number): Occurrence | undefined {
   const { body } = document;

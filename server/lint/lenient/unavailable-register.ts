@@ -1,4 +1,5 @@
 import type { RegisterOperand } from '../../ir/operands';
+import { memoize } from '../../syntax/memoize';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { PhysicalRegister, Subtarget } from '../../target/model';
 import type { Rule } from '../../verify/rule';
@@ -13,7 +14,9 @@ const LATER_REGISTERS: readonly (readonly [RegExp, number])[] = [
   [/^sgpr_null/, 10],
 ];
 
-const lacks = new WeakMap<Subtarget, Map<PhysicalRegister, string>>();
+const lacksOf = memoize((subtarget: Subtarget) =>
+  memoize((register: PhysicalRegister) => (register.known ? lackOfPhysical(register, subtarget) : '')),
+);
 
 export const unavailableRegister: Rule = {
   code: 'unavailable-register',
@@ -43,11 +46,7 @@ export const unavailableRegister: Rule = {
 /** Empty if the processor has the register. */
 function lackOf({ register, isDef }: RegisterOperand, subtarget: Subtarget): string {
   if (register.virtual) return isDef && register.registerClass?.file === 'agpr' ? lackOfAccumulators(subtarget) : '';
-  let known = lacks.get(subtarget);
-  if (known === undefined) lacks.set(subtarget, (known = new Map()));
-  let lack = known.get(register);
-  if (lack === undefined) known.set(register, (lack = register.known ? lackOfPhysical(register, subtarget) : ''));
-  return lack;
+  return lacksOf(subtarget)(register);
 }
 
 function lackOfAccumulators(subtarget: Subtarget): string {

@@ -6,9 +6,10 @@ import { editsOf } from '../../ir/edit/diff';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { MemoryOperand } from '../../syntax/body/nodes';
+import { memoize } from '../../syntax/memoize';
 import type { Fix, Related, Rule } from '../../verify/rule';
 
-const analyses = new WeakMap<MachineFunction, AliasAnalysis>();
+const aliasAnalysisOf = memoize((fn: MachineFunction) => new AliasAnalysis(fn, fn.target.release));
 
 export const multiMmo: Rule = {
   code: 'multi-mmo',
@@ -48,8 +49,7 @@ export const multiMmo: Rule = {
 
 /** The nearest access that it may alias now, and would not with one memory operand. */
 function findNeedlessAlias(instruction: Instruction, combined: MemoryOperand, fn: MachineFunction): Related[] {
-  const alias = analyses.get(fn) ?? new AliasAnalysis(fn, fn.target.release);
-  analyses.set(fn, alias);
+  const alias = aliasAnalysisOf(fn);
   const fixed = alias.rewritten(alias.accessOf(instruction), instruction.opcode, [combined]);
   for (const { instruction: other } of nearbyAliases(instruction, alias)) {
     if (alias.mayAlias(fixed, alias.accessOf(other)) !== undefined) continue;

@@ -1,6 +1,6 @@
 // The 4-byte form of a VOP3 instruction.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
-import type { Instruction } from '../../ir/instruction';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode, OperandSlot, Subtarget } from '../../target/model';
@@ -33,11 +33,6 @@ export function buildE32(copy: WorkingCopy, instruction: Instruction, short: Opc
     }
   }
   return made;
-}
-
-/** The notes that an instruction hands on to one that replaces it. */
-export function debugLocationOf(instruction: Instruction): Instruction['notes'] {
-  return instruction.notes.filter((note) => note.keyword === 'debug-location');
 }
 
 function holdsValue(slot: OperandSlot | undefined): boolean {

@@ -1,11 +1,10 @@
 // Keeps values that go round a loop in AGPRs.
 import type { Block } from '../../ir/function';
-import type { Instruction } from '../../ir/instruction';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass } from '../../target/model';
-import { debugLocationOf } from '../common/to-e32';
 import type { Folder } from './folder';
 import { copiedRegister, isCopy, producerOf, soleResult } from './moves';
 import type { Rewrite } from './outcome';

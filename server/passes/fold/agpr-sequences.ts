@@ -1,5 +1,5 @@
 // Builds tuples in AGPRs directly, where they would otherwise pass through VGPRs.
-import type { Instruction } from '../../ir/instruction';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand, sameValue, SubRegIndexOperand, type Operand } from '../../ir/operands';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { RegisterFlag } from '../../syntax/body/nodes';
@@ -7,10 +7,9 @@ import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass } from '../../target/model';
 import { findOperandBlocker } from '../common/legality';
-import { debugLocationOf } from '../common/to-e32';
 import type { Folder } from './folder';
 import { findValueHazard } from './hazards';
-import { copiedRegister, isBundled, isCopy, isSequence, MAX_CHAIN, originOf, producerOf, soleResult } from './moves';
+import { copiedRegister, isCopy, isSequence, MAX_CHAIN, originOf, producerOf, soleResult } from './moves';
 import type { Rewrite } from './outcome';
 import { elementsOf, partClass, uniformClass, type Element } from './sequences';
 
@@ -19,7 +18,7 @@ export function copyToAgprSequence(folder: Folder, instruction: Instruction): Re
   const { subtarget, target } = folder;
   const destination = isCopy(instruction) ? instruction.register(0) : undefined;
   const tupleClass = destination?.virtualRegister?.registerClass;
-  if (tupleClass?.file !== 'agpr' || destination?.subReg !== undefined || isBundled(instruction)) return undefined;
+  if (tupleClass?.file !== 'agpr' || destination?.subReg !== undefined || instruction.isBundled) return undefined;
   const copied = instruction.register(1);
   const sequence = copied && copied.subReg === undefined ? producerOf(copied.register) : undefined;
   const sequenceClass = copied?.registerClass;
@@ -73,7 +72,7 @@ export function copyToAgprSequence(folder: Folder, instruction: Instruction): Re
 /** A VGPR tuple made of AGPRs is made in AGPRs, if its one use takes either. */
 export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewrite | undefined {
   const { copy, subtarget } = folder;
-  if (!isSequence(sequence) || !subtarget.has('gfx90a-insts') || copy.fn.partial || isBundled(sequence))
+  if (!isSequence(sequence) || !subtarget.has('gfx90a-insts') || copy.fn.partial || sequence.isBundled)
     return undefined;
   const result = soleResult(sequence);
   const use = result && finalUse(result);

@@ -1,16 +1,15 @@
 // An add with a carry out takes a literal only in its short form, which writes the carry to `$vcc`.
 import { maskClobbers } from '../../ir/effects';
 import type { Block } from '../../ir/function';
-import type { Instruction } from '../../ir/instruction';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand, type Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { specialRegister, vccRegister } from '../../target/amdgpu/registers';
 import type { PhysicalRegister } from '../../target/model';
 import { commuteSources } from '../common/commute';
-import { buildE32, debugLocationOf, e32Opcode } from '../common/to-e32';
+import { buildE32, e32Opcode } from '../common/to-e32';
 import type { Folder } from './folder';
-import { isBundled } from './moves';
 import { blocker, type Blocker } from './outcome';
 
 const CARRY_OUT: ReadonlySet<string> = new Set(['V_ADD_CO_U32_e64', 'V_SUB_CO_U32_e64', 'V_SUBREV_CO_U32_e64']);
@@ -29,7 +28,7 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
     blocker('short-carry', culprit, () => `only the short form takes the literal ${operandName(value)}, and ${why}`);
   const [result, carry] = [user.register(0), user.register(1)];
   const resultClass = result?.virtualRegister?.registerClass;
-  if (resultClass === undefined || carry === undefined || isBundled(user)) {
+  if (resultClass === undefined || carry === undefined || user.isBundled) {
     return refuse(result, 'it is made only outside a bundle, for a virtual result');
   }
   if (user.field('clamp') !== 0) return refuse(user.operand('clamp'), 'it has no clamp');

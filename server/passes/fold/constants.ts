@@ -5,7 +5,7 @@ import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode } from '../../target/model';
 import { sharedClass, type Folder } from './folder';
-import { isBundled, knownValue, producerOf, soleResult } from './moves';
+import { knownValue, producerOf, soleResult } from './moves';
 import type { Rewrite } from './outcome';
 
 type Evaluate = (a: number, b: number) => number;
@@ -98,7 +98,7 @@ export function foldMask(folder: Folder, instruction: Instruction): Rewrite | un
   const isZeroed =
     (generation <= 9 && ZEROES_UPPER_HALF.test(producer.opcode.canonical)) ||
     (generation === 8 && ZEROES_UPPER_HALF_ON_GFX8.test(producer.opcode.canonical));
-  if (!isZeroed || sharedClass(result, input) === undefined || definesMore(instruction) || isBundled(instruction)) {
+  if (!isZeroed || sharedClass(result, input) === undefined || definesMore(instruction) || instruction.isBundled) {
     return undefined;
   }
   return {

@@ -1,6 +1,6 @@
 // Folds into a COPY, and into a read of one lane, which is a copy if all lanes are alike.
 import type { Instruction } from '../../ir/instruction';
-import type { Operand, RegisterOperand } from '../../ir/operands';
+import { isDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
@@ -157,5 +157,5 @@ function findMoveBlocker(folder: Folder, opcode: Opcode, index: number, site: Si
 
 /** llc drops these with the other implicit operands, which leaves what they define undefined. */
 function implicitDefsOf({ operands, explicitCount }: Instruction): Operand[] {
-  return operands.slice(explicitCount).filter((operand) => operand.kind === 'register' && operand.isDef);
+  return operands.slice(explicitCount).filter(isDef);
 }

@@ -5,7 +5,7 @@ import { sameValue } from '../../ir/operands';
 import { specialRegister } from '../../target/amdgpu/registers';
 import { definesMore } from './constants';
 import type { Folder } from './folder';
-import { isBundled, isSequence, movedValue, producerOf, soleResult } from './moves';
+import { isSequence, movedValue, producerOf, soleResult } from './moves';
 
 /** Whether a move or a sequence can go. A snippet's uses may be elsewhere. */
 export function isUnused({ copy }: Folder, instruction: Instruction): boolean {
@@ -17,7 +17,7 @@ export function eraseIfUnused(folder: Folder, first: Instruction): void {
   let next: Instruction | undefined = first;
   while (next?.inBlock === true && isUnused(folder, next)) {
     const value = movedValue(next);
-    if (value === undefined && (!isSequence(next) || isBundled(next))) return;
+    if (value === undefined && (!isSequence(next) || next.isBundled)) return;
     folder.copy.erase(next);
     next = value?.kind === 'register' ? producerOf(value.register) : undefined;
   }

@@ -1,6 +1,7 @@
 import { LoopForest, type Loop } from '../../analysis/loops';
 import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
+import { memoize } from '../../syntax/memoize';
 
 /** Branches that some lanes may take while others go on. */
 const DIVERGENT_BRANCH = /^(?:SI_(?:LOOP|WATERFALL_LOOP|IF|ELSE|NON_UNIFORM_BRCOND_PSEUDO)|S_CBRANCH_EXECN?Z)$/;
@@ -11,19 +12,13 @@ export interface DivergentLoop {
   readonly exit: Instruction;
 }
 
-const known = new WeakMap<MachineFunction, FunctionFacts>();
-
 /** What no fold changes about a function, each worked out when first needed. */
 export class FunctionFacts {
   readonly loops: LoopForest;
   private ssa: boolean | undefined;
   private divergentLoops: Map<Loop, DivergentLoop> | undefined;
 
-  static of(fn: MachineFunction): FunctionFacts {
-    const facts = known.get(fn) ?? new FunctionFacts(fn);
-    known.set(fn, facts);
-    return facts;
-  }
+  static readonly of = memoize((fn: MachineFunction) => new FunctionFacts(fn));
 
   private constructor(private readonly fn: MachineFunction) {
     this.loops = new LoopForest(fn);

@@ -1,8 +1,8 @@
 // Frame indices go where they will later cost nothing, whether or not a literal is legal there.
 import type { OperandInput } from '../../ir/edit/operand-lists';
 import type { MachineFunction } from '../../ir/function';
-import type { Instruction } from '../../ir/instruction';
-import { registerDef, type Operand, type RegisterOperand } from '../../ir/operands';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
+import { isDef, registerDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { scalarAt } from '../../syntax/yaml';
@@ -10,11 +10,10 @@ import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { hasFreeFrameIndices, offsetsFramesByStackPointer } from '../../target/amdgpu/literals';
 import { DWORD_BITS, vccRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
-import { debugLocationOf } from '../common/to-e32';
 import { findLiveVcc } from './carry';
 import type { Folder } from './folder';
 import { findExecHazard, findValueHazard } from './hazards';
-import { isBundled, isFrameIndex, producerOf, type Source } from './moves';
+import { isFrameIndex, producerOf, type Source } from './moves';
 import { blocker, type Blocker, type Rewrite } from './outcome';
 
 const ADDS: ReadonlySet<string> = new Set([
@@ -71,7 +70,7 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
   const scalar = producerOf(value.register);
   if (scalar === undefined || VECTOR_TWINS[scalar.opcode.canonical] === undefined) return undefined;
   const isVgpr = result.registerClass?.file === 'vgpr' && result.registerClass.bits === DWORD_BITS;
-  if (!isVgpr || value.subReg !== undefined || isBundled(scalar)) return undefined;
+  if (!isVgpr || value.subReg !== undefined || scalar.isBundled) return undefined;
   const [, first, second, flag, extra] = scalar.operands;
   if (first === undefined || second === undefined || extra !== undefined) return undefined;
   if (flag?.kind !== 'register' || !flag.isDef || !flag.has(RegisterFlag.Dead)) return undefined;
@@ -97,7 +96,7 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
       const made = copy.create(opcode, named, { flags: scalar.flags, notes: debugLocationOf(scalar) });
       copy.insertBefore(anchor, made);
       for (const operand of made.operands.slice(made.explicitCount)) {
-        if (operand.kind === 'register' && operand.isDef) {
+        if (isDef(operand)) {
           copy.updateOperand(operand, { flags: operand.flags | RegisterFlag.Dead });
         }
       }

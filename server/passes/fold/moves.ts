@@ -41,7 +41,7 @@ export function sourceOf(move: Instruction | undefined): Source | undefined {
 
 /** What a move or copy reads, if it passes that on unchanged. */
 export function movedValue(move: Instruction): Operand | undefined {
-  if (!MOVES.has(move.opcode.canonical) || isBundled(move)) return undefined;
+  if (!MOVES.has(move.opcode.canonical) || move.isBundled) return undefined;
   if (move.explicitCount > 2)
     return MODIFIERS.some((name) => move.field(name) !== 0) ? undefined : move.operand('src0');
   const value = move.operand(1);
@@ -114,10 +114,6 @@ export function isCopy(instruction: Instruction | undefined): boolean {
 
 export function isSequence(instruction: Instruction | undefined): boolean {
   return instruction?.opcode.canonical === 'REG_SEQUENCE';
-}
-
-export function isBundled(instruction: Instruction): boolean {
-  return instruction.bundle !== undefined || instruction.syntax?.brace !== undefined;
 }
 
 export function isFrameIndex(operand: Operand | undefined): boolean {

@@ -7,7 +7,7 @@ import { booleanAt } from '../../syntax/yaml';
 import type { Opcode } from '../../target/model';
 import { definesMore } from './constants';
 import { sharedClass, type Folder } from './folder';
-import { hasOneUser, isBundled, isCopy, MAX_CHAIN, producerOf, soleResult } from './moves';
+import { hasOneUser, isCopy, MAX_CHAIN, producerOf, soleResult } from './moves';
 import { threeAddressOpcode, toThreeAddress } from './opcode-changes';
 import { blocker, type Blocker, type Rewrite } from './outcome';
 import { HIGH_READS_UPPER } from './packed';
@@ -88,7 +88,7 @@ function moveModifier(
   const { copy } = folder;
   const result = soleResult(user);
   const produced = reader.register as VirtualRegister;
-  if (result === undefined || copy.fn.partial || isBundled(user) || definesMore(user)) return undefined;
+  if (result === undefined || copy.fn.partial || user.isBundled || definesMore(user)) return undefined;
   const refusal = findOtherUser(reader) ?? findException(producer);
   if (refusal !== undefined) return refusal;
   const { opcode } = producer;

@@ -3,10 +3,6 @@ import type { IrModule } from '../../syntax/module/outline';
 
 const KEYWORD = 'debug-location';
 
-export function debugLocation(instruction: Instruction): Note[] {
-  return instruction.notes.filter(({ keyword }) => keyword === KEYWORD);
-}
-
 /** What the locations of two instructions have in common: their innermost shared scope, and a line if they share it. */
 export function mergedDebugLocation(earlier: Instruction, later: Instruction, module: IrModule | undefined): Note[] {
   const [first, second] = [earlier.note(KEYWORD), later.note(KEYWORD)];

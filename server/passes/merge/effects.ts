@@ -1,7 +1,7 @@
 // What a section's instructions do to memory and registers, by position, so that no test walks over the others.
 import { mayLoad, mayStore } from '../../ir/effects';
 import type { Instruction } from '../../ir/instruction';
-import type { RegisterOperand } from '../../ir/operands';
+import { sharesRegister, type RegisterOperand } from '../../ir/operands';
 import type { Register } from '../../ir/virtual-register';
 import { indexAt } from '../../syntax/span';
 
@@ -60,8 +60,4 @@ export class Mentions {
     }
     return undefined;
   }
-}
-
-export function sharesRegister(a: Register, b: Register): boolean {
-  return a === b || (!a.virtual && !b.virtual && a.overlaps(b));
 }

@@ -1,5 +1,6 @@
 // The opcodes that can merge, and what each becomes when it grows.
 import { imageAddressNames } from '../../analysis/memory/location';
+import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 
@@ -56,7 +57,7 @@ function classify(opcode: Opcode): Shape | undefined {
 
   const [, dsDirection, bits] = DS.exec(name) ?? [];
   if (dsDirection)
-    return shape('ds', [`DS_${dsDirection}`, name], Number(bits) / 32, store ? 'data0' : 'vdst', ['addr']);
+    return shape('ds', [`DS_${dsDirection}`, name], Number(bits) / DWORD_BITS, store ? 'data0' : 'vdst', ['addr']);
 
   const [, scalar, scalarWidth = 1, offsets] = SCALAR.exec(name) ?? [];
   if (scalar === 'S_LOAD' && offsets === '_SGPR_IMM') return undefined;

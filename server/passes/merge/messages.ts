@@ -5,6 +5,7 @@ import { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import type { Subtarget } from '../../target/model';
+import { shown } from '../../verify/wording';
 import type { LineOf, NearMiss } from '../pass';
 import type { BarrierCause, Blocker } from './blockers';
 import { MERGE_TITLE } from './opportunities';
@@ -70,13 +71,13 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
     case 'unknown-format':
       return `format ${blocker.culprit.field('format')} of ${the(blocker.culprit)} is not made of 8-, 16- or 32-bit components of one type`;
     case 'unsupported-address':
-      return `the address has ${quoted(blocker.culprit)}, and only virtual registers and immediates are compared`;
+      return `the address has ${shown(blocker.culprit)}, and only virtual registers and immediates are compared`;
     case 'different-family':
       return `${opcodes} are different kinds of access`;
     case 'different-address':
-      return `\`${blocker.other.slot?.name}\` is ${quoted(blocker.other)} here and ${quoted(blocker.culprit)} there${copyNote(blocker.other, blocker.culprit)}`;
+      return `\`${blocker.other.slot?.name}\` is ${shown(blocker.other)} here and ${shown(blocker.culprit)} there${copyNote(blocker.other, blocker.culprit)}`;
     case 'ds-data':
-      return `a write2 needs its data in virtual VGPRs, which ${quoted(blocker.culprit)} is not`;
+      return `a write2 needs its data in virtual VGPRs, which ${shown(blocker.culprit)} is not`;
     case 'not-neighbours':
       return `only neighbours in ${access.opcode.image ? 'program' : 'offset'} order are tried, and ${the(blocker.culprit)} comes between them`;
     case 'already-paired':
@@ -126,11 +127,11 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
     case 'several-memory-operands':
       return `${the(blocker.culprit)} has several memory operands that cannot be combined`;
     case 'implicit-def':
-      return `${the(blocker.culprit.parent)} also defines ${quoted(blocker.culprit)}, which would be lost`;
+      return `${the(blocker.culprit.parent)} also defines ${shown(blocker.culprit)}, which would be lost`;
     case 'may-alias':
       return `${the(blocker.culprit)} may alias ${mover}, because ${ALIAS_REASONS[blocker.cause]}`;
     case 'register-dependence':
-      return `${the(blocker.culprit.parent)} ${blocker.culprit.isDef ? 'writes' : 'reads'} ${quoted(blocker.culprit)}, so the ${mayStore(access) ? 'earlier store cannot move down' : 'later load cannot move up'}`;
+      return `${the(blocker.culprit.parent)} ${blocker.culprit.isDef ? 'writes' : 'reads'} ${shown(blocker.culprit)}, so the ${mayStore(access) ? 'earlier store cannot move down' : 'later load cannot move up'}`;
   }
 }
 
@@ -138,10 +139,6 @@ function nounFor(instruction: Instruction): string {
   if (instruction.isBundleHeader) return 'bundle';
   const plain = mayLoad(instruction) !== mayStore(instruction) && !instruction.isInlineAsm;
   return plain ? (mayLoad(instruction) ? 'load' : 'store') : `\`${instruction.opcode.name}\``;
-}
-
-function quoted(operand: Operand): string {
-  return `\`${operandName(operand)}\``;
 }
 
 function copyNote(a: Operand, b: Operand): string {

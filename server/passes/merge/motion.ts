@@ -2,12 +2,12 @@
 import type { Access, AliasAnalysis } from '../../analysis/memory/alias';
 import { ST64_STRIDE } from '../../analysis/memory/opcodes';
 import type { Instruction } from '../../ir/instruction';
-import type { RegisterOperand } from '../../ir/operands';
+import { sharesRegister, type RegisterOperand } from '../../ir/operands';
 import { indexAt } from '../../syntax/span';
 import { AccessIndex } from './access-index';
 import type { Blocker } from './blockers';
 import { dataOperand, type Candidate } from './candidate';
-import { Effects, sharesRegister, type Mentions } from './effects';
+import { Effects, type Mentions } from './effects';
 import type { Promoted } from './promotion';
 
 export class Motion {

@@ -122,7 +122,7 @@ function firstOf(
 
 function findOpcodeBlocker(culprit: Instruction): Blocker | undefined {
   if (shapeOf(culprit.opcode) === undefined) return { reason: 'opcode', culprit };
-  return culprit.bundle !== undefined || culprit.isBundleHeader ? { reason: 'bundled', culprit } : undefined;
+  return culprit.isBundled ? { reason: 'bundled', culprit } : undefined;
 }
 
 function findOrdering(culprit: Instruction): Blocker | undefined {

@@ -1,14 +1,14 @@
 // Whether two candidates with one address fit into one instruction, and into which. What lies between them is not
 // looked at here.
 import { offsetUnit } from '../../analysis/memory/location';
-import { DWORD_BYTES, memoryOpcode } from '../../analysis/memory/opcodes';
+import { memoryOpcode } from '../../analysis/memory/opcodes';
 import { alignment } from '../../analysis/memory/operands';
 import { cachePolicy } from '../../ir/cache-policy';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import type { RegisterOperand } from '../../ir/operands';
+import { isDef, type RegisterOperand } from '../../ir/operands';
 import type { MemoryOperand } from '../../syntax/body/nodes';
-import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
+import { DWORD_BITS, DWORD_BYTES, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass, Subtarget } from '../../target/model';
 import type { Blocker, OffsetFault } from './blockers';
 import { encodeFormat } from './buffer-formats';
@@ -181,7 +181,7 @@ function findLoss({ members: [instruction], merge }: Candidate): Blocker | undef
   if (returnsStatus(instruction)) return { reason: 'status-result', culprit: instruction };
   for (let index = instruction.explicitCount; index < instruction.operands.length; index++) {
     const operand = instruction.operands[index];
-    if (operand?.kind === 'register' && operand.isDef) return { reason: 'implicit-def', culprit: operand };
+    if (isDef(operand)) return { reason: 'implicit-def', culprit: operand };
   }
   return undefined;
 }

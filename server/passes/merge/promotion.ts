@@ -3,7 +3,7 @@ import { memoryOpcode } from '../../analysis/memory/opcodes';
 import { findWrite } from '../../ir/effects';
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Block } from '../../ir/function';
-import type { Instruction } from '../../ir/instruction';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand, type Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
@@ -13,7 +13,6 @@ import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { DWORD_BITS, specialRegister, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass, SubRegIndex, Subtarget } from '../../target/model';
 import { Builder, deadDef, lastUse } from './builder';
-import { debugLocation } from './debug-location';
 import { Peers, type OffsetRange, type Peer } from './peers';
 import { splitAddress, type SplitAddress } from './split-address';
 
@@ -93,17 +92,13 @@ function* findPeers(block: Block, { target }: Subtarget): Steps<Peer[][]> {
     if (groups.size > 0 && !instruction.opcode.is.call && findWrite(instruction, exec, target) !== undefined)
       execWrites++;
     const address = splitAddress(instruction);
-    if (address === undefined || isBundled(instruction)) continue;
+    if (address === undefined || instruction.isBundled) continue;
     const key = `${instruction.opcode.name} ${operandName(address.low)} ${operandName(address.high)} ${execWrites}`;
     const group = groups.get(key) ?? [];
     group.push({ instruction, address, order: count });
     groups.set(key, group);
   }
   return [...groups.values()].filter((group) => group.length > 1);
-}
-
-function isBundled(instruction: Instruction): boolean {
-  return instruction.bundle !== undefined || instruction.isBundleHeader;
 }
 
 function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
@@ -116,7 +111,7 @@ function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
 
 function writeAddress(copy: WorkingCopy, { low, high, constant }: SplitAddress, before: Instruction): VirtualRegister {
   const { subtarget, target } = copy;
-  const builder = new Builder(copy, before, debugLocation(before));
+  const builder = new Builder(copy, before, debugLocationOf(before));
   const [lowConstant, highConstant] = [constant, constant >> 32n].map((half) => {
     const value = BigInt.asIntN(DWORD_BITS, half);
     return isInlineConstant(value, 'i32', subtarget) ? value : builder.constant(value);

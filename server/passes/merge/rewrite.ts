@@ -1,18 +1,16 @@
 // Writes planned merges into the working copy.
-import { DWORD_BYTES } from '../../analysis/memory/opcodes';
 import { implicitOperands, type OperandInput } from '../../ir/edit/operand-lists';
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import { registerDef, RegisterOperand, type Operand } from '../../ir/operands';
+import { registerDef, RegisterOperand, sharesRegister, type Operand } from '../../ir/operands';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { RegisterFlag } from '../../syntax/body/nodes';
-import { vccRegister } from '../../target/amdgpu/registers';
+import { DWORD_BYTES, vccRegister } from '../../target/amdgpu/registers';
 import type { SubRegIndex } from '../../target/model';
 import { Builder, deadDef, lastUse } from './builder';
 import { dataOperand, type Candidate, type Merge, type WideData } from './candidate';
 import { mergedDebugLocation } from './debug-location';
 import type { DsOffsets } from './ds-offsets';
-import { sharesRegister } from './effects';
 import { write2DataClass } from './pairing';
 
 /** One merge, with the instructions that its two candidates have become. */

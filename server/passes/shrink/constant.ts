@@ -1,10 +1,9 @@
 // An instruction that has just become short has room for a literal, so it takes in the constant that it reads.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import { immediate, type Operand, type RegisterOperand } from '../../ir/operands';
+import { immediate, isDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { commuteSources } from '../common/commute';
 import { findOperandBlocker } from '../common/legality';
-import { isDef } from './facts';
 
 /** Folds at most one constant, into src0. Returns the move that set it, if that is left unused and erased. */
 export function foldConstant(copy: WorkingCopy, instruction: Instruction): Instruction | undefined {
@@ -50,6 +49,6 @@ function constantOf(use: RegisterOperand | undefined): Operand | undefined {
 }
 
 function isDispensable(move: Instruction): boolean {
-  if (move.bundle !== undefined || move.isBundleHeader) return false;
+  if (move.isBundled) return false;
   return move.operands.every((operand) => !isDef(operand) || operand.virtualRegister?.uses.count === 0);
 }

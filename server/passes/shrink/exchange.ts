@@ -2,9 +2,9 @@
 import { maskClobbers } from '../../ir/effects';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import { overlap, sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
+import { overlap, sameValue, sharesRegister, type Operand, type RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
-import { DWORD_BITS, specialRegister } from '../../target/amdgpu/registers';
+import { DWORD_BITS, HALF_BITS, specialRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
 import { fitsRegisterClass } from '../common/legality';
 import { isAllocated, isVgpr } from './facts';
@@ -13,7 +13,6 @@ import type { SwapReason } from './reasons';
 
 /** How many instructions after the first move llc looks for the last. */
 export const SWAP_WINDOW = 16;
-const HALF_BITS = 16;
 const SWAPPABLE_MOVES = new Set(['COPY', 'V_MOV_B32_e32', 'V_MOV_B16_t16_e32']);
 const ANY_MOVE = /^(?:COPY$|[SV]_MOV_B(?:16|32|64)(?:_|$))/;
 
@@ -85,7 +84,7 @@ function findMoveBlocker(fn: MachineFunction, exchange: Exchange): Blocker<SwapR
   if (notVgpr !== undefined) return blocked('not-vgpr', notVgpr);
   for (const { instruction } of [save, overwrite, restore]) {
     if (!isSwappableMove(instruction.opcode)) return blocked('other-move', instruction);
-    if (instruction.bundle !== undefined || instruction.isBundleHeader) return blocked('bundled', instruction);
+    if (instruction.isBundled) return blocked('bundled', instruction);
     if (instruction.block !== save.instruction.block) return blocked('other-block', instruction);
   }
   return distance > SWAP_WINDOW ? blocked('too-far', restore.instruction) : undefined;
@@ -163,16 +162,14 @@ function interferenceOf(fn: MachineFunction, operand: Operand, exchange: Exchang
     return operand.isImplicit ? 'temporary-redefined' : 'temporary-overwritten';
   }
   if (overlap(operand, save.from) || (!ofOverwrite && overlap(operand, restore.to))) return 'read-between';
-  return operand.has(RegisterFlag.Killed) && touches(operand, save.to) ? 'temporary-killed' : undefined;
+  return operand.has(RegisterFlag.Killed) && sharesRegister(operand.register, save.to.register)
+    ? 'temporary-killed'
+    : undefined;
 }
 
 /** An `undef` def of one part leaves the other parts undefined. */
 function writes(def: RegisterOperand, part: RegisterOperand): boolean {
-  return def.has(RegisterFlag.Undef) ? touches(def, part) : overlap(def, part);
-}
-
-function touches(a: RegisterOperand, b: RegisterOperand): boolean {
-  return a.register === b.register || overlap(a, b);
+  return def.has(RegisterFlag.Undef) ? sharesRegister(def.register, part.register) : overlap(def, part);
 }
 
 function asMove(instruction: Instruction): Move | undefined {

@@ -1,13 +1,12 @@
 // What several steps of the pass ask.
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import type { ImmediateOperand, Operand, RegisterOperand } from '../../ir/operands';
+import { isDef, type ImmediateOperand, type Operand, type RegisterOperand } from '../../ir/operands';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
-import { DWORD_BITS } from '../../target/amdgpu/registers';
+import { DWORD_BITS, DWORD_BYTES } from '../../target/amdgpu/registers';
 import type { Subtarget } from '../../target/model';
 import { isLiteral, isSourceSlot } from '../common/legality';
 
-const DWORD_BYTES = 4;
 /** A 4-byte true16 instruction spends the top bit of a VGPR's number on choosing the half. */
 export const TRUE16_VGPR_LIMIT = 128;
 
@@ -48,10 +47,6 @@ export function extraOperands({ opcode, operands }: Instruction): Operand[] {
       isDef(operand) && operand.register.name !== 'vcc' && !opcode.implicitDefs.some((own) => own === operand.register)
     );
   });
-}
-
-export function isDef(operand: Operand): operand is RegisterOperand {
-  return operand.kind === 'register' && operand.isDef;
 }
 
 /** The size of an ALU or image instruction with its literal. The tables leave many of these sizes open. */

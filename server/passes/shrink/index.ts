@@ -41,7 +41,7 @@ function run(copy: WorkingCopy): void {
   if (isOptnone(fn)) return;
   for (const block of fn.blocks) {
     for (const instruction of block.instructions()) {
-      if (!instruction.inBlock || isBundled(instruction) || instruction.isBroken) continue;
+      if (!instruction.inBlock || instruction.isBundled || instruction.isBroken) continue;
       const exchange = isSwappableMove(instruction.opcode) ? findSwap(fn, instruction) : undefined;
       if (exchange !== undefined) replaceWithSwap(copy, exchange);
       else stepFor(instruction.opcode)?.(copy, instruction);
@@ -60,7 +60,7 @@ function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
     const exchange = isSwappableMove(opcode) ? findSwap(fn, instruction) : undefined;
     if (exchange !== undefined) found.push(swapOpportunity(exchange));
     const step = stepFor(opcode);
-    if (step === undefined || isBundled(instruction) || instruction.isBroken) continue;
+    if (step === undefined || instruction.isBundled || instruction.isBroken) continue;
     if (step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode))) continue;
     const model = standsAlone(instruction) ? (instruction.twin ?? instruction) : undefined;
     const result = (model && results.get(model)) ?? tryStep(copy, instruction, step) ?? NOTHING;
@@ -85,7 +85,7 @@ function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {
   const attempts = exchangesWith(fn, instruction).map((exchange) => swapAttempt(fn, exchange, instruction));
   const step = instruction.isBroken ? undefined : stepFor(instruction.opcode);
   if (step === undefined) return attempts;
-  if (isBundled(instruction)) return [...attempts, shrinkMiss(fn, instruction, blocked('bundled', instruction))];
+  if (instruction.isBundled) return [...attempts, shrinkMiss(fn, instruction, blocked('bundled', instruction))];
   const result = tryStep(copy, instruction, step);
   if (result === undefined) return attempts;
   if (isOptnone(fn)) return [...attempts, shrinkMiss(fn, instruction, blocked('optnone', instruction))];
@@ -182,8 +182,4 @@ function swapOpportunity(exchange: Exchange): Opportunity {
 
 function culpritSpan({ culprit }: Blocker<string>): Span {
   return culprit instanceof Instruction ? culprit.opcodeSpan : culprit.span;
-}
-
-function isBundled(instruction: Instruction): boolean {
-  return instruction.bundle !== undefined || instruction.syntax?.brace !== undefined;
 }

@@ -1,10 +1,10 @@
 // A multiply-add with a literal takes the form that has the literal built in, as addend (AK) or as factor (MK).
 import { implicitOperands } from '../../ir/edit/operand-lists';
 import type { WorkingCopy } from '../../ir/edit/working-copy';
-import type { Instruction } from '../../ir/instruction';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
+import { isDef } from '../../ir/operands';
 import type { Opcode } from '../../target/model';
-import { debugLocationOf } from '../common/to-e32';
-import { extraOperands, isAllocated, isDef, isHighVgpr, isVgpr, literalAt } from './facts';
+import { extraOperands, isAllocated, isHighVgpr, isVgpr, literalAt } from './facts';
 import { blocked, shrunk, type Outcome } from './outcome';
 import { findModifier } from './vop3';
 

@@ -1,11 +1,11 @@
 // Scalar arithmetic, compares and logic whose literal fits a 16-bit field, a bit number or an inline constant.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import { immediate, sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
+import { immediate, isDef, sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode } from '../../target/model';
 import { commuteSources } from '../common/commute';
-import { extraOperands, isDef, isInline32, literalAt } from './facts';
+import { extraOperands, isInline32, literalAt } from './facts';
 import { blocked, shrunk, type Outcome } from './outcome';
 
 const K_ARITHMETIC: Readonly<Record<string, string>> = { S_ADD_I32: 'S_ADDK_I32', S_MUL_I32: 'S_MULK_I32' };

@@ -1,14 +1,13 @@
 // Writes the swaps for an exchange.
 import { implicitOperands } from '../../ir/edit/operand-lists';
 import type { WorkingCopy } from '../../ir/edit/working-copy';
-import type { Instruction } from '../../ir/instruction';
-import { overlap, registerDef, RegisterOperand, type Operand } from '../../ir/operands';
+import { debugLocationOf, type Instruction } from '../../ir/instruction';
+import { isDef, overlap, registerDef, RegisterOperand, type Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../../target/model';
-import { debugLocationOf } from '../common/to-e32';
 import { swapOpcodeName, type Exchange } from './exchange';
-import { extraOperands, isDef } from './facts';
+import { extraOperands } from './facts';
 
 /** The exchange must have no blocker. */
 export function replaceWithSwap(copy: WorkingCopy, exchange: Exchange): void {

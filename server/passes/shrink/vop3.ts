@@ -2,14 +2,14 @@
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import { copyOperand, type Operand, type RegisterOperand } from '../../ir/operands';
+import { copyOperand, isDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { vccRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
 import { commuteSources } from '../common/commute';
 import { buildE32, e32Opcode } from '../common/to-e32';
 import { foldConstant } from './constant';
-import { extraOperands, isAllocated, isDef, isHighVgpr, isVgpr } from './facts';
+import { extraOperands, isAllocated, isHighVgpr, isVgpr } from './facts';
 import { blocked, shrunk, type Blocker, type Outcome } from './outcome';
 import type { ShrinkReason } from './reasons';
 

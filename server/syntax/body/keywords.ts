@@ -1,7 +1,6 @@
 // The fixed words of a body, of every release.
+import { wordSet } from '../text';
 import { MemoryFlag, RegisterFlag } from './nodes';
-
-const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
 /** In the order in which llc prints them. */
 export const REGISTER_FLAGS: ReadonlyMap<string, number> = new Map([
@@ -17,7 +16,8 @@ export const REGISTER_FLAGS: ReadonlyMap<string, number> = new Map([
   ['debug-use', RegisterFlag.DebugUse],
 ]);
 
-export const INSTRUCTION_FLAGS = words(`frame-setup frame-destroy nnan ninf nsz arcp contract afn reassoc nuw nsw exact
+export const INSTRUCTION_FLAGS =
+  wordSet(`frame-setup frame-destroy nnan ninf nsz arcp contract afn reassoc nuw nsw exact
   fpexcept nofpexcept nomerge unpredictable noconvergent nneg disjoint nusw samesign inbounds lr-split`);
 
 /** In the order in which they must be written. */
@@ -34,7 +34,7 @@ export const NOTE_KEYWORDS: readonly string[] = [
 ];
 
 /** Those that take no argument. */
-export const PLAIN_BLOCK_ATTRIBUTES = words(`landing-pad ehfunclet-entry ehscope-entry inlineasm-br-indirect-target
+export const PLAIN_BLOCK_ATTRIBUTES = wordSet(`landing-pad ehfunclet-entry ehscope-entry inlineasm-br-indirect-target
   machine-block-address-taken address-taken`);
 
 /** In the order in which llc prints them. */
@@ -45,11 +45,11 @@ export const MEMORY_FLAGS: ReadonlyMap<string, number> = new Map([
   ['invariant', MemoryFlag.Invariant],
 ]);
 
-export const ORDERINGS = words('unordered monotonic acquire release acq_rel seq_cst');
-export const MEMORY_METADATA = words('!tbaa !alias.scope !noalias !range !noalias.addrspace');
-export const INT_PREDICATES = words('eq ne sgt sge slt sle ugt uge ult ule');
-export const FLOAT_PREDICATES = words('false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true');
-export const FLOAT_TYPES = words('half bfloat float double x86_fp80 fp128 ppc_fp128');
+export const ORDERINGS = wordSet('unordered monotonic acquire release acq_rel seq_cst');
+export const MEMORY_METADATA = wordSet('!tbaa !alias.scope !noalias !range !noalias.addrspace');
+export const INT_PREDICATES = wordSet('eq ne sgt sge slt sle ugt uge ult ule');
+export const FLOAT_PREDICATES = wordSet('false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true');
+export const FLOAT_TYPES = wordSet('half bfloat float double x86_fp80 fp128 ppc_fp128');
 export const INLINE_ASM_WORDS =
-  words(`sideeffect mayload maystore isconvergent alignstack unwind attdialect inteldialect
+  wordSet(`sideeffect mayload maystore isconvergent alignstack unwind attdialect inteldialect
   regdef regdef-ec reguse clobber imm mem func`);

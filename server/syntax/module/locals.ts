@@ -1,5 +1,6 @@
 // The values and blocks of one IR function, numbered as llc numbers them.
 import type { Name, Span } from '../span';
+import { wordSet } from '../text';
 import type { IrValue } from './outline';
 import { IrScanner, isUnnamed, nameOf, nesting, splitAt, type IrToken } from './scanner';
 import { firstType, resultType, type IrType } from './types';
@@ -11,12 +12,13 @@ export interface Locals {
   readonly blocksByKey: Map<string | number, Span>;
 }
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
-const TERMINATORS = words('ret br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable');
-const WITHOUT_RESULT = words('ret br switch indirectbr resume catchret cleanupret unreachable store fence');
-const CALLS = words('call invoke callbr');
-const CALL_PREFIXES = words('tail musttail notail');
-const OTHER_OPCODES = words(`fneg add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor
+const TERMINATORS = wordSet(
+  'ret br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable',
+);
+const WITHOUT_RESULT = wordSet('ret br switch indirectbr resume catchret cleanupret unreachable store fence');
+const CALLS = wordSet('call invoke callbr');
+const CALL_PREFIXES = wordSet('tail musttail notail');
+const OTHER_OPCODES = wordSet(`fneg add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor
   extractelement insertelement shufflevector extractvalue insertvalue alloca load cmpxchg atomicrmw getelementptr trunc
   zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast icmp fcmp phi
   select freeze va_arg landingpad catchpad cleanuppad`);

@@ -1,6 +1,8 @@
 import type { PhysicalRegister, RegisterClass, Subtarget, Target } from '../model';
 
 export const DWORD_BITS = 32;
+export const DWORD_BYTES = 4;
+export const HALF_BITS = 16;
 
 /** A register that every release has, such as `exec`, `vcc` or `m0`. */
 export function specialRegister(target: Target, name: string): PhysicalRegister {

@@ -1,5 +1,6 @@
 // Comments of the form `# mir-lsp: llvm=11 disable=missed-merge multi-mmo=error`. Offsets are absolute.
-import { SEVERITIES, type RuleLevel } from '../../../shared/settings';
+import { RULE_LEVELS, type RuleLevel } from '../../../shared/settings';
+import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, type Name, type Span } from '../../syntax/span';
 import { lineEnd, lineStart, quoted } from '../../syntax/text';
 import type { Document, SourceFile } from '../../syntax/tree';
@@ -28,12 +29,9 @@ export interface Directives {
 
 export const ALL_RULES = 'all';
 
-const LEVELS: readonly RuleLevel[] = [...SEVERITIES, 'off'];
 const OPENING = /[#;]\s*mir-lsp:/;
 /** A comma goes on with a list of codes unless the next word starts another directive. */
 const DIRECTIVE = /([^\s=,]+)(?:\s*=\s*((?:[^\s=,]+(?:,\s*(?=[\w-]+(?![\w-]|\s*=)))?)*))?/g;
-
-const directivesOf = new WeakMap<SourceFile, Directives>();
 
 /** The levels that the file sets, widest scope first, so that the last one that holds for a finding wins. */
 export function ruleDirectives(file: SourceFile): RuleDirective[] {
@@ -50,11 +48,7 @@ export function parseRelease(text: string): NamedRelease | undefined {
   return major > NEWEST_RELEASE ? 'trunk' : major >= OLDEST_RELEASE ? major : undefined;
 }
 
-export function readDirectives(file: SourceFile): Directives {
-  const directives = directivesOf.get(file) ?? parseDirectives(file);
-  directivesOf.set(file, directives);
-  return directives;
-}
+export const readDirectives = memoize(parseDirectives);
 
 function parseDirectives(file: SourceFile): Directives {
   const releases: Directives['releases'][number][] = [];
@@ -64,7 +58,7 @@ function parseDirectives(file: SourceFile): Directives {
     faults.push({ code: 'bad-directive', start, end, message });
   };
   const read = (key: Name, value: Name, scope: Span, partScope: Span): void => {
-    const level = LEVELS.find((candidate) => candidate === value.text);
+    const level = RULE_LEVELS.find((candidate) => candidate === value.text);
     if (key.text === 'llvm') {
       const release = parseRelease(value.text);
       if (release !== undefined) releases.push({ release, scope: partScope });
@@ -83,7 +77,7 @@ function parseDirectives(file: SourceFile): Directives {
     } else if (level !== undefined) {
       rules.push({ code: key.text, level, scope, span: { start: key.start, end: key.end } });
     } else {
-      fault(value, `${quoted(value.text)} is not a level: write one of ${LEVELS.join(', ')}`);
+      fault(value, `${quoted(value.text)} is not a level: write one of ${RULE_LEVELS.join(', ')}`);
     }
   };
 

@@ -12,7 +12,7 @@ export interface ContextFields extends Omit<FileContext, 'forFunction'> {
 }
 
 /** Earlier, `-mattr` replaced a function's features rather than adding to them. */
-const FIRST_RELEASE_THAT_ADDS_FEATURES = 11;
+const FEATURES_ADD_UP_SINCE = 11;
 
 const fieldsOf = new WeakMap<FileContext, ContextFields>();
 
@@ -63,7 +63,7 @@ function withAttributes(
   const known = knowsProcessor(target, cpu);
   const applied = subtargets.map((subtarget) => {
     const given = assumed ? features : subtarget.features;
-    const adds = ownFeatures !== '' && given !== '' && target.release >= FIRST_RELEASE_THAT_ADDS_FEATURES;
+    const adds = ownFeatures !== '' && given !== '' && target.release >= FEATURES_ADD_UP_SINCE;
     const combined = adds ? `${ownFeatures},${given}` : given || ownFeatures;
     return target.subtarget(subtarget.triple, (known && cpu) || subtarget.cpu, combined);
   });

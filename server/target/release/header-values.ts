@@ -1,4 +1,5 @@
 // The kinds of value that the keys of a function's YAML header take.
+import { memoize } from '../../syntax/memoize';
 import type { YamlNode, YamlScalar } from '../../syntax/tree';
 import { booleanAt } from '../../syntax/yaml';
 import { EVERY_RELEASE, includes, since, type Releases } from './releases';
@@ -62,17 +63,15 @@ const NULL = /^(?:null|Null|NULL|~)$/;
 /** Earlier releases read only `true` and `false`. */
 const LOOSE_BOOLEANS = since(12);
 
-const keysByName = new WeakMap<MappingKind, Map<string, HeaderKey[]>>();
+const keysByName = memoize((mapping: MappingKind) => {
+  const index = new Map<string, HeaderKey[]>();
+  for (const key of mapping.keys) index.set(key.name, [...(index.get(key.name) ?? []), key]);
+  return index;
+});
 
 /** The entries for one key, of all releases. */
 export function keysNamed(mapping: MappingKind, name: string): readonly HeaderKey[] {
-  let index = keysByName.get(mapping);
-  if (index === undefined) {
-    index = new Map();
-    for (const key of mapping.keys) index.set(key.name, [...(index.get(key.name) ?? []), key]);
-    keysByName.set(mapping, index);
-  }
-  return index.get(name) ?? [];
+  return keysByName(mapping).get(name) ?? [];
 }
 
 export function keysOf(mapping: MappingKind, release: number): HeaderKey[] {

@@ -1,4 +1,5 @@
 // What the RUN lines and the IR module say about the release that a file was written for.
+import { memoize } from '../../syntax/memoize';
 import type { ModuleDocument } from '../../syntax/tree';
 import type { SubtargetRequest } from '../context/requests';
 import type { Architecture } from '../model';
@@ -36,8 +37,6 @@ interface ModuleFacts extends Surroundings {
   readonly processors: readonly string[];
 }
 
-const factsOf = new WeakMap<ModuleDocument, ModuleFacts>();
-
 export function surroundings(
   architecture: Architecture,
   document: ModuleDocument | undefined,
@@ -58,17 +57,12 @@ export function surroundings(
   return { markers: markers.concat(decisive), signs: signs.concat(decisive) };
 }
 
-function moduleFacts(document: ModuleDocument): ModuleFacts {
-  let facts = factsOf.get(document);
-  if (facts !== undefined) return facts;
-  const { text, outline } = document;
+const moduleFacts = memoize(({ text, outline }: ModuleDocument): ModuleFacts => {
   const processors = new Set(Array.from(text.matchAll(/"target-cpu"="([\w-]+)"/g), ([, cpu = '']) => cpu));
-  facts = {
+  return {
     markers: OPAQUE_POINTER.test(text) ? [OPAQUE_POINTERS] : [],
     signs: text.includes('*') && TYPED_POINTER.test(text) ? [TYPED_POINTER_ERA] : [],
     layout: LAYOUTS.find(([pattern]) => pattern.test(outline.dataLayout ?? ''))?.[1],
     processors: [...processors],
   };
-  factsOf.set(document, facts);
-  return facts;
-}
+});

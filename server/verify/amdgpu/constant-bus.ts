@@ -1,6 +1,5 @@
 import type { Instruction } from '../../ir/instruction';
-import type { Operand, RegisterOperand } from '../../ir/operands';
-import type { Register } from '../../ir/virtual-register';
+import { sharesRegister, type Operand, type RegisterOperand } from '../../ir/operands';
 import { constantBusLimit } from '../../target/amdgpu/constant-bus';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Opcode, Subtarget, Target } from '../../target/model';
@@ -79,7 +78,7 @@ function implicitReader(instruction: Instruction, release: number): Operand | un
     if (release < ALL_SCALARS_COUNT_SINCE && !EARLY_SCALARS.test(operand.register.name)) continue;
     for (const sourceIndex of sourceIndices(opcode)) {
       const source = operands[sourceIndex];
-      if (source?.kind === 'register' && overlaps(source.register, operand.register)) return undefined;
+      if (source?.kind === 'register' && sharesRegister(source.register, operand.register)) return undefined;
     }
     return operand;
   }
@@ -98,15 +97,13 @@ function isCounted({ register }: RegisterOperand, count: number, release: number
   for (let index = 0; index < count; index++) {
     const reader = readers[index];
     if (reader?.kind !== 'register' || reader.isImplicit) continue;
-    if (release < OVERLAP_COUNTS_TWICE_SINCE ? overlaps(reader.register, register) : reader.register === register) {
+    if (
+      release < OVERLAP_COUNTS_TWICE_SINCE ? sharesRegister(reader.register, register) : reader.register === register
+    ) {
       return true;
     }
   }
   return false;
-}
-
-function overlaps(a: Register, b: Register): boolean {
-  return a.virtual || b.virtual ? a === b : a.overlaps(b);
 }
 
 function reportExcess(context: RuleContext, instruction: Instruction, all: readonly Operand[]): void {

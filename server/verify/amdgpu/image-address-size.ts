@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/counted';
 import type { Instruction } from '../../ir/instruction';
 import { IMAGE_DIMENSIONS, type ImageDimension } from '../../target/amdgpu/image-dimensions';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
@@ -61,7 +62,7 @@ export const imageAddressSize: Rule = {
     const fitting = image.variant(image.encoding, image.dataDwords, needed);
     context.report(
       operand.span,
-      `with \`dim\` ${dimension.name}${a16 ? ' and `a16`' : ''}, ${image.operation} takes ${needed} address dword${needed === 1 ? '' : 's'}; ` +
+      `with \`dim\` ${dimension.name}${a16 ? ' and `a16`' : ''}, ${image.operation} takes ${counted(needed, 'address dword')}; ` +
         `${opcode.name} has ${given}${fitting === undefined || fitting === opcode ? '' : `, ${fitting.name} would fit`}`,
     );
   },

@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/counted';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Rule } from '../rule';
 import { slotLabel } from '../wording';
@@ -38,7 +39,7 @@ export const imageResultSize: Rule = {
     const wider = opcode.image?.variant(opcode.image.encoding, needed, opcode.image.addressDwords);
     context.report(
       mask.span,
-      `${slotLabel(mask)} asks for ${values} ${packed ? 'packed ' : ''}value${values === 1 ? '' : 's'}${status ? ' besides the status of `tfe` or `lwe`' : ''}: ` +
+      `${slotLabel(mask)} asks for ${counted(values, packed ? 'packed value' : 'value')}${status ? ' besides the status of `tfe` or `lwe`' : ''}: ` +
         `${needed} dwords, but \`vdata\` holds ${bits / DWORD_BITS}${wider === undefined ? '' : `; ${wider.name} has room`}`,
     );
   },

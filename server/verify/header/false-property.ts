@@ -3,7 +3,7 @@ import { scalarAt } from '../../syntax/yaml';
 import type { Related, Rule } from '../rule';
 import { inQuotes } from './fields';
 
-const FIRST_RELEASE = 20;
+const CHECKED_SINCE = 20;
 
 /** The value of each key that the function can contradict, and what finds the contradiction. */
 const PROPERTIES: readonly (readonly [string, boolean, (fn: MachineFunction) => Related | undefined])[] = [
@@ -25,7 +25,7 @@ export const falseProperty: Rule = {
   },
   checkFunction(context) {
     const { fn } = context;
-    if (fn.target.release < FIRST_RELEASE) return;
+    if (fn.target.release < CHECKED_SINCE) return;
     for (const [key, claim, findWitness] of PROPERTIES) {
       const node = scalarAt(fn.header, key);
       const witness = fn.property(key) === claim ? findWitness(fn) : undefined;

@@ -1,6 +1,7 @@
 // A function's header, matched against the keys that its release reads.
 import type { Severity } from '../../../shared/settings';
 import type { MachineFunction } from '../../ir/function';
+import { memoize } from '../../syntax/memoize';
 import type { Name, Span } from '../../syntax/span';
 import type { YamlEntry, YamlMapping, YamlNode, YamlScalar } from '../../syntax/tree';
 import { scalarAt } from '../../syntax/yaml';
@@ -46,17 +47,12 @@ const PLAIN_KINDS = new Set<ValueKind['kind']>(['boolean', 'integer', 'alignment
 /** What llc reads as "not given", for the keys whose value is optional. */
 const NONE = '<none>';
 
-const cache = new WeakMap<MachineFunction, HeaderFields>();
-
-export function headerFields(fn: MachineFunction): HeaderFields {
-  let fields = cache.get(fn);
-  if (fields !== undefined) return fields;
-  fields = { sections: [], strays: [], misshapen: [], strings: [] };
+export const headerFields = memoize((fn: MachineFunction): HeaderFields => {
+  const fields: HeaderFields = { sections: [], strays: [], misshapen: [], strings: [] };
   const span = fn.header.entries[0]?.key ?? fn.header;
   addSection(fields, { kind: headerSchema(fn.target.architecture), node: fn.header, span }, releaseOf(fn.context.file));
-  cache.set(fn, fields);
   return fields;
-}
+});
 
 /** The release whose syntax the file is held to; `TRUNK` for any after the newest. */
 export function releaseOf({ trunk, target }: FileContext): number {

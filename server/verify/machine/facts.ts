@@ -3,15 +3,12 @@ import { hasSoundEdges, reversePostorder } from '../../analysis/control-flow';
 import { isSsa, mayHavePhis } from '../../analysis/properties';
 import { ReservedRegisters } from '../../analysis/reserved-registers';
 import type { Instruction } from '../../ir/instruction';
+import { memoize } from '../../syntax/memoize';
 import type { Subtarget } from '../../target/model';
 import type { RuleContext } from '../rule';
 
 export function oncePerRun<Value>(compute: (context: RuleContext) => Value): (context: RuleContext) => Value {
-  const values = new WeakMap<RuleContext, Value>();
-  return (context) => {
-    if (!values.has(context)) values.set(context, compute(context));
-    return values.get(context) as Value;
-  };
+  return memoize(compute);
 }
 
 export const inSsaForm = oncePerRun(({ fn }) => isSsa(fn));

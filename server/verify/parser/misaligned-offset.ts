@@ -1,7 +1,7 @@
 import type { Rule } from '../rule';
 
 /** Earlier, `align` was that of the base. */
-const FIRST_RELEASE = 15;
+const CHECKED_SINCE = 15;
 const READ = '$vgpr0 = DS_READ_B32_gfx9 undef $vgpr1, 0, 0, implicit $exec :: (load (s32) from unknown-address + 4,';
 
 export const misalignedOffset: Rule = {
@@ -16,7 +16,7 @@ export const misalignedOffset: Rule = {
     good: `${READ} basealign 8, addrspace 3)`,
   },
   checkInstruction(context, instruction) {
-    if (context.target.release < FIRST_RELEASE) return;
+    if (context.target.release < CHECKED_SINCE) return;
     for (const { align, offset, source } of instruction.memory) {
       if (align === undefined || offset % align === 0 || source?.align === undefined) continue;
       context.report(

@@ -2,6 +2,7 @@ import type { MachineFunction } from '../../ir/function';
 import { referencesOf, type PlacedReference } from '../../ir/statements';
 import type { IrName } from '../../syntax/body/nodes';
 import { forEachReference } from '../../syntax/body/references';
+import { memoize } from '../../syntax/memoize';
 import type { IrFunction } from '../../syntax/module/outline';
 import { shifted } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
@@ -87,7 +88,7 @@ export function machineMetadataOf(fn: MachineFunction): Set<number> {
   return new Set(texts.map((text) => Number(/^\s*!(\d+)/.exec(text)?.[1])));
 }
 
-const globalsByDocument = new WeakMap<FunctionDocument, IrName[]>();
+const globalsOf = memoize(globalsIn);
 
 /** Without a module, the only globals are the stubs of the file's functions. */
 function checkStubs(context: FileRuleContext): void {
@@ -96,9 +97,7 @@ function checkStubs(context: FileRuleContext): void {
   const stubs = new Set(documents.map((document) => (document.kind === 'function' ? document.name?.text : undefined)));
   for (const [index, document] of documents.entries()) {
     if (document.kind !== 'function' || document.bare) continue;
-    const globals = globalsByDocument.get(document) ?? globalsIn(document);
-    globalsByDocument.set(document, globals);
-    for (const name of globals.filter(({ text }) => !stubs.has(text))) {
+    for (const name of globalsOf(document).filter(({ text }) => !stubs.has(text))) {
       const span = shifted(name, file.starts[part.first + index] as number);
       context.report(span, `${lacks(undefined)} global ${quoted(`@${name.text}`)}`);
     }

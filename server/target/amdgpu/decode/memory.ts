@@ -1,4 +1,5 @@
 // Operands of buffer, image, LDS and export instructions.
+import { counted } from '../../../../shared/counted';
 import { IMAGE_DIMENSIONS } from '../image-dimensions';
 import { bitField, type Site } from './decoder';
 
@@ -60,8 +61,7 @@ export function decodeBufferFormat(value: number, { subtarget: { generation } }:
 export function decodeChannels(value: number, { opcode, name }: Site): string {
   const channels = [...'xyzw'].filter((_, index) => bitField(value, index, 1) === 1);
   const mask = `${name}:0x${bitField(value, 0, 4).toString(16)}`;
-  if (opcode.image?.atomic === true)
-    return `${mask}, ${channels.length} dword${channels.length === 1 ? '' : 's'} of data`;
+  if (opcode.image?.atomic === true) return `${mask}, ${counted(channels.length, 'dword')} of data`;
   if (channels.length === 0) return `${mask}, no channel`;
   return `${mask}, ${opcode.is.gather4 ? 'gathers ' : ''}channel${channels.length > 1 ? 's' : ''} ${channels.join(' ')}`;
 }

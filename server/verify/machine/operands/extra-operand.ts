@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/counted';
 import { isRegisterMask } from '../../../ir/effects';
 import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
@@ -8,7 +9,6 @@ import type { Rule } from '../../rule';
 import { addFlag, removeOperands } from '../fixes';
 import { SINCE } from '../since';
 import { findOperand } from './implicit-operands';
-import { countOf } from '../../wording';
 
 export const extraOperand: Rule = {
   code: 'extra-operand',
@@ -32,7 +32,7 @@ export const extraOperand: Rule = {
     if (last === undefined) return;
     const rejected = context.target.release >= SINCE.extraNonRegisters || trailing.some(isRealRegister);
     const lone = rejected && others.length === 0 ? (intruderOf(instruction, last) ?? last) : last;
-    const wanted = countOf(opcode.slots.length, 'explicit operand');
+    const wanted = counted(opcode.slots.length, 'explicit operand');
     context.report(
       { start: Math.min(lone.span.start, others.at(-1)?.span.start ?? Infinity), end: lone.span.end },
       `${opcode.name} takes ${wanted}, not ${opcode.slots.length + trailing.length}: \`${signatureOf(opcode, context.subtarget)}\``,

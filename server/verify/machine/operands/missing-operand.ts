@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/counted';
 import { editsOf } from '../../../ir/edit/diff';
 import { implicitOperands } from '../../../ir/edit/operand-lists';
 import type { MachineFunction } from '../../../ir/function';
@@ -5,7 +6,6 @@ import type { Instruction } from '../../../ir/instruction';
 import { immediate } from '../../../ir/operands';
 import { signatureOf } from '../../../target/describe';
 import type { Fix, Rule } from '../../rule';
-import { countOf } from '../../wording';
 
 export const missingOperand: Rule = {
   code: 'missing-operand',
@@ -24,7 +24,7 @@ export const missingOperand: Rule = {
   checkInstruction(context, instruction) {
     const { opcode, explicitCount } = instruction;
     if (explicitCount >= opcode.slots.length || fillsLastSlotImplicitly(instruction)) return;
-    const wanted = `${opcode.is.variadic ? 'at least ' : ''}${countOf(opcode.slots.length, 'explicit operand')}`;
+    const wanted = `${opcode.is.variadic ? 'at least ' : ''}${counted(opcode.slots.length, 'explicit operand')}`;
     context.report(
       instruction.opcodeSpan,
       `${opcode.name} takes ${wanted}, not ${explicitCount}: \`${signatureOf(opcode, context.subtarget)}\``,

@@ -1,10 +1,11 @@
+import { counted } from '../../../../shared/counted';
 import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
 import { DWORD_BITS } from '../../../target/amdgpu/registers';
 import { describeClass, describeRegister } from '../../../target/describe';
 import type { OperandSlot, PhysicalRegister, RegisterClass } from '../../../target/model';
 import type { FindingDetails, Rule, RuleContext } from '../../rule';
-import { countOf, shown, slotLabel } from '../../wording';
+import { shown, slotLabel } from '../../wording';
 import { classOrigin, fitsClass, isGenericRegister, suitableClass } from '../classes';
 import { setClass } from '../fixes';
 import { blameFor } from './blame';
@@ -65,7 +66,7 @@ function virtualFault(
   if (subReg?.known === false || fitsClass(actual, subReg, wanted)) return undefined;
   const what =
     subReg === undefined
-      ? `\`${actual.name}\`, ${countOf(actual.bits, 'bit')}`
+      ? `\`${actual.name}\`, ${counted(actual.bits, 'bit')}`
       : `${subReg.bits} bits of \`${actual.name}\``;
   if ((subReg?.bits ?? actual.bits) !== wanted.bits || !sharesFile(actual, wanted)) return `is ${what}`;
   if (isAligned(wanted) && !isAligned(actual) && actual.file !== 'sgpr')

@@ -1,12 +1,11 @@
+import { counted } from '../../../../shared/counted';
 import type { RegisterOperand } from '../../../ir/operands';
 import type { LowLevelType } from '../../../syntax/body/nodes';
 import { typeBits } from '../../../syntax/body/types';
-import { DWORD_BITS } from '../../../target/amdgpu/registers';
+import { DWORD_BITS, HALF_BITS } from '../../../target/amdgpu/registers';
 import type { Rule, RuleContext } from '../../rule';
-import { countOf, shown } from '../../wording';
+import { shown } from '../../wording';
 import { SINCE } from '../since';
-
-const HALF_BITS = 16;
 
 export const copyMismatch: Rule = {
   code: 'copy-mismatch',
@@ -54,6 +53,6 @@ function differInSize(context: RuleContext, type: LowLevelType, { register, bits
 
 function describe({ fn }: RuleContext, operand: RegisterOperand): string {
   const type = operand.virtualRegister?.type;
-  if (type === undefined) return `${shown(operand)} has ${countOf(operand.bits ?? 0, 'bit')}`;
+  if (type === undefined) return `${shown(operand)} has ${counted(operand.bits ?? 0, 'bit')}`;
   return `${shown(operand)} is \`${type.text}\`${type.scalarBits > 0 ? '' : ` (${typeBits(type, fn.context.pointerBits)} bits)`}`;
 }

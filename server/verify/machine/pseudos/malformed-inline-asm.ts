@@ -1,8 +1,9 @@
+import { counted } from '../../../../shared/counted';
 import { isImplicit, type Instruction } from '../../../ir/instruction';
 import type { Operand } from '../../../ir/operands';
 import { INLINE_ASM_FLAGS } from '../../../target/inline-asm-flags';
 import type { Rule, RuleContext } from '../../rule';
-import { countOf, shown } from '../../wording';
+import { shown } from '../../wording';
 import { SINCE } from '../since';
 
 const FIRST_GROUP = 2;
@@ -52,7 +53,7 @@ function checkGroups(context: RuleContext, { operands }: Instruction): void {
     if (count > left)
       return context.report(
         word.span,
-        `this flag word announces ${countOf(count, 'operand')}, but only ${left} can follow`,
+        `this flag word announces ${counted(count, 'operand')}, but only ${left} can follow`,
       );
     index += 1 + count;
   }
