@@ -150,7 +150,7 @@ function namesAt({ header }: MachineFunction, keys: readonly string[]): string[]
     .map((key) => valueAt(header, 'machineFunctionInfo', key))
     .filter((value) => value !== undefined)
     .flatMap((value) => (value.kind === 'sequence' ? value.items : [value]))
-    .flatMap((value) => (value?.kind === 'scalar' ? [value.text.trim().slice(1)] : []));
+    .flatMap((value) => (value.kind === 'scalar' ? [value.text.trim().slice(1)] : []));
 }
 
 function registersNamed({ target }: MachineFunction, names: readonly string[]): PhysicalRegister[] {

@@ -52,7 +52,7 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
 }
 
 /** Turns what a library throws into a message for the user. */
-export function orCommandError<Result>(work: () => Result): Result {
+function orCommandError<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (thrown) {

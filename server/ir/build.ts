@@ -88,8 +88,8 @@ class Builder {
       block.successorLists.push({ statement, offset });
     } else if (statement.kind === 'liveins') {
       block.liveInLists.push({ statement, offset });
-      for (const { name, laneMask } of statement.items) {
-        block.liveIns.push({ register: this.physicalRegister(name.text), laneMask, span: shifted(name, offset) });
+      for (const { name } of statement.items) {
+        block.liveIns.push({ register: this.physicalRegister(name.text), span: shifted(name, offset) });
       }
     }
   }

@@ -16,7 +16,6 @@ export interface Placed<Statement> {
 
 export interface LiveIn {
   readonly register: PhysicalRegister;
-  readonly laneMask: bigint | undefined;
   readonly span: Span;
 }
 

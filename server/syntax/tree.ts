@@ -32,8 +32,6 @@ export interface TriviaDocument extends DocumentBase {
 
 export interface ModuleDocument extends DocumentBase {
   readonly kind: 'module';
-  /** The IR text, indent included. */
-  readonly content: Span;
   readonly outline: IrModule;
 }
 

@@ -25,8 +25,6 @@ export interface Target {
   subRegIndices(): readonly SubRegIndex[];
   /** The index of the part that starts `offset` bits into a register and is `bits` wide. */
   subRegIndexAt(offset: number, bits: number): SubRegIndex | undefined;
-  /** The index of part `inner` of part `outer`; an absent index is the whole. */
-  compose(outer: SubRegIndex | undefined, inner: SubRegIndex | undefined): SubRegIndex | undefined;
   registerMask(name: string): RegisterMask | undefined;
   registerMaskNames(): readonly string[];
   readonly operandFlags: { readonly direct: readonly string[]; readonly bitmask: readonly string[] };
@@ -229,7 +227,6 @@ export interface RegisterClass {
   readonly bits: number;
   readonly allocatable: boolean;
   readonly file: RegisterFile;
-  readonly laneMask: bigint;
   readonly memberCount: number;
   members(): readonly PhysicalRegister[];
   contains(register: PhysicalRegister): boolean;
@@ -247,7 +244,6 @@ export interface RegisterClass {
 
 export interface RegisterBank {
   readonly name: string;
-  covers(registerClass: RegisterClass): boolean;
 }
 
 export interface SubRegIndex {
@@ -261,7 +257,6 @@ export interface SubRegIndex {
 }
 
 export interface RegisterMask {
-  readonly name: string;
   preserves(register: PhysicalRegister): boolean;
 }
 

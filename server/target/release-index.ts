@@ -45,12 +45,6 @@ export function releasesKnowing(architecture: Architecture, kind: NameKind, name
   return (lookUp(`${architecture}.${kind}`, name) as number | undefined) ?? 0;
 }
 
-/** Those that have the opcode in any release. Empty for a target-independent opcode, which tells nothing. */
-export function architecturesOfOpcode(name: string): Architecture[] {
-  if (opcodeShapes('other', name).length > 0) return [];
-  return TABLED_ARCHITECTURES.filter((architecture) => opcodeShapes(architecture, name).length > 0);
-}
-
 function lookUp(listName: string, name: string): unknown {
   let list = lists.get(listName);
   if (list === undefined) {

@@ -64,7 +64,7 @@ export function mark(text: string, spans: readonly { start: number; end: number 
   return marks.reduce((result, { at, sign }) => result.slice(0, at) + sign + result.slice(at), text);
 }
 
-export function serviceOptions(text: string, { cpu, llvm, mattr, mtriple, verbatim, options }: FixtureOptions = {}) {
+function serviceOptions(text: string, { cpu, llvm, mattr, mtriple, verbatim, options }: FixtureOptions = {}) {
   if (verbatim || text.includes('RUN:')) return { llvm, mcpu: cpu, mattr, mtriple, ...options };
   const isAmdgpu = mtriple === undefined || mtriple.startsWith('amdgcn');
   return {

@@ -7,7 +7,7 @@ import type { Dump, MnemonicVerdicts, SubtargetRequest } from './dump';
 
 export type DumpedArchitecture = Exclude<Architecture, 'other'>;
 
-export const BACKENDS: Readonly<Record<DumpedArchitecture, string>> = {
+const BACKENDS: Readonly<Record<DumpedArchitecture, string>> = {
   amdgpu: 'AMDGPU',
   x86: 'X86',
   aarch64: 'AArch64',

@@ -32,7 +32,7 @@ export function isOrdered({ flags, ordering }: MemoryOperand): boolean {
 }
 
 /** The alignment of the pointer without its offset. */
-export function baseAlignment(memory: MemoryOperand, fn: MachineFunction): number {
+function baseAlignment(memory: MemoryOperand, fn: MachineFunction): number {
   return memory.baseAlign ?? memory.align ?? 2 ** Math.ceil(Math.log2(memoryBytes(memory, fn) || 1));
 }
 

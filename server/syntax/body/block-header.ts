@@ -17,8 +17,8 @@ export function readLabelTail(lexer: Lexer, attributes: BlockAttribute[]): void 
 export function readLiveIns(lexer: Lexer, items: LiveInSyntax[]): void {
   readList(lexer, () => {
     const name = lexer.expectName(Token.Physical, 'a physical register');
-    const laneMask = lexer.accept(Token.Colon) ? takeUnsigned64(lexer, 'a lane mask', { hex: true }) : undefined;
-    items.push({ start: name.start, end: lexer.consumed, name, laneMask });
+    if (lexer.accept(Token.Colon)) takeUnsigned64(lexer, 'a lane mask', { hex: true });
+    items.push({ start: name.start, end: lexer.consumed, name });
   });
 }
 
@@ -26,12 +26,11 @@ export function readSuccessors(lexer: Lexer, items: SuccessorSyntax[]): void {
   readList(lexer, () => {
     if (!lexer.at(Token.Block)) lexer.fail('a block such as `%bb.1`');
     const id = takeNumberedName(lexer);
-    let weight: number | undefined;
     if (lexer.accept(Token.LeftParen)) {
-      weight = takeUnsigned32(lexer, 'a branch weight', { hex: true }).value;
+      takeUnsigned32(lexer, 'a branch weight', { hex: true });
       lexer.expect(Token.RightParen, '`)`');
     }
-    items.push({ start: id.start, end: lexer.consumed, id, weight });
+    items.push({ start: id.start, end: lexer.consumed, id });
   });
 }
 

@@ -26,7 +26,7 @@ export function parseDumpOperand(lexer: Lexer): ValueSyntax | undefined {
 
 export function parseDumpNode(lexer: Lexer): MetadataSyntax | undefined {
   const span = take(lexer, NODE);
-  return span && { kind: 'metadata', ...span, form: 'reference', references: [] };
+  return span && { kind: 'metadata', ...span, references: [] };
 }
 
 /** No comma stands between the text of an `INLINEASM` and its flags. */

@@ -15,7 +15,7 @@ const COMMA_OPTIONAL_AFTER = new Set(['cfi-type', 'debug-instr-number']);
 const SALVAGED_VALUES = new Set([Token.Block, Token.Stack, Token.FixedStack, Token.SubRegIndex, Token.Global]);
 
 /** An instruction as far as it has been read. */
-export class InstructionDraft {
+class InstructionDraft {
   operands: OperandSyntax[] = [];
   defCount = 0;
   flags: readonly Name[] = NONE;

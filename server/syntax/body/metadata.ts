@@ -3,7 +3,7 @@ import { ABANDONED, Token, type Lexer } from './lexer';
 import { takeUnsigned32, takeUnsigned64 } from './literals';
 import type { MetadataSyntax, Numeral } from './nodes';
 
-export const MAX_LOCATION_DEPTH = 200;
+const MAX_LOCATION_DEPTH = 200;
 
 /** llc hands an expression to the IR lexer, so it may run over several lines. */
 const EXPRESSION_ARGUMENTS = /\s*\(([\w\s,-]*)\)/y;
@@ -18,14 +18,14 @@ export function parseMetadataReference(lexer: Lexer): Numeral {
 }
 
 /** Parses `!N`, or the one inline `form` that may stand here. */
-export function parseMetadata(lexer: Lexer, form: MetadataSyntax['form']): MetadataSyntax {
+export function parseMetadata(lexer: Lexer, form: 'reference' | 'expression' | 'location'): MetadataSyntax {
   const start = lexer.here;
   const references: Numeral[] = [];
   const inline = lexer.at(Token.MetadataWord) ? lexer.value() : undefined;
   if (form === 'expression' && inline === '!DIExpression') parseExpression(lexer);
   else if (form === 'location' && inline === '!DILocation') parseLocation(lexer, references, 0);
   else references.push(parseMetadataReference(lexer));
-  return { kind: 'metadata', start, end: lexer.consumed, form: inline === undefined ? 'reference' : form, references };
+  return { kind: 'metadata', start, end: lexer.consumed, references };
 }
 
 function parseExpression(lexer: Lexer): void {

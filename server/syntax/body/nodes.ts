@@ -137,7 +137,6 @@ export interface NumberListSyntax extends ValueBase {
 /** `!7`, `!DIExpression(…)` or `!DILocation(…)`. */
 export interface MetadataSyntax extends ValueBase {
   readonly kind: 'metadata';
-  readonly form: 'reference' | 'expression' | 'location';
   /** Every `!N` in it. */
   readonly references: readonly Numeral[];
 }
@@ -270,7 +269,6 @@ export interface LabelStatement extends StatementBase {
 
 export interface LiveInSyntax extends Span {
   readonly name: Name;
-  readonly laneMask: bigint | undefined;
 }
 
 export interface LiveInsStatement extends StatementBase {
@@ -280,7 +278,6 @@ export interface LiveInsStatement extends StatementBase {
 
 export interface SuccessorSyntax extends Span {
   readonly id: NumberedName;
-  readonly weight: number | undefined;
 }
 
 export interface SuccessorsStatement extends StatementBase {

@@ -6,7 +6,7 @@ import { attempt, Token, type Lexer } from './lexer';
 import { takeNumberedName } from './literals';
 import type { BlankStatement, BlockAttribute, LiveInSyntax, Statement, SuccessorSyntax } from './nodes';
 
-export const MAX_LINE_LENGTH = 1_000_000;
+const MAX_LINE_LENGTH = 1_000_000;
 
 /** What llc's `-print-after` dumps add to MIR: slot indices before a line, and lines that describe the frame. */
 const SLOT_INDEX = /(?:\d+B\t)?/y;

@@ -14,12 +14,12 @@ export function scalarType(bits: number): LowLevelType {
   return intern({ ...ELEMENT_FIELDS, text: `s${bits}`, scalarBits: bits });
 }
 
-export function pointerType(addressSpace: number): LowLevelType {
+function pointerType(addressSpace: number): LowLevelType {
   return intern({ ...ELEMENT_FIELDS, text: `p${addressSpace}`, addressSpace });
 }
 
 /** As in LLVM, a fixed vector of one element is that element. */
-export function vectorType(count: number, element: LowLevelType, scalable = false): LowLevelType {
+function vectorType(count: number, element: LowLevelType, scalable = false): LowLevelType {
   if (count === 1 && !scalable) return element;
   const text = `<${scalable ? 'vscale x ' : ''}${count} x ${element.text}>`;
   return intern({ ...ELEMENT_FIELDS, text, element, count, scalable });

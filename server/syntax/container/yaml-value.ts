@@ -4,7 +4,7 @@ import type { SyntaxProblem } from '../body/nodes';
 import { detached, lineEnd } from '../text';
 import type { YamlEntry, YamlNode, YamlScalar } from '../tree';
 
-export const MAX_YAML_DEPTH = 100;
+const MAX_YAML_DEPTH = 100;
 
 const STYLES: Readonly<Record<string, YamlScalar['style']>> = {
   PLAIN: 'plain',

@@ -5,8 +5,6 @@ import type { SourceFile } from '../../syntax/tree';
 export interface RunFlag {
   /** Without its dashes. */
   readonly name: string;
-  /** The word that starts the flag. */
-  readonly word: Name;
   /** Without quotes; empty, after the sign, in `-mcpu=`. */
   readonly value: Name | undefined;
 }
@@ -126,9 +124,9 @@ function readArguments(words: readonly Name[]): { flags: RunFlag[]; files: strin
       if (word.text !== '-') files.push(word.text);
     } else if (sign === '=') {
       const value = { start: word.start + written.length, end: word.end, text: word.text.slice(written.length) };
-      flags.push({ name, word, value });
+      flags.push({ name, value });
     } else {
-      flags.push({ name, word, value: TAKES_VALUE.test(name) ? words[++index] : undefined });
+      flags.push({ name, value: TAKES_VALUE.test(name) ? words[++index] : undefined });
     }
   }
   return { flags, files };

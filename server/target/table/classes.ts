@@ -43,7 +43,6 @@ class TableClass implements RegisterClass {
   readonly bits: number;
   readonly allocatable: boolean;
   readonly file: RegisterFile;
-  readonly laneMask: bigint;
   readonly memberCount: number;
   private memberList: readonly PhysicalRegister[] | undefined = undefined;
   private memberFlags: Uint8Array | undefined = undefined;
@@ -64,7 +63,6 @@ class TableClass implements RegisterClass {
     this.bits = row.bits;
     this.allocatable = row.allocatable;
     this.file = row.file;
-    this.laneMask = BigInt(row.laneMask);
     this.memberCount = row.members.reduce((count, number, at) => (at % 2 === 1 ? count + number : count), 0);
   }
 

@@ -27,12 +27,6 @@ export class SubRegIndexTable {
     }
     return this.byPlace.get(placeKey(offset, bits));
   }
-
-  compose(outer: SubRegIndex | undefined, inner: SubRegIndex | undefined): SubRegIndex | undefined {
-    if (outer === undefined || inner === undefined) return outer ?? inner;
-    if (outer.offset < 0 || inner.offset < 0 || inner.offset + inner.bits > outer.bits) return undefined;
-    return this.at(outer.offset + inner.offset, inner.bits);
-  }
 }
 
 /** -1 for a stand-in, which no table lists. */

@@ -50,9 +50,9 @@ export class TableTarget implements Target {
     this.noRegister = this.registers.at(0);
     const registerCount = this.registers.names.count;
     this.reservedRegisters = container.rows('reservedRegisters', (runs: Runs) => flagsFromRuns(runs, registerCount));
-    this.maskAt = container.rows('masks', (runs: Runs, position): RegisterMask => {
+    this.maskAt = container.rows('masks', (runs: Runs): RegisterMask => {
       const preserved = flagsFromRuns(runs, registerCount);
-      return { name: container.lines('maskNames').at(position), preserves: (one) => preserved[registerId(one)] === 1 };
+      return { preserves: (one) => preserved[registerId(one)] === 1 };
     });
   }
 
@@ -93,12 +93,7 @@ export class TableTarget implements Target {
   }
 
   banks(): readonly RegisterBank[] {
-    return (this.bankList ??= Object.entries(this.container.json('banks') as Record<string, Runs>).map(
-      ([name, runs]): RegisterBank => {
-        const covered = flagsFromRuns(runs, this.registers.classes.names.count);
-        return { name, covers: (registerClass) => covered[registerClass.id] === 1 };
-      },
-    ));
+    return (this.bankList ??= Object.keys(this.container.json('banks') as object).map((name) => ({ name })));
   }
 
   subRegIndex(name: string): SubRegIndex | undefined {
@@ -111,10 +106,6 @@ export class TableTarget implements Target {
 
   subRegIndexAt(offset: number, bits: number): SubRegIndex | undefined {
     return this.registers.indices.at(offset, bits);
-  }
-
-  compose(outer: SubRegIndex | undefined, inner: SubRegIndex | undefined): SubRegIndex | undefined {
-    return this.registers.indices.compose(outer, inner);
   }
 
   registerMask(name: string): RegisterMask | undefined {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { architecturesOfOpcode, opcodeShapes, releasesKnowing } from '../../../server/target/release-index';
+import { opcodeShapes, releasesKnowing } from '../../../server/target/release-index';
 import { inReleases } from './table/releases';
 
 const between = (first, last) => (2 << last) - (1 << first);
@@ -34,11 +34,6 @@ describe('the release index', () => {
     assert.equal(releasesKnowing('amdgpu', 'bank', 'scc'), between(8, 9));
     assert.equal(releasesKnowing('x86', 'register', 'eax'), between(21, 22));
     assert.equal(releasesKnowing('other', 'register', 'eax'), 0);
-  });
-
-  it('names the architectures of an opcode', () => {
-    const found = ['S_ENDPGM', 'MOV32rr', 'ADDXri', 'PseudoRET', 'COPY', 'NONE'].map(architecturesOfOpcode);
-    assert.deepEqual(found, [['amdgpu'], ['x86'], ['aarch64'], ['riscv'], [], []]);
   });
 
   inReleases('agrees with the table', (target, release) => {

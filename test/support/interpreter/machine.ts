@@ -5,7 +5,7 @@ import { operandName } from '../../../server/ir/print';
 import type { Subtarget } from '../../../server/target/model';
 import { scramble } from '../../../tools/generators/random';
 
-export const LANES = [0, 1, 2, 3];
+const LANES = [0, 1, 2, 3];
 
 /** An unsigned dword. */
 export type Value = number | undefined;

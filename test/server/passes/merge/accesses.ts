@@ -8,7 +8,7 @@ const VGPRS = ['', 'vgpr_32', 'vreg_64', 'vreg_96', 'vreg_128'];
 export const lines = (...parts: string[]) => parts.map(dedent).join('\n');
 
 /** A VGPR, a VGPR pair, a buffer resource, an SGPR pair, an image resource and another VGPR. */
-export const BASES = lines(`
+const BASES = lines(`
   %0:vgpr_32 = IMPLICIT_DEF
   %1:vreg_64 = IMPLICIT_DEF
   %2:sgpr_128 = IMPLICIT_DEF

@@ -66,14 +66,11 @@ describe('registers', () => {
 });
 
 describe('sub-register indices', () => {
-  inReleases('are found by place and compose', (target) => {
+  inReleases('are found by place', (target) => {
     const index = (name) => target.subRegIndex(name);
     for (const one of target.subRegIndices()) assert.equal(target.subRegIndexAt(one.offset, one.bits), one);
     assert.deepEqual([index('sub2_sub3').offset, index('sub2_sub3').bits], [64, 64]);
     assert.equal(index('sub0_sub1').laneMask, index('sub0').laneMask | index('sub1').laneMask);
-    assert.equal(target.compose(index('sub2_sub3'), index('sub1')), index('sub3'));
-    assert.equal(target.compose(undefined, index('sub1')), index('sub1'));
-    assert.equal(target.compose(index('sub0_sub1'), index('sub2')), undefined);
   });
 });
 
@@ -97,10 +94,6 @@ describe('register classes', () => {
     assert.ok(named('sreg_32').hasSubclass(named('sgpr_32')) && !named('sgpr_32').hasSubclass(named('sreg_32')));
     assert.equal(named('vs_32').commonSubclass(named('sreg_32_xm0')), named('sreg_32_xm0'));
     assert.equal(named('vgpr_32').commonSubclass(named('sreg_32')), undefined);
-    assert.deepEqual(
-      ['vgpr', 'sgpr'].map((bank) => target.bank(bank).covers(named('vreg_64'))),
-      [true, false],
-    );
   });
 
   inReleases('have parts', (target) => {
