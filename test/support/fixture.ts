@@ -7,6 +7,8 @@ import { setFaultLog } from '../../server/verify/faults';
 export const failOnFaults = () => setFaultLog((message) => assert.fail(message));
 failOnFaults();
 
+export const EXEC = 'implicit $exec';
+
 export interface FixtureOptions {
   /** Default gfx900. */
   cpu?: string;

@@ -1,6 +1,7 @@
 // Generated inputs: ordinary ones at a large size, and shapes that would expose quadratic work.
+import { EXEC } from '../generators/builder';
+
 const RUN_LINE = '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s\n';
-const EXEC = 'implicit $exec';
 const LDS_LOAD = `${EXEC} :: (load (s32), addrspace 3)`;
 const LDS_STORE = `${EXEC} :: (store (s32), addrspace 3)`;
 const STEP_LENGTH = 8;

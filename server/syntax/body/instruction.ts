@@ -89,12 +89,12 @@ function parseNoteValue(lexer: Lexer, keyword: string): ValueSyntax {
     case 'pre-instr-symbol':
     case 'post-instr-symbol':
       if (!lexer.at(Token.Symbol)) lexer.fail('a symbol such as `<mcsymbol name>`');
-      return { kind: 'mcSymbol', ...span, name: takeQuotable(lexer), offset: 0n };
+      return { kind: 'mcSymbol', ...span, name: takeQuotable(lexer) };
     case 'cfi-type':
     case 'debug-instr-number':
       return { kind: 'immediate', ...span, value: takeInteger64(lexer, 'a number') };
     case 'deactivation-symbol':
-      return { kind: 'global', ...span, name: expectIrName(lexer, Token.Global, 'a global'), offset: 0n };
+      return { kind: 'global', ...span, name: expectIrName(lexer, Token.Global, 'a global') };
     default:
       return parseDumpNode(lexer) ?? parseMetadata(lexer, keyword === 'debug-location' ? 'location' : 'reference');
   }

@@ -83,13 +83,11 @@ export interface ImmediateSyntax extends ValueBase {
 export interface NumberedSyntax extends ValueBase {
   readonly kind: 'block' | 'stack' | 'fixedStack' | 'constant' | 'jumpTable';
   readonly id: NumberedName;
-  readonly offset: bigint;
 }
 
 export interface GlobalSyntax extends ValueBase {
   readonly kind: 'global';
   readonly name: IrName;
-  readonly offset: bigint;
 }
 
 /** An operand that is one name: `%subreg.sub0`, `csr_amdgpu`, `intpred(eq)`, `.id0_NONE`, `&memcpy`. */
@@ -105,7 +103,6 @@ export interface NamedSyntax extends ValueBase {
     | 'floatPredicate'
     | 'symbolicImmediate';
   readonly name: Name;
-  readonly offset: bigint;
 }
 
 /** `i32 7` or `float 1.0`. */

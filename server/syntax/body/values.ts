@@ -62,14 +62,14 @@ export function parseValue(lexer: Lexer, opcode: string): ValueSyntax {
       return named('subRegIndex', takeQuotable(lexer));
     case Token.Global: {
       const name = takeIrName(lexer);
-      const offset = takeOffset(lexer);
-      return { kind: 'global', start, end: lexer.consumed, name, offset };
+      takeOffset(lexer);
+      return { kind: 'global', start, end: lexer.consumed, name };
     }
     case Token.External:
     case Token.Symbol: {
       const symbol = named(lexer.at(Token.Symbol) ? 'mcSymbol' : 'externalSymbol', takeQuotable(lexer));
-      const offset = takeOffset(lexer);
-      return { ...symbol, end: lexer.consumed, offset };
+      takeOffset(lexer);
+      return { ...symbol, end: lexer.consumed };
     }
     case Token.Exclaim:
     case Token.MetadataWord:
@@ -86,13 +86,13 @@ export function parseValue(lexer: Lexer, opcode: string): ValueSyntax {
 }
 
 function named(kind: NamedSyntax['kind'], name: Name): NamedSyntax {
-  return { kind, start: name.start, end: name.end, name, offset: 0n };
+  return { kind, start: name.start, end: name.end, name };
 }
 
 function parseNumbered(lexer: Lexer, kind: NumberedSyntax['kind']): NumberedSyntax {
   const id = takeNumberedName(lexer);
-  const offset = kind === 'constant' ? takeOffset(lexer) : 0n;
-  return { kind, start: id.start, end: lexer.consumed, id, offset };
+  if (kind === 'constant') takeOffset(lexer);
+  return { kind, start: id.start, end: lexer.consumed, id };
 }
 
 function rejectHex(lexer: Lexer): never {
@@ -145,8 +145,8 @@ function parseCallForm(lexer: Lexer, parseArguments: CallForm): ValueSyntax {
   lexer.expect(Token.LeftParen, `\`(\` after \`${keyword.text}\``);
   const value = parseArguments(lexer, keyword);
   lexer.expect(Token.RightParen, '`)`');
-  const offset = value.kind === 'targetIndex' || value.kind === 'blockAddress' ? { offset: takeOffset(lexer) } : {};
-  return { ...value, ...offset, start: keyword.start, end: lexer.consumed };
+  if (value.kind === 'targetIndex' || value.kind === 'blockAddress') takeOffset(lexer);
+  return { ...value, start: keyword.start, end: lexer.consumed };
 }
 
 function parseBlockAddress(lexer: Lexer, keyword: Name): ValueSyntax {

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { hoverAt } from '../../../server/ide/hover/index';
 import { asPlainText } from '../../../server/ide/hover/markdown';
 import { finish } from '../../../server/ir/steps';
-import { load, type FixtureOptions } from '../../support/fixture';
-import { body, cursor, dsRead, dsWrite, EXEC, globalLoad, globalStore, scalarLoad } from '../passes/merge/accesses';
+import { EXEC, load, type FixtureOptions } from '../../support/fixture';
+import { body, cursor, dsRead, dsWrite, globalLoad, globalStore, scalarLoad } from '../passes/merge/accesses';
 
 function hover(parts: string[], options?: FixtureOptions) {
   const { snapshot, cursor: at } = load(body(...parts), options);

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
-import { loadFunction } from '../fixture';
+import { EXEC, loadFunction } from '../fixture';
 import { execute, findBehaviourChange, Unsupported } from './index';
 
-const EXEC = 'implicit $exec';
 const load = (...lines: string[]) => loadFunction(lines.join('\n')).fn;
 const observe = (...lines: string[]) => execute(load(...lines), 1).observed.map(({ values }) => values);
 

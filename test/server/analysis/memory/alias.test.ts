@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { AliasAnalysis } from '../../../../server/analysis/memory/alias';
-import { loadFunction } from '../../../support/fixture';
+import { EXEC, loadFunction } from '../../../support/fixture';
 
 const MODULE = `--- |
   %pair = type { i8, <3 x i32>, i16 }
@@ -30,7 +30,6 @@ stack:
 body: |
   bb.0:
 `;
-const EXEC = 'implicit $exec';
 const load = (memory = '(load (s32))', offset = 0) =>
   `%9:vgpr_32 = GLOBAL_LOAD_DWORD %1, ${offset}, 0, ${EXEC} :: ${memory}`;
 const store = (memory = '(store (s32))', base = '%2') => `GLOBAL_STORE_DWORD ${base}, %0, 0, 0, ${EXEC} :: ${memory}`;

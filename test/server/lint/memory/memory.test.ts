@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { checkFix, checkNoFix, checkRule } from '../../../support/checks';
+import { EXEC } from '../../../support/fixture';
 
-const EXEC = 'implicit $exec';
 const COMBINE = /^Combine memory operands/;
 
 const file = (...instructions: string[]) => `--- |

@@ -1,7 +1,6 @@
 // Short spellings of accesses, since a fixture differs from the next in an offset or a flag.
-import { dedent } from '../../../support/fixture';
+import { dedent, EXEC } from '../../../support/fixture';
 
-export const EXEC = 'implicit $exec';
 const WIDTHS = ['', '', 'X2', 'X3', 'X4'];
 const VGPRS = ['', 'vgpr_32', 'vreg_64', 'vreg_96', 'vreg_128'];
 

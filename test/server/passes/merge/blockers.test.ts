@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
 import { attemptsAt } from '../../../../server/ide/passes';
 import { checkBlocked, checkPass } from '../../../support/checks';
-import { load, type FixtureOptions } from '../../../support/fixture';
+import { EXEC, load, type FixtureOptions } from '../../../support/fixture';
 import {
   body,
   bufferLoad,
   cursor,
   dsRead,
   dsWrite,
-  EXEC,
   globalLoad,
   globalStore,
   imageLoad,

@@ -4,13 +4,12 @@ import { finish } from '../../../../server/ir/steps';
 import { encodeDsOffsets } from '../../../../server/passes/merge/ds-offsets';
 import { applyEdits } from '../../../../server/syntax/span';
 import { checkFix, checkPass, checkRule, errorsOf } from '../../../support/checks';
-import { load, type FixtureOptions } from '../../../support/fixture';
+import { EXEC, load, type FixtureOptions } from '../../../support/fixture';
 import {
   body,
   cursor,
   dsRead,
   dsWrite,
-  EXEC,
   globalLoad,
   globalStore,
   imageLoad,

@@ -1,8 +1,7 @@
 import { checkBlocked, checkFix, checkPass, checkRule } from '../../../support/checks';
-import { dedent, type FixtureOptions } from '../../../support/fixture';
+import { dedent, EXEC, type FixtureOptions } from '../../../support/fixture';
 
 const PASS = 'si-shrink-instructions';
-const EXEC = 'implicit $exec';
 const FLOAT = 'implicit $mode, implicit $exec';
 const SCC = 'implicit-def $scc';
 const DEAD_SCC = 'implicit-def dead $scc';

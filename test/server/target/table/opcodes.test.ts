@@ -6,6 +6,7 @@ const traits = (opcode, among) =>
     .split(' ')
     .filter((trait) => opcode.is[trait])
     .join(' ');
+const relatedIn = (target) => (name, relation) => target.opcode(name).related(relation)?.name;
 const types = (opcode) =>
   opcode.slots.map(({ kind, valueType }) => [kind, valueType].filter(Boolean).join(':')).join(' ');
 
@@ -94,8 +95,8 @@ describe('opcodes', () => {
     assert.ok(target.opcode('SI_SPILL_V32_SAVE').is.spill && target.opcode('DS_GWS_BARRIER').is.GWS);
   });
 
-  inReleases('are related to their other forms', (target, release) => {
-    const related = (name, relation) => target.opcode(name).related(relation)?.name;
+  inReleases('are related to their other forms', (target) => {
+    const related = relatedIn(target);
     assert.equal(related('V_SUB_F32_e64', 'e32'), 'V_SUB_F32_e32');
     assert.equal(related('V_SUB_F32_e32', 'e64'), 'V_SUB_F32_e64');
     assert.equal(related('V_SUB_F32_e32', 'commuted'), 'V_SUBREV_F32_e32');
@@ -106,12 +107,19 @@ describe('opcodes', () => {
     assert.equal(related('V_OR_B32_sdwa', 'fromSdwa'), 'V_OR_B32_e32');
     assert.equal(related('V_OR_B32_e32', 'dpp32'), 'V_OR_B32_dpp');
     assert.equal(related('GLOBAL_LOAD_DWORD', 'globalSaddr'), 'GLOBAL_LOAD_DWORD_SADDR');
-    if (release < 15) return;
-    assert.equal(related('V_OR_B32_e64', 'dpp64'), 'V_OR_B32_e64_dpp');
-    assert.equal(related('GLOBAL_LOAD_DWORD_SADDR', 'globalVaddr'), 'GLOBAL_LOAD_DWORD');
-    assert.equal(related('SCRATCH_LOAD_DWORD', 'scratchSaddrFromVaddr'), 'SCRATCH_LOAD_DWORD_SADDR');
-    assert.equal(related('V_MFMA_F32_32X32X1F32_mac_e64', 'mfmaEarlyClobber'), 'V_MFMA_F32_32X32X1F32_e64');
   });
+
+  inReleases(
+    'are related to the forms of later processors',
+    (target) => {
+      const related = relatedIn(target);
+      assert.equal(related('V_OR_B32_e64', 'dpp64'), 'V_OR_B32_e64_dpp');
+      assert.equal(related('GLOBAL_LOAD_DWORD_SADDR', 'globalVaddr'), 'GLOBAL_LOAD_DWORD');
+      assert.equal(related('SCRATCH_LOAD_DWORD', 'scratchSaddrFromVaddr'), 'SCRATCH_LOAD_DWORD_SADDR');
+      assert.equal(related('V_MFMA_F32_32X32X1F32_mac_e64', 'mfmaEarlyClobber'), 'V_MFMA_F32_32X32X1F32_e64');
+    },
+    { from: 15 },
+  );
 
   inReleases('describe images', (target, release) => {
     const { variant, ...facts } = target.opcode('IMAGE_SAMPLE_C_L_V4_V4').image;
