@@ -1,6 +1,7 @@
 import { counted } from '../../../shared/counted';
 import type { Instruction } from '../../ir/instruction';
 import type { Steps } from '../../ir/steps';
+import { encodedBytes } from '../../passes/shrink/facts';
 import { describeClass, signatureOf } from '../../target/describe';
 import type { Opcode, OpcodeTrait, OperandSlot, Subtarget } from '../../target/model';
 import { attemptsAt, whyNotRewritable } from '../passes';
@@ -28,8 +29,10 @@ const TAKES: Readonly<Partial<Record<OperandSlot['kind'], string>>> = {
   accumulator: ', or an inline constant',
 };
 
-export function opcodeHover({ fn: { subtarget } }: Scene, { opcode }: Instruction): string[] {
+export function opcodeHover({ fn: { subtarget } }: Scene, instruction: Instruction): string[] {
+  const { opcode } = instruction;
   if (!opcode.known) return [];
+  const bytes = sizeOf(instruction, subtarget);
   const encoding = ENCODINGS.find((trait) => opcode.is[trait]);
   const properties = Object.entries(PROPERTIES).flatMap(([trait, words]) =>
     opcode.is[trait as OpcodeTrait] ? [words] : [],
@@ -40,7 +43,7 @@ export function opcodeHover({ fn: { subtarget } }: Scene, { opcode }: Instructio
       : encoding === undefined
         ? 'Target opcode'
         : `Encoding ${encoding}`,
-    ...(opcode.bytes > 0 ? [counted(opcode.bytes, 'byte')] : []),
+    ...(bytes > 0 ? [counted(bytes, 'byte')] : []),
     ...properties,
   ];
   const registers = opcode.slots.filter((slot) => slot.name !== undefined && subtarget.slotClass(slot) !== undefined);
@@ -70,6 +73,16 @@ export function* whyNotSection(scene: Scene, instruction: Instruction, operandSt
     .filter((attempt) => attempt.kind === 'blocked')
     .filter(({ span }) => operandStart === undefined || span.start === operandStart);
   return [bulleted([...new Set(misses.map((miss) => prose(miss.explain(lineOf))))])];
+}
+
+/** Without any optional literal. The tables give a pseudo one size for all generations, or none. */
+function sizeOf(instruction: Instruction, subtarget: Subtarget): number {
+  const { is, bytes, slots } = instruction.opcode;
+  if (is.FLAT || is.MUBUF || is.MTBUF) return subtarget.generation >= 12 ? 12 : 8;
+  if (is.SMRD) return subtarget.generation >= 8 ? 8 : 4;
+  if (is.EXP) return 8;
+  if (is.MIMG && !is.VIMAGE && !is.VSAMPLE) return encodedBytes(subtarget, instruction);
+  return bytes === 4 && slots.some(({ kind }) => kind === 'literal') ? 8 : bytes;
 }
 
 function availability(opcode: Opcode, current: Subtarget): string {
