@@ -33,5 +33,4 @@ function tuneV8(): void {
   void process.stdout;
   // Nearly all that parsing allocates stays alive, so a larger young generation spares copying it over and over.
   setFlagsFromString('--semi-space-growth-factor=16');
-  for (const f of (process.env.XF ?? '').split(' ')) if (f) setFlagsFromString(f);
 }

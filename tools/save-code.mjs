@@ -24,6 +24,10 @@ export async function saveCompiledCode() {
     const textDocument = { uri, languageId: 'llvm-mir', version: 1, text: readFileSync(uri, 'utf8') };
     await connection.sendNotification('textDocument/didOpen', { textDocument });
     await connection.sendRequest('textDocument/diagnostic', { textDocument });
+    const position = { line: 10, character: 20 };
+    const contentChanges = [{ range: { start: position, end: position }, text: 'X' }];
+    await connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: 2 }, contentChanges });
+    await connection.sendRequest('textDocument/diagnostic', { textDocument });
   }
   await connection.sendRequest('shutdown');
   await Promise.all([once(server, 'exit'), connection.sendNotification('exit')]);

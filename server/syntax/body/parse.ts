@@ -8,15 +8,42 @@ import { parseStatement } from './statement';
 
 /** A shorter body repeats too little for the search for forms to pay. */
 const REPETITIVE_LENGTH = 16_000;
+const OPENERS = ['/*', '!DIExpression'];
+
+/** The old statements from `first` up to `last` give way to `fresh`. */
+interface Replacement {
+  readonly first: number;
+  readonly last: number;
+  readonly fresh: readonly Statement[];
+}
 
 /** Parses the body at `span` of a document's text, keeping the statements of `previous` that an edit did not touch. */
 export function parseBody(document: string, span: Span, bare: boolean, previous: FunctionDocument | undefined): Body {
-  const text = document.slice(span.start, span.end);
-  const lexer = new Lexer(text);
-  const statements = previous?.bare === bare ? reparse(lexer, previous) : parseAll(lexer, bare);
-  let offset = span.start;
-  const starts = statements.map((statement) => (offset += statement.text.length) - statement.text.length);
+  const lexer = new Lexer(document.slice(span.start, span.end));
+  const replacement = previous?.bare === bare ? reparse(lexer, previous) : undefined;
+  if (previous === undefined || replacement === undefined) {
+    const statements = parseAll(lexer, bare);
+    return { start: span.start, end: span.end, statements, starts: startsOf(statements, span.start) };
+  }
+  const { body } = previous;
+  const { first, last, fresh } = replacement;
+  // Shifting numbers is much quicker than visiting every statement for its length.
+  const starts = body.starts
+    .slice(0, first)
+    .concat(startsOf(fresh, body.starts[first] ?? body.end), body.starts.slice(last));
+  shift(starts, 0, first + fresh.length, span.start - body.start);
+  shift(starts, first + fresh.length, starts.length, span.end - body.end);
+  const statements = body.statements.slice(0, first).concat(fresh, body.statements.slice(last));
   return { start: span.start, end: span.end, statements, starts };
+}
+
+function startsOf(statements: readonly Statement[], start: number): number[] {
+  let offset = start;
+  return statements.map((statement) => (offset += statement.text.length) - statement.text.length);
+}
+
+function shift(starts: number[], first: number, last: number, by: number): void {
+  for (let index = first; by !== 0 && index < last; index++) (starts[index] as number) += by;
 }
 
 function parseAll(lexer: Lexer, bare: boolean): Statement[] {
@@ -30,36 +57,38 @@ function parseAll(lexer: Lexer, bare: boolean): Statement[] {
   return statements;
 }
 
-function reparse(lexer: Lexer, previous: FunctionDocument): Statement[] {
+/** Nothing if so much has changed that parsing afresh is better. */
+function reparse(lexer: Lexer, previous: FunctionDocument): Replacement | undefined {
   const { text } = lexer;
   const { body, bare } = previous;
   const oldText = previous.text.slice(body.start, body.end);
   const { prefix, suffix } = commonEnds(oldText, text);
-  if (prefix + suffix < text.length / 2) return parseAll(lexer, bare);
+  if (prefix + suffix < text.length / 2) return undefined;
 
   const kept = keptPrefix(body, text, prefix);
-  const statements = body.statements.slice(0, kept);
+  const fresh: Statement[] = [];
   let offset = (body.starts[kept] ?? body.end) - body.start;
   while (offset < text.length) {
     if (offset >= text.length - suffix) {
       const oldOffset = body.end - (text.length - offset);
       const index = indexAt(body.starts, oldOffset);
-      if (body.starts[index] === oldOffset) return statements.concat(body.statements.slice(index));
+      if (body.starts[index] === oldOffset) return { first: kept, last: index, fresh };
     }
     const statement = parseStatement(lexer, offset, bare);
     // A sound statement reads the same on its own, and then holds on to no more than its own text.
     const standsAlone = !dependsOnLaterText(statement) && /[\r\n]$/.test(statement.text);
-    statements.push(standsAlone ? parseStatement(new Lexer(detached(statement.text)), 0, bare) : statement);
+    fresh.push(standsAlone ? parseStatement(new Lexer(detached(statement.text)), 0, bare) : statement);
     offset += statement.text.length;
   }
-  return statements;
+  return { first: kept, last: body.statements.length, fresh };
 }
 
 /** How many leading statements cannot have changed. */
 function keptPrefix(body: Body, text: string, prefix: number): number {
   // One character back, since a line feed typed after a carriage return joins it.
   let kept = Math.max(0, indexAt(body.starts, body.start + Math.max(0, prefix - 1)));
-  const open = body.statements.findIndex(dependsOnLaterText);
+  const mayBeOpen = OPENERS.some((opener) => text.includes(opener));
+  const open = mayBeOpen ? body.statements.findIndex(dependsOnLaterText) : -1;
   if (open >= 0) kept = Math.min(kept, open);
   // A statement that ends amid a line has seen the next one's first token.
   const startsLine = (offset: number): boolean => lineStart(text, offset) === offset;
@@ -69,5 +98,5 @@ function keptPrefix(body: Body, text: string, prefix: number): number {
 
 /** A faulty statement may have searched far ahead for the end of a comment or an expression. */
 function dependsOnLaterText(statement: Statement): boolean {
-  return statement.problem !== undefined && /\/\*|!DIExpression/.test(statement.text);
+  return statement.problem !== undefined && OPENERS.some((opener) => statement.text.includes(opener));
 }

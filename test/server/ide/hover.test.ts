@@ -94,6 +94,13 @@ describe('the hover', () => {
     );
   });
 
+  it("on an opcode gives the size in the subtarget's generation", () => {
+    const load = '$vgpr0 = ‸GLOBAL_LOAD_DWORD undef $vgpr0_vgpr1, 0, 0, implicit $exec';
+    checkHover(load, [/FLAT, 8 bytes/]);
+    checkHover(load, [/FLAT, 12 bytes/], { cpu: 'gfx1200' });
+    checkHover('$vgpr0 = ‸V_MADAK_F32 0, undef $vgpr0, 1, implicit $mode, implicit $exec', [/VOP2, 8 bytes/]);
+  });
+
   it('on an opcode says why a pass leaves it', () => {
     const reads = ['%1:vgpr_32 = ‸GLOBAL_LOAD_DWORD %0, 0, 0', '%2:vgpr_32 = GLOBAL_LOAD_DWORD %0, 4, 1'];
     const lines = reads.map((read) => `${read}, implicit $exec :: (load (s32), addrspace 1)`).join('\n');
