@@ -108,7 +108,7 @@ export interface LlcCommand {
   readonly arguments: readonly string[];
 }
 
-export interface LlcError {
+interface LlcError {
   readonly range: Range;
   readonly message: string;
 }

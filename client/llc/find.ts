@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
 
-export interface LlcSearch {
+interface LlcSearch {
   /** The setting: a program's name, an absolute path, a path from `folder`, or empty. */
   readonly configured: string;
   readonly folder: string | undefined;

@@ -1,7 +1,7 @@
 // A RUN line is input from the file, and llc has flags that write files and load code. So flags are allowed one by
 // one, by name and by the shape of their value, and no value can be a path.
 
-export interface VettedFlags {
+interface VettedFlags {
   /** Each as one word, `-name` or `-name=value`, so that llc cannot read a value as a flag or a response file. */
   readonly allowed: readonly string[];
   /** As written. */

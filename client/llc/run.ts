@@ -12,7 +12,7 @@ export interface LlcJob {
   readonly signal?: AbortSignal;
 }
 
-export interface LlcResult {
+interface LlcResult {
   readonly stdout: string;
   readonly stderr: string;
   /** Completes the sentence "llc …". Absent if llc succeeded. */

@@ -1,4 +1,4 @@
-export interface PageResources {
+interface PageResources {
   readonly script: string;
   readonly style: string;
   /** The origin from which the webview loads the extension's files. */

@@ -8,9 +8,9 @@ import { RegisterFlag } from '../syntax/body/nodes';
 import { BackwardFlow, FLOW_WIDTH } from './backward-flow';
 import { Dwords, PRESSURE_FILES, type PressureFile } from './dwords';
 
-export type Pressure = Readonly<Record<PressureFile, number>>;
+type Pressure = Readonly<Record<PressureFile, number>>;
 
-export interface Peak {
+interface Peak {
   readonly dwords: number;
   /** The first instruction at which it is reached; absent if the file is not used. */
   readonly instruction: Instruction | undefined;

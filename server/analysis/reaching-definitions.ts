@@ -6,7 +6,7 @@ import type { Operand, RegisterOperand } from '../ir/operands';
 import { RegisterFlag } from '../syntax/body/nodes';
 import type { PhysicalRegister } from '../target/model';
 
-export interface ReachingDefinitions {
+interface ReachingDefinitions {
   /** In file order. A register mask that clobbers the register counts as its def. */
   readonly defs: readonly Operand[];
   /** The live-ins that bring the value into the function, or into a block before which nothing defines it. */

@@ -6,7 +6,7 @@ import { DWORD_BITS, specialRegister } from '../target/amdgpu/registers';
 import type { Architecture, PhysicalRegister, Subtarget } from '../target/model';
 
 /** Much depends on attributes and calling conventions in ways that change with each release, hence `unknown`. */
-export type Reservation = 'reserved' | 'free' | 'unknown';
+type Reservation = 'reserved' | 'free' | 'unknown';
 
 const FRAME_KEYS = ['scratchRSrcReg', 'frameOffsetReg', 'stackPtrOffsetReg'];
 const SET_ASIDE_KEYS = [

@@ -8,13 +8,13 @@ import { meets, shifted, type Span } from '../syntax/span';
 import { operandBits } from './hover/sizes';
 import type { Snapshot } from './snapshot';
 
-export interface InlayHint {
+interface InlayHint {
   readonly offset: number;
   readonly kind: 'name' | 'size';
   readonly label: string;
 }
 
-export interface RegisterToken extends Span {
+interface RegisterToken extends Span {
   readonly file: RegisterFile | undefined;
   readonly defines: boolean;
 }

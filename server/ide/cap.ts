@@ -2,7 +2,7 @@ import type { Diagnostic } from './diagnostics';
 import { inOrder } from './diagnostics';
 import { FINDINGS_CUT } from './limits';
 
-export interface Caps {
+interface Caps {
   /** For each kind of opportunity. */
   readonly opportunities: number;
   /** For each other code. */

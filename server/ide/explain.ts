@@ -3,7 +3,7 @@ import type { Steps } from '../ir/steps';
 import { attemptsAt, lineFinder, whyNotRewritable } from './passes';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
-export interface Explanation {
+interface Explanation {
   readonly sentences: readonly string[];
   /** Whether the passes could not look at the function at all. */
   readonly refused: boolean;

@@ -15,7 +15,7 @@ import { shifted, type Span } from '../syntax/span';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
 /** The span is that of the function's name. */
-export interface PressureLens extends Span {
+interface PressureLens extends Span {
   readonly title: string;
   /** The offset of the first instruction at which the peak is reached. */
   readonly peak: number;

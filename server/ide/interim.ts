@@ -10,7 +10,7 @@ import type { Snapshot } from './snapshot';
 /** A larger edit, such as a paste, waits for the analysis. */
 const MAX_STATEMENTS = 200;
 
-export interface Interim {
+interface Interim {
   readonly diagnostics: Diagnostic[];
   /** The edited lines, in the new text. */
   readonly edited: Span;

@@ -10,7 +10,7 @@ import { logFault } from '../verify/faults';
 import { shiftedEdits } from './diagnostics';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
-export interface PassResult {
+interface PassResult {
   readonly edits: TextEdit[];
   /** For each function that was left alone because it cannot be rewritten, why. */
   readonly refusals: string[];

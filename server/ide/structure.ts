@@ -11,7 +11,7 @@ export interface OutlineItem extends Span {
   readonly children: readonly OutlineItem[];
 }
 
-export interface Fold {
+interface Fold {
   readonly firstLine: number;
   readonly lastLine: number;
   readonly isComment: boolean;

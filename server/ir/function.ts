@@ -9,7 +9,7 @@ import type { Instruction } from './instruction';
 import type { VirtualRegister } from './virtual-register';
 
 /** A statement with its offset. */
-export interface Placed<Statement> {
+interface Placed<Statement> {
   readonly statement: Statement;
   readonly offset: number;
 }

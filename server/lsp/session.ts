@@ -16,7 +16,7 @@ import type { OpenDocument } from './open-document';
 import { fieldsOf } from './settings';
 import { inSlices } from './slices';
 
-export type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
+type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
 
 /** What the features share: the client, its documents and its settings. */
 export class Session {

@@ -72,13 +72,13 @@ export interface YamlMapping extends Span {
   readonly entries: readonly YamlEntry[];
 }
 
-export interface YamlSequence extends Span {
+interface YamlSequence extends Span {
   readonly kind: 'sequence';
   readonly flow: boolean;
   readonly items: readonly YamlNode[];
 }
 
 /** A value with a fault that the document's `problems` already hold. */
-export interface YamlUnreadable extends Span {
+interface YamlUnreadable extends Span {
   readonly kind: 'unreadable';
 }

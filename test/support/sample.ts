@@ -108,7 +108,7 @@ const FRAGMENTS = [
   ...['undef ', 'implicit ', '.sub1', '$exec', '$noreg', '%bb.0', '99999999999999999999'],
 ];
 
-export interface Edit {
+interface Edit {
   at: number;
   removed: number;
   inserted: string;

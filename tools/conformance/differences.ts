@@ -11,7 +11,7 @@ interface Output {
   readonly listing: readonly string[];
 }
 
-export interface Difference {
+interface Difference {
   readonly pass: Pass;
   readonly input: MachineFunction;
   readonly theirs: Output;

@@ -2,8 +2,9 @@
 import { parseArgs } from 'node:util';
 import { expandPaths } from '../../server/cli/files';
 import { setFaultLog } from '../../server/verify/faults';
+import { PASS_NAMES, type PassName } from '../../shared/commands';
 import { PROCESSORS, type Processor } from '../generators/builder';
-import { GENERATED_PASSES, generateFunction, type PassName } from '../generators/index';
+import { generateFunction } from '../generators/index';
 import { Random } from '../generators/random';
 import { Llc } from './llc';
 import { mutate } from './mutations';
@@ -26,7 +27,7 @@ Compares generated functions, or else the .mir files under each PATH.
 
 const OPTIONS = {
   llc: { type: 'string', default: 'llc-22' },
-  only: { type: 'string', multiple: true, default: [...GENERATED_PASSES, 'check'] as string[] },
+  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check'] as string[] },
   seed: { type: 'string', default: '1' },
   count: { type: 'string', default: '25' },
   mutants: { type: 'string', default: '80' },
@@ -85,7 +86,7 @@ function readPlan(): Plan {
   return {
     program: values.llc,
     paths,
-    passes: GENERATED_PASSES.filter((pass) => values.only.includes(pass)),
+    passes: PASS_NAMES.filter((pass) => values.only.includes(pass)),
     checks: values.only.includes('check'),
     processors,
     seed: wholeNumber('seed'),
@@ -112,7 +113,7 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
   }
   for (let seed = plan.seed; plan.checks && seed < plan.seed + plan.mutants; seed++) {
     const random = new Random(seed);
-    const [pass, processor] = [random.pick(GENERATED_PASSES), random.pick(plan.processors)];
+    const [pass, processor] = [random.pick(PASS_NAMES), random.pick(plan.processors)];
     const { text, was, is } = mutate(generateFunction(pass, processor, seed), random);
     const sample = generatedSample(`mutant of ${pass} seed_${seed} for`, text, processor, llc.release);
     compareVerdict(llc, tally, 'check', sample, [`was:  ${was}`, `is:   ${is}`]);

@@ -22,7 +22,7 @@ const MUTATIONS: readonly Mutation[] = [
   [/[()]/g, ['']],
 ];
 
-export interface Mutant {
+interface Mutant {
   readonly text: string;
   readonly was: string;
   readonly is: string;

@@ -11,7 +11,7 @@ import type { Answer, Llc } from './llc';
 import { withFunctions, type Sample } from './sample';
 import type { Tally } from './tally';
 
-export interface Comparison {
+interface Comparison {
   readonly llc: Llc;
   readonly tally: Tally;
   readonly heading: string;

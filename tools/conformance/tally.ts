@@ -1,5 +1,5 @@
 /** How one function or file came out. Only `different` fails the run. */
-export const RESULTS = {
+const RESULTS = {
   same: 'same',
   untouched: 'left alone by both',
   llcMiscompiles: 'llc changes the behaviour',

@@ -12,7 +12,7 @@ export interface Family {
   access(request: Request): void;
 }
 
-export interface Request {
+interface Request {
   readonly store: boolean;
   readonly dwords: number;
   readonly offset: number;

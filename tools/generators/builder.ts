@@ -23,7 +23,7 @@ export const EXEC = 'implicit $exec';
 /** How many registers of each file a function is given values in. */
 export const INPUT_COUNT = 6;
 
-export interface BuilderOptions {
+interface BuilderOptions {
   /** Physical registers only, as after allocation. */
   readonly allocated?: boolean;
   /** Lane masks may be in VCC. */

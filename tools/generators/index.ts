@@ -1,4 +1,5 @@
 // Seeded generators of valid functions that give each pass work, and reasons to leave it.
+import type { PassName } from '../../shared/commands';
 import { chooseFamily, type Family } from './accesses';
 import * as snippets from './arithmetic';
 import { FunctionBuilder, PROCESSORS, type Processor } from './builder';
@@ -15,9 +16,6 @@ const GENERATORS = {
   'si-shrink-instructions': shrinkableFunction,
   'si-fold-operands': foldableFunction,
 } as const;
-
-export type PassName = keyof typeof GENERATORS;
-export const GENERATED_PASSES = Object.keys(GENERATORS) as PassName[];
 
 /** One function, as a YAML document. Its name holds the seed. */
 export function generateFunction(pass: PassName, processor: Processor, seed: number): string {

@@ -54,15 +54,9 @@ export interface DumpedOpcode {
   readonly image?: Omit<ImageFacts, 'encoding'>;
 }
 
-export type DumpedOperand = readonly [
-  type: number,
-  nameId: number,
-  tiedTo: number,
-  earlyClobber: 0 | 1,
-  optional: 0 | 1,
-];
+type DumpedOperand = readonly [type: number, nameId: number, tiedTo: number, earlyClobber: 0 | 1, optional: 0 | 1];
 
-export interface DumpedIntrinsic {
+interface DumpedIntrinsic {
   readonly name: string;
   readonly accessesMemory: boolean;
   readonly convergent: boolean;
@@ -78,7 +72,7 @@ export interface DumpedRegister {
   readonly units: readonly number[];
 }
 
-export interface DumpedClass {
+interface DumpedClass {
   readonly name: string;
   readonly bits: number;
   readonly allocatable: boolean;
@@ -95,7 +89,7 @@ export interface SubtargetRequest {
 }
 
 /** The numbers are rows of the dump's lists of the same names. */
-export interface DumpedSubtarget extends SubtargetRequest {
+interface DumpedSubtarget extends SubtargetRequest {
   readonly enabled: readonly string[];
   readonly operandClasses: number;
   readonly encodings: number;

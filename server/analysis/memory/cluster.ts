@@ -10,9 +10,9 @@ import { locate, type Location } from './location';
 import { addressSpaceOf } from './operands';
 
 /** The two releases whose rules are known: the older stands for those up to it, the newer for the rest. */
-export type ClusterRule = 11 | 21;
+type ClusterRule = 11 | 21;
 
-export interface Cluster {
+interface Cluster {
   readonly rule: ClusterRule;
   /** In offset order, the access itself included. Empty if the scheduler does not cluster such accesses at all. */
   readonly members: readonly Instruction[];

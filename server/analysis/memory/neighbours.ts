@@ -1,7 +1,7 @@
 import type { Instruction } from '../../ir/instruction';
 import type { AliasAnalysis, AliasReason } from './alias';
 
-export interface Aliasing {
+interface Aliasing {
   readonly instruction: Instruction;
   readonly reason: AliasReason;
 }

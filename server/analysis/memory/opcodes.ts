@@ -8,7 +8,7 @@ export const ST64_STRIDE = 64;
 
 export type Encoding = 'ds' | 'buffer' | 'scalar' | 'flat' | 'global' | 'scratch' | 'image' | 'other';
 
-export interface MemoryOpcode {
+interface MemoryOpcode {
   readonly encoding: Encoding;
   /** The bytes that one lane reads or writes, where the name fixes that. */
   readonly bytes: number | undefined;

@@ -11,7 +11,7 @@ export interface Format {
 }
 
 /** Counts from 1. */
-export interface Place {
+interface Place {
   readonly line: number;
   readonly column: number;
   readonly endLine: number;

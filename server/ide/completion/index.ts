@@ -7,7 +7,7 @@ import { keywords, MAX_CANDIDATES, type Candidate } from './candidate';
 import { headerSuggestions } from './header';
 
 /** The span is the text that a candidate replaces. */
-export interface Completions extends Span {
+interface Completions extends Span {
   /** The likeliest first. */
   readonly candidates: readonly Candidate[];
 }

@@ -4,7 +4,7 @@ import { signatureOf } from '../../target/describe';
 import type { Opcode, OperandSlot } from '../../target/model';
 import { firstCandidates, matching, type Candidate } from './candidate';
 
-export interface OpcodeSite {
+interface OpcodeSite {
   readonly typed: string;
   /** Whether to write the defs, as nothing stands before the opcode. */
   readonly withDefs: boolean;

@@ -5,7 +5,7 @@ import { describeSlot } from '../hover/opcode';
 import type { Snapshot } from '../snapshot';
 import { positionAfter } from './position';
 
-export interface Signature {
+interface Signature {
   readonly label: string;
   /** The explicit operands, each with its place in the label. */
   readonly parameters: readonly { readonly start: number; readonly end: number; readonly documentation: string }[];

@@ -16,7 +16,7 @@ import { classHover, physicalHover, registerOperandHover, subRegIndexHover } fro
 import type { Scene } from './scene';
 import { symbolHover } from './symbol';
 
-export interface Hover extends Span {
+interface Hover extends Span {
   readonly markdown: string;
 }
 

@@ -4,7 +4,7 @@ import { lineEnd } from '../../syntax/text';
 import type { FunctionDocument, SourceFile } from '../../syntax/tree';
 import { opcodeOf, readVerifierReports, type VerifierReport } from './verifier-output';
 
-export interface LocatedError extends Span {
+interface LocatedError extends Span {
   readonly message: string;
 }
 

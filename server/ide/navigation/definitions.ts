@@ -5,7 +5,7 @@ import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrenceAt, occurrencesIn, sameSymbol, type Occurrence } from './occurrences';
 import { physicalMentions, reachingSources } from './physical';
 
-export interface Mention extends Span {
+interface Mention extends Span {
   /** Whether it gives the name its meaning or its value. */
   readonly defines: boolean;
 }

@@ -5,7 +5,7 @@ import { shiftedEdits } from '../diagnostics';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrenceAt, occurrencesIn, sameSymbol, type Occurrence } from './occurrences';
 
-export type RenameResult = { readonly edits: TextEdit[] } | { readonly refusal: string };
+type RenameResult = { readonly edits: TextEdit[] } | { readonly refusal: string };
 
 const MAX_NUMBER = 2 ** 32 - 1;
 /** With a sub-register index after them, these would read as another kind of operand. */

@@ -7,7 +7,7 @@ import { memoize } from '../../syntax/memoize';
 const DIVERGENT_BRANCH = /^(?:SI_(?:LOOP|WATERFALL_LOOP|IF|ELSE|NON_UNIFORM_BRCOND_PSEUDO)|S_CBRANCH_EXECN?Z)$/;
 
 /** A loop that lanes may leave on different trips, by the branch `exit`. */
-export interface DivergentLoop {
+interface DivergentLoop {
   readonly loop: Loop;
   readonly exit: Instruction;
 }

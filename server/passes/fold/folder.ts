@@ -4,6 +4,7 @@ import type { Instruction } from '../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import type { Register, VirtualRegister } from '../../ir/virtual-register';
 import type { Opcode, RegisterClass, Subtarget, Target } from '../../target/model';
+import { requiredOpcode } from '../common/required-opcode';
 import { FunctionFacts } from './facts';
 
 /** A working copy, with the edits that several folds share. */
@@ -28,9 +29,7 @@ export class Folder {
 
   /** An opcode that every release has. */
   opcode(name: 'COPY' | 'IMPLICIT_DEF' | 'REG_SEQUENCE' | 'S_MOV_B32' | 'V_MOV_B32_e32' | 'V_MOV_B64_PSEUDO'): Opcode {
-    const opcode = this.target.canonicalOpcode(name);
-    if (opcode === undefined) throw new Error(`the tables of LLVM ${this.target.release} have no ${name}`);
-    return opcode;
+    return requiredOpcode(this.target, name);
   }
 
   /** Notes that a register may now be read after a use that says `killed`. */

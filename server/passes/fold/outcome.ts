@@ -4,7 +4,7 @@ import type { Operand } from '../../ir/operands';
 import type { LegalityBlocker, LegalityReason } from '../common/legality';
 import type { LineOf } from '../pass';
 
-export type FoldReason =
+type FoldReason =
   | LegalityReason
   | 'physical-register'
   | 'unreachable'

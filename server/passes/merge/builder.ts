@@ -5,6 +5,7 @@ import { registerDef, RegisterOperand, SubRegIndexOperand } from '../../ir/opera
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode, RegisterClass, SubRegIndex } from '../../target/model';
+import { requiredOpcode } from '../common/required-opcode';
 
 /** Inserts instructions before one, all with one debug location. Opcodes and classes given by name exist in every release. */
 export class Builder {
@@ -20,8 +21,7 @@ export class Builder {
     options: InstructionOptions = {},
   ): Instruction {
     const { copy, anchor, notes } = this;
-    const resolved = typeof opcode === 'string' ? copy.target.canonicalOpcode(opcode) : opcode;
-    if (resolved === undefined) throw new Error(`the tables have no ${opcode as string}`);
+    const resolved = typeof opcode === 'string' ? requiredOpcode(copy.target, opcode) : opcode;
     return copy.insertBefore(anchor, copy.create(resolved, operands, { ...options, notes }));
   }
 

@@ -10,7 +10,7 @@ import { Rewriter } from './rewrite';
 export const MERGE_TITLE = 'Apply load-store merge';
 
 /** A planned merge, with the promotion that must come first if its accesses do not yet share an address. */
-export interface Offer {
+interface Offer {
   readonly result: Candidate;
   readonly promotion: Promotion | undefined;
 }

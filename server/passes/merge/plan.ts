@@ -15,7 +15,7 @@ import { readSection, type Section } from './sections';
  * In a `cumulative` plan each merge sees the earlier ones, as in llc. In a `separate` one, each result is right even
  * if it is the only one that is written.
  */
-export type PlanMode = 'cumulative' | 'separate';
+type PlanMode = 'cumulative' | 'separate';
 
 export type Extent = 'block' | 'section';
 

@@ -25,7 +25,7 @@ export interface Promotion {
 /** Where planned promotions would put accesses. `base` names the shared address. */
 export type Promoted = ReadonlyMap<Instruction, PromotedAccess>;
 
-export interface PromotedAccess {
+interface PromotedAccess {
   readonly base: string;
   readonly offset: number;
   readonly peer: Peer;

@@ -16,7 +16,7 @@ export const SWAP_WINDOW = 16;
 const SWAPPABLE_MOVES = new Set(['COPY', 'V_MOV_B32_e32', 'V_MOV_B16_t16_e32']);
 const ANY_MOVE = /^(?:COPY$|[SV]_MOV_B(?:16|32|64)(?:_|$))/;
 
-export interface Move {
+interface Move {
   readonly instruction: Instruction;
   readonly to: RegisterOperand;
   readonly from: RegisterOperand;

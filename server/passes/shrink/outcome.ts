@@ -5,7 +5,7 @@ import type { ShrinkReason } from './reasons';
 /** What a step did with an instruction; nothing if it had no business there. A blocked step may leave traces. */
 export type Outcome = Shrunk | Blocker<ShrinkReason> | undefined;
 
-export interface Shrunk {
+interface Shrunk {
   readonly kind: 'shrunk';
   readonly result: Instruction;
   /** A move that went because its constant is now an operand of the result. */

@@ -6,6 +6,7 @@ import { isDef, overlap, registerDef, RegisterOperand, type Operand } from '../.
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../../target/model';
+import { requiredOpcode } from '../common/required-opcode';
 import { swapOpcodeName, type Exchange } from './exchange';
 import { extraOperands } from './facts';
 
@@ -13,7 +14,7 @@ import { extraOperands } from './facts';
 export function replaceWithSwap(copy: WorkingCopy, exchange: Exchange): void {
   const { save, overwrite, restore } = exchange;
   const { target } = copy;
-  const opcode = target.canonicalOpcode(swapOpcodeName(exchange)) as Opcode;
+  const opcode = requiredOpcode(target, swapOpcodeName(exchange));
   const options = { implicit: implicitOf(opcode, overwrite.instruction), notes: debugLocationOf(save.instruction) };
   keepAlive(copy, exchange);
   const firsts = dwordsOf(target, save.from);
@@ -70,7 +71,7 @@ function dwordsOf(target: Target, { register, subReg, bits = 0, flags }: Registe
 }
 
 function eraseKeepingDefs(copy: WorkingCopy, move: Instruction): void {
-  const implicitDef = copy.target.canonicalOpcode('IMPLICIT_DEF') as Opcode;
+  const implicitDef = requiredOpcode(copy.target, 'IMPLICIT_DEF');
   for (const { register } of extraOperands(move).filter(isDef)) {
     copy.insertBefore(move, copy.create(implicitDef, [registerDef(register)], { notes: debugLocationOf(move) }));
   }

@@ -85,7 +85,7 @@ export interface NumberedSyntax extends ValueBase {
   readonly id: NumberedName;
 }
 
-export interface GlobalSyntax extends ValueBase {
+interface GlobalSyntax extends ValueBase {
   readonly kind: 'global';
   readonly name: IrName;
 }
@@ -112,7 +112,7 @@ export interface ConstantSyntax extends ValueBase {
   readonly literal: Name;
 }
 
-export interface BlockAddressSyntax extends ValueBase {
+interface BlockAddressSyntax extends ValueBase {
   readonly kind: 'blockAddress';
   readonly function: IrName;
   readonly block: IrName;
@@ -126,7 +126,7 @@ export interface RegisterListSyntax extends ValueBase {
 }
 
 /** An operand that lists numbers. In a shuffle mask, `undef` is -1. */
-export interface NumberListSyntax extends ValueBase {
+interface NumberListSyntax extends ValueBase {
   readonly kind: 'shuffleMask' | 'laneMask' | 'debugInstrRef';
   readonly values: readonly bigint[];
 }
@@ -139,7 +139,7 @@ export interface MetadataSyntax extends ValueBase {
 }
 
 /** Trunk's words for the flags of `INLINEASM`, such as `sideeffect attdialect` or `regdef:VGPR_32`. */
-export interface InlineAsmWordsSyntax extends ValueBase {
+interface InlineAsmWordsSyntax extends ValueBase {
   readonly kind: 'inlineAsmWords';
 }
 
@@ -210,7 +210,7 @@ export interface MemoryOperand {
 }
 
 /** Where a memory operand stands, parentheses included. */
-export interface MemoryOperandSource extends Span {
+interface MemoryOperandSource extends Span {
   readonly text: string;
   readonly size: Span;
   /** The numbers after `align` and `addrspace`. */
@@ -296,7 +296,7 @@ export interface InstructionStatement extends StatementBase {
   readonly brace: Span | undefined;
 }
 
-export interface BundleEndStatement extends StatementBase {
+interface BundleEndStatement extends StatementBase {
   readonly kind: 'bundleEnd';
 }
 

@@ -2,14 +2,14 @@ import type { SyntaxProblem } from '../body/nodes';
 import type { Span } from '../span';
 import { lineEnd, nextLineStart } from '../text';
 
-export interface BlockScalar {
+interface BlockScalar {
   /** Its lines, with their indent. */
   readonly content: Span;
   /** Where the next key starts, or the limit. */
   readonly next: number;
 }
 
-export interface BlockScalarPlace {
+interface BlockScalarPlace {
   /** The offset of the `|`. */
   readonly header: number;
   readonly limit: number;

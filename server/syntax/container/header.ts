@@ -7,7 +7,7 @@ import { valueAt } from '../yaml';
 import { readBlockScalar } from './block-scalar';
 import { parseYaml } from './yaml-value';
 
-export interface Header {
+interface Header {
   readonly mapping: YamlMapping;
   /** The text to read as the body; empty, at the end, if there is none. */
   readonly body: Span;

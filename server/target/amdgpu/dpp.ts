@@ -1,7 +1,7 @@
 import type { Subtarget } from '../model';
 
 /** A run of `dpp_ctrl` values that move data between lanes in one way. */
-export interface DppControl {
+interface DppControl {
   /** As the assembler writes it. */
   readonly name: string;
   readonly first: number;

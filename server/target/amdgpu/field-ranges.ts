@@ -1,7 +1,7 @@
 import type { Opcode, Subtarget } from '../model';
 
 /** The values that an encoding has room for. */
-export interface FieldRange {
+interface FieldRange {
   readonly min: number;
   readonly max: number;
 }

@@ -11,7 +11,7 @@ import { readRunLines } from './run-lines';
 
 export type NamedRelease = number | 'trunk';
 
-export interface RuleDirective {
+interface RuleDirective {
   /** A rule's code, or `ALL_RULES`. */
   readonly code: string;
   readonly level: RuleLevel;

@@ -2,7 +2,7 @@ import type { Subtarget, Target } from '../model';
 import type { FileContext, FunctionContext } from './model';
 import { pointerSizes } from './triples';
 
-export type Subtargets = readonly [Subtarget, ...Subtarget[]];
+type Subtargets = readonly [Subtarget, ...Subtarget[]];
 
 export interface ContextFields extends Omit<FileContext, 'forFunction'> {
   /** Whether the processor of `subtargets` is only assumed for a function that names none of its own. */

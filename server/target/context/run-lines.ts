@@ -2,7 +2,7 @@
 import type { Name } from '../../syntax/span';
 import type { SourceFile } from '../../syntax/tree';
 
-export interface RunFlag {
+interface RunFlag {
   /** Without its dashes. */
   readonly name: string;
   /** Without quotes; empty, after the sign, in `-mcpu=`. */

@@ -6,12 +6,9 @@ import { guessSubtarget } from './guess';
 import type { SubtargetRequest } from './requests';
 import { PLAIN_TRIPLES } from './triples';
 
-export type SubtargetChoice = Pick<
-  ContextFields,
-  'subtargets' | 'choices' | 'subtargetOrigin' | 'assumed' | 'features'
->;
+type SubtargetChoice = Pick<ContextFields, 'subtargets' | 'choices' | 'subtargetOrigin' | 'assumed' | 'features'>;
 
-export interface SubtargetSources {
+interface SubtargetSources {
   /** All for the target's architecture. */
   readonly requests: readonly [SubtargetRequest, ...SubtargetRequest[]];
   readonly module: IrModule | undefined;

@@ -19,7 +19,7 @@ export interface Spelling {
   readonly printedOnly: Releases;
 }
 
-export type SpellingVisitor = (spelling: Spelling, span: Span) => void;
+type SpellingVisitor = (spelling: Spelling, span: Span) => void;
 
 export const ONLY_TRUNK = since(TRUNK);
 /** The releases that print the size of an access as a number of bytes. All of them read it. */

@@ -5,7 +5,7 @@ import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Opcode, Subtarget, Target } from '../../target/model';
 import type { Rule, RuleContext } from '../rule';
 import { shown } from '../wording';
-import { isLiteral, sourceIndices } from './operands';
+import { sourceIndices, surelyNeedsLiteral } from './operands';
 
 /** Before this, sources that overlap, such as `$sgpr0` and `$sgpr0_sgpr1`, counted once. */
 const OVERLAP_COUNTS_TWICE_SINCE = 12;
@@ -60,7 +60,8 @@ function collectReaders(instruction: Instruction, subtarget: Subtarget): number 
     const source = operands[index];
     if (source === undefined) continue;
     if (source.kind !== 'register') {
-      if (literal === undefined && !isWriteLane && isLiteral(source, subtarget)) readers[count++] = literal = source;
+      if (literal === undefined && !isWriteLane && surelyNeedsLiteral(source, subtarget))
+        readers[count++] = literal = source;
     } else if (isScalar(source, subtarget.target) && !(isWriteLane && source.physicalRegister?.name === 'm0')) {
       if (!isCounted(source, count, release)) readers[count++] = source;
     }

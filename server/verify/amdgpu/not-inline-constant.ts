@@ -1,7 +1,7 @@
 import type { OperandSlot, ValueType } from '../../target/model';
 import type { Rule } from '../rule';
 import { shown, slotLabel } from '../wording';
-import { isLiteral } from './operands';
+import { surelyNeedsLiteral } from './operands';
 
 const PACKED_CHECKED_SINCE = 22;
 /** Before that, the verifier let anything through in packed and bf16 slots. */
@@ -35,7 +35,7 @@ export const notInlineConstant: Rule = {
       const { slot } = operand;
       if (operand.kind === 'register' || slot === undefined || !takesOnlyInline(slot)) continue;
       if (context.target.release < PACKED_CHECKED_SINCE && !PLAIN_TYPES.has(slot.valueType)) continue;
-      if (operand.kind === 'immediate' && !isLiteral(operand, context.subtarget)) continue;
+      if (operand.kind === 'immediate' && !surelyNeedsLiteral(operand, context.subtarget)) continue;
       const floats = slot.valueType === 'i16' ? '' : ', or the bits of ±0.5, ±1, ±2 or ±4';
       const takes = slot.valueType === 'barrierId' ? 'an inline constant' : 'a register or an inline constant';
       return context.report(

@@ -16,7 +16,7 @@ export const sourceIndices = perOpcode((opcode): readonly number[] =>
 );
 
 /** Whether a source surely needs a literal: a symbol, or an immediate that is not inline. */
-export function isLiteral(operand: Operand, subtarget: Subtarget): boolean {
+export function surelyNeedsLiteral(operand: Operand, subtarget: Subtarget): boolean {
   if (operand.kind === 'register') return false;
   if (operand.kind !== 'immediate') return operand.kind !== 'symbolic' || !operand.isFrameIndex;
   const { slot, value } = operand;

@@ -2,7 +2,7 @@ import { sameValue } from '../../ir/operands';
 import type { Rule } from '../rule';
 import { usesConstantBus } from './constant-bus';
 import { shown } from '../wording';
-import { isLiteral, sourceIndices } from './operands';
+import { sourceIndices, surelyNeedsLiteral } from './operands';
 
 const SCALAR_AND_VOP3_CHECKED_SINCE = 9;
 const ALL_VECTOR_FORMS_CHECKED_SINCE = 15;
@@ -30,7 +30,7 @@ export const secondLiteral: Rule = {
     let first = SALU ? undefined : instruction.operand('imm');
     for (const index of sourceIndices(opcode)) {
       const source = operands[index];
-      if (source === undefined || !isLiteral(source, context.subtarget)) continue;
+      if (source === undefined || !surelyNeedsLiteral(source, context.subtarget)) continue;
       first ??= source;
       if (first === source || sameValue(first, source)) continue;
       return context.report(

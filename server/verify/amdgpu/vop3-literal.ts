@@ -1,6 +1,6 @@
 import type { Rule } from '../rule';
 import { shown, slotLabel } from '../wording';
-import { isLiteral, sourceIndices } from './operands';
+import { sourceIndices, surelyNeedsLiteral } from './operands';
 
 export const vop3Literal: Rule = {
   code: 'vop3-literal',
@@ -22,7 +22,7 @@ export const vop3Literal: Rule = {
     if (subtarget.has('vop3-literal')) return;
     for (const index of sourceIndices(opcode)) {
       const source = operands[index];
-      if (source === undefined || !isLiteral(source, subtarget)) continue;
+      if (source === undefined || !surelyNeedsLiteral(source, subtarget)) continue;
       const short = opcode.related('e32');
       return context.report(
         source.span,

@@ -70,7 +70,7 @@ export function stated(operand: TypedOperand): string {
   return `${shown(operand)} is \`${typeOf(operand).text}\``;
 }
 
-export interface NeedOptions {
+interface NeedOptions {
   /** The operand whose type is taken for the slip, so that its other mentions get no errors. */
   readonly suspect?: Operand;
   /** The release that outlawed a form which was common before. An older file may show no other sign of its age. */

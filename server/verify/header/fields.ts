@@ -33,7 +33,7 @@ export interface Field<Node extends YamlNode = YamlNode> {
   readonly node: Node;
 }
 
-export interface HeaderFields {
+interface HeaderFields {
   readonly sections: Section[];
   /** Keys that the release does not read where they stand. */
   readonly strays: { readonly section: Section; readonly entry: YamlEntry }[];

@@ -6,8 +6,9 @@ import { editsOf } from '../../../server/ir/edit/diff';
 import { finish } from '../../../server/ir/steps';
 import { PASSES } from '../../../server/passes/index';
 import { applyEdits } from '../../../server/syntax/span';
+import type { PassName } from '../../../shared/commands';
 import { PROCESSORS } from '../../../tools/generators/builder';
-import { generateFunction, type PassName } from '../../../tools/generators/index';
+import { generateFunction } from '../../../tools/generators/index';
 import { errorsOf } from '../../support/checks';
 import { findBehaviourChange } from '../../support/interpreter/index';
 

@@ -16,7 +16,7 @@ const OPAQUE = new Set(['S_ENDPGM', 'S_NOP', 'SI_CALL']);
 const CLOBBERABLE = Array.from({ length: 10 }, (_, index) => [`vgpr${index}`, `sgpr${index}`]).flat();
 const INPUT_SEEDS = [1, 2, 3];
 
-export interface Run {
+interface Run {
   readonly machine: Machine;
   /** What each operand of an opaque instruction held, in order. */
   readonly observed: { readonly label: string; readonly values: Value[] }[];

@@ -5,7 +5,7 @@ import { shifted, type Span } from '../../../syntax/span';
 import type { Fix } from '../../rule';
 import { removeFromList } from '../fixes';
 
-export interface WrittenSuccessor {
+interface WrittenSuccessor {
   readonly number: number;
   /** Without its weight. */
   readonly span: Span;

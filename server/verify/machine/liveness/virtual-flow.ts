@@ -16,7 +16,7 @@ export interface UndominatedRead {
   readonly deadDef: RegisterOperand | undefined;
 }
 
-export interface VirtualFaults {
+interface VirtualFaults {
   readonly killedReads: KilledRead[];
   /** Reads in another block than the kill, or in the next round of a loop. */
   readonly killedLiveOuts: KilledRead[];

@@ -21,7 +21,7 @@ export interface Need {
 }
 
 /** What one block does with one register. */
-export interface BlockEffect {
+interface BlockEffect {
   readonly block: Block;
   /** Whether the block defines it and keeps it live to its end. */
   live: boolean;
