@@ -3,13 +3,13 @@ const ERASE_LINE = '\r\x1b[K';
 
 /** A counter on the terminal's last line, which appears only once a run turns out to be long. */
 export class Progress {
-  private readonly started = performance.now();
+  private readonly started = Date.now();
   private shown = false;
 
   constructor(private readonly total: number) {}
 
   show(done: number): void {
-    if (!process.stderr.isTTY || performance.now() - this.started < QUIET_MS) return;
+    if (!process.stderr.isTTY || Date.now() - this.started < QUIET_MS) return;
     process.stderr.write(`${ERASE_LINE}checking file ${done + 1} of ${this.total}`);
     this.shown = true;
   }

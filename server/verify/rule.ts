@@ -36,7 +36,7 @@ export interface Rule {
   appliesTo?(opcode: Opcode): boolean;
   checkInstruction?(context: RuleContext, instruction: Instruction): void;
   checkBlock?(context: RuleContext, block: Block): void;
-  /** These two run after the stage's instruction and block checks. */
+  /** A rule has at most one of these two, which run after the stage's instruction and block checks. */
   checkFunction?(context: RuleContext): void;
   checkFunctionInSteps?(context: RuleContext): Steps;
   /** For what no single function shows. It runs after every edit, so it must be cheap. Spans are absolute. */

@@ -4,9 +4,9 @@ import { SLICE, type Steps } from '../ir/steps';
 import type { Span } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
 import type { Subtarget, Target } from '../target/model';
-import { perOpcode } from '../target/per-opcode';
 import { logFault } from './faults';
 import type { Finding, FindingDetails, Rule, RuleContext } from './rule';
+import { StagePlan, type Check } from './stage-plan';
 
 const STAGES: readonly Rule['stage'][] = ['parser', 'verifier', 'lint', 'pass'];
 const NO_RELATED: Finding['related'] = [];
@@ -74,33 +74,6 @@ export function createFinding(
   };
 }
 
-class StagePlan {
-  readonly checksInstructions: boolean;
-  readonly blockRules: readonly Rule[];
-  readonly functionRules: readonly Rule[];
-  readonly instructionRules = perOpcode((opcode): InstructionRules => {
-    const all = this.rules.filter((rule) => rule.checkInstruction !== undefined && rule.appliesTo?.(opcode) !== false);
-    return { all, wider: all.filter((rule) => rule.local !== true) };
-  });
-
-  constructor(
-    readonly stage: Rule['stage'],
-    readonly rules: readonly Rule[],
-  ) {
-    this.checksInstructions = rules.some((rule) => rule.checkInstruction !== undefined);
-    this.blockRules = rules.filter((rule) => rule.checkBlock !== undefined);
-    this.functionRules = rules.filter(
-      (rule) => rule.checkFunction !== undefined || rule.checkFunctionInSteps !== undefined,
-    );
-  }
-}
-
-interface InstructionRules {
-  readonly all: readonly Rule[];
-  /** Those that are not `local`, and so may fault an instruction whose twin is clean. */
-  readonly wider: readonly Rule[];
-}
-
 interface PendingFinding {
   readonly finding: Finding;
   readonly subtargets: Set<Subtarget>;
@@ -151,41 +124,43 @@ class Run implements RuleContext {
         const instruction = instructions[id] as Instruction;
         const { twin } = instruction;
         const isKnownClean = twin !== undefined && clean[twin.id] === 1;
-        const rules = plan.instructionRules(instruction.opcode);
-        if (isKnownClean && rules.wider.length === 0) continue;
+        const checks = plan.instructionChecks(instruction.opcode);
+        if (isKnownClean && checks.wider.length === 0) continue;
         const reports = this.reports;
-        this.checkInstruction(isKnownClean ? rules.wider : rules.all, instruction, checkAll);
+        this.checkInstruction(isKnownClean ? checks.wider : checks.all, instruction, checkAll);
         // Once there is an error, rules start to hold back, and an instruction may be clean only for that.
         if (this.reports === reports && !this.hasError) clean[id] = 1;
       }
       yield;
     }
-    for (const block of plan.blockRules.length > 0 ? blocks : []) {
-      for (const rule of plan.blockRules) this.apply(rule, checkBlock, block);
-      yield;
+    // A pause passes through every caller, which in a short function costs more than the checks between two.
+    const isLong = instructions.length + blocks.length > SLICE;
+    for (const block of plan.blockChecks.length > 0 ? blocks : []) {
+      for (const check of plan.blockChecks) this.apply(check, block);
+      if (isLong) yield;
     }
-    for (const rule of plan.functionRules) yield* this.applyToFunction(rule);
+    for (const check of plan.functionChecks) {
+      if (check.inSteps) yield* this.applyInSteps(check);
+      else this.apply(check, undefined);
+      if (isLong) yield;
+    }
   }
 
-  private checkInstruction(rules: readonly Rule[], instruction: Instruction, checkAll: boolean): void {
+  private checkInstruction(checks: readonly Check<Instruction>[], instruction: Instruction, checkAll: boolean): void {
     if (!checkAll && this.isFaulty(instruction)) return;
-    for (const rule of rules) {
-      if (this.apply(rule, checkInstruction, instruction) && !checkAll && this.isFaulty(instruction)) break;
+    for (const check of checks) {
+      if (this.apply(check, instruction) && !checkAll && this.isFaulty(instruction)) break;
     }
   }
 
   /** Says whether the rule reported anything. */
-  private apply<Subject>(
-    rule: Rule,
-    check: (rule: Rule, run: Run, subject: Subject) => void,
-    subject: Subject,
-  ): boolean {
-    const count = rule.perSubtarget === true ? this.subtargets.length : 1;
+  private apply<Subject>({ rule, perSubtarget, run }: Check<Subject>, subject: Subject): boolean {
+    const count = perSubtarget ? this.subtargets.length : 1;
     this.rule = rule;
     try {
-      for (let index = 0; index < count && !this.isSettled(index); index++) {
+      for (let index = 0; index === 0 || (index < count && !this.isSettled()); index++) {
         this.subtarget = this.subtargets[index] as Subtarget;
-        check(rule, this, subject);
+        run(this, subject);
       }
     } catch (thrown) {
       this.fail(rule, thrown);
@@ -193,25 +168,23 @@ class Run implements RuleContext {
     return this.pending.size > 0 && this.commit(count);
   }
 
-  private *applyToFunction(rule: Rule): Steps {
-    const count = rule.perSubtarget === true ? this.subtargets.length : 1;
+  private *applyInSteps({ rule, perSubtarget, run }: Check<undefined>): Steps {
+    const count = perSubtarget ? this.subtargets.length : 1;
     this.rule = rule;
     try {
-      for (let index = 0; index < count && !this.isSettled(index); index++) {
+      for (let index = 0; index === 0 || (index < count && !this.isSettled()); index++) {
         this.subtarget = this.subtargets[index] as Subtarget;
-        rule.checkFunction?.(this);
-        if (rule.checkFunctionInSteps !== undefined) yield* rule.checkFunctionInSteps(this);
+        yield* run(this, undefined) as Steps;
       }
     } catch (thrown) {
       this.fail(rule, thrown);
     }
     if (this.pending.size > 0) this.commit(count);
-    yield;
   }
 
   /** What the first probe does not show cannot hold on all of them. */
-  private isSettled(index: number): boolean {
-    return index > 0 && this.fn.context.guessed && this.pending.size === 0;
+  private isSettled(): boolean {
+    return this.fn.context.guessed && this.pending.size === 0;
   }
 
   private commit(subtargetCount: number): boolean {
@@ -234,14 +207,6 @@ class Run implements RuleContext {
     if (!this.failedRules.has(rule)) logFault(`rule ${rule.code}`, thrown);
     this.failedRules.add(rule);
   }
-}
-
-function checkInstruction(rule: Rule, run: Run, instruction: Instruction): void {
-  rule.checkInstruction?.(run, instruction);
-}
-
-function checkBlock(rule: Rule, run: Run, block: MachineFunction['blocks'][number]): void {
-  rule.checkBlock?.(run, block);
 }
 
 function probesFor(guess: Subtarget): Subtarget[] {

@@ -100,7 +100,7 @@ const NAMED_PREFIXES: readonly (readonly [string, Token])[] = [
 const SYMBOL_PREFIX = '<mcsymbol ';
 const HEX = /0[xX]([HRKLM]?)[\da-fA-F]+/y;
 const FRACTION = /\.\d*(?:[eE][+-]?\d+)?/y;
-const NO_MARKS: readonly DialectMark[] = [];
+export const NO_MARKS: readonly DialectMark[] = [];
 
 /** Thrown to leave a statement that cannot be read on. It has no stack trace, which would cost more than the parse. */
 export const ABANDONED: unique symbol = Symbol('abandoned statement');
@@ -391,7 +391,10 @@ export class Lexer {
 
   private skip(offset: number, characterClass: number): number {
     let next = offset;
-    while (this.is(next, characterClass)) next++;
+    const { text } = this;
+    // This loop sees most characters of a file, so it calls nothing.
+    for (let c = text.charCodeAt(next); c < 128 && ((CLASSES[c] as number) & characterClass) !== 0;)
+      c = text.charCodeAt(++next);
     return next;
   }
 }

@@ -1,8 +1,8 @@
 import type { Span } from '../span';
-import { isLineBreak, lineEnd, nextLineStart } from '../text';
+import { afterLineBreak, isLineBreak, lineEnd, nextLineStart } from '../text';
 import { readLabelTail, readLiveIns, readSuccessors } from './block-header';
 import { parseInstruction } from './instruction';
-import { attempt, Token, type Lexer } from './lexer';
+import { attempt, NO_MARKS, Token, type Lexer } from './lexer';
 import { takeNumberedName } from './literals';
 import type { BlankStatement, BlockAttribute, LiveInSyntax, Statement, SuccessorSyntax } from './nodes';
 
@@ -26,6 +26,7 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
     const message = `this line is longer than the limit of ${MAX_LINE_LENGTH} characters`;
     return { ...statement, comment: undefined, problem: { start: statement.start, end: statement.start + 1, message } };
   }
+  if (text[codeStart] === ';') return skipLine(lexer, base, codeStart);
   lexer.begin(base, codeStart, bare);
   const start = lexer.here;
   if (lexer.at(Token.End)) return blank(lexer, start);
@@ -90,9 +91,10 @@ function blank(lexer: Lexer, start: number): BlankStatement {
 
 function skipLine(lexer: Lexer, base: number, codeStart: number): BlankStatement {
   const start = codeStart - base;
-  const text = lexer.text.slice(base, nextLineStart(lexer.text, codeStart));
-  const comment = { start, end: lineEnd(text, start) };
-  return { kind: 'blank', start, end: start, text, comment, problem: undefined, marks: [] };
+  const end = lineEnd(lexer.text, codeStart);
+  const text = lexer.text.slice(base, afterLineBreak(lexer.text, end));
+  const comment = { start, end: end - base };
+  return { kind: 'blank', start, end: start, text, comment, problem: undefined, marks: NO_MARKS };
 }
 
 function skipTokens(lexer: Lexer): void {

@@ -1,4 +1,5 @@
 // Follows virtual registers through each block as llc's verifier does: whole, and by their flags.
+import { Dominators } from '../../../analysis/dominators';
 import type { Block } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { RegisterOperand } from '../../../ir/operands';
@@ -48,10 +49,12 @@ export class VirtualScan {
 
   *run(): Steps<this> {
     const { registers, instructions } = this.context.fn;
+    let tree: Dominators | undefined;
+    const dominators = (): Dominators => (tree ??= new Dominators(this.context.fn));
     const involved = new Uint8Array(instructions.length);
     let work = 0;
     for (const register of registers.values()) {
-      if (isPlainlyLocal(register)) this.ignored[register.id] = 1;
+      if (isPlainlySound(register, dominators)) this.ignored[register.id] = 1;
       else for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
       if (++work % SLICE === 0) yield;
     }
@@ -138,21 +141,15 @@ export class VirtualScan {
   }
 }
 
-/** Most registers have one def and are read only below it in its block, with no flag to end them. None can be at fault. */
-function isPlainlyLocal({ defs, uses }: VirtualRegister): boolean {
+/** Most registers have one def, which comes before every read on every path, and no flag to end them. None can be at fault. */
+function isPlainlySound({ defs, uses }: VirtualRegister, dominators: () => Dominators): boolean {
   const def = defs.first;
   if (def === undefined || defs.count > 1 || def.flags !== RegisterFlag.Def || def.subReg !== undefined) return false;
   const { block, id } = def.parent;
   for (let use = uses.first; use !== undefined; use = use.next) {
     const user = use.parent;
-    if (
-      user.block !== block ||
-      user.id <= id ||
-      user.bundle !== undefined ||
-      user.isPhi ||
-      (use.flags & RegisterFlag.Killed) !== 0
-    )
-      return false;
+    if (user.bundle !== undefined || user.isPhi || (use.flags & RegisterFlag.Killed) !== 0) return false;
+    if (user.block === block ? user.id <= id : !dominators().dominates(block, user.block)) return false;
   }
   return true;
 }

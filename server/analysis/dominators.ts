@@ -1,0 +1,68 @@
+import type { Block, MachineFunction } from '../ir/function';
+import { reversePostorder } from './control-flow';
+
+const NONE = -1;
+
+/** Which blocks lie on every path to which. The work is done on ranks: positions in reverse postorder. */
+export class Dominators {
+  private readonly ranks: Int32Array;
+  /** A block's subtree of the dominator tree is the `sizes[rank]` numbers from `numbers[rank]` on. */
+  private readonly numbers: Int32Array;
+  private readonly sizes: Int32Array;
+
+  constructor(fn: MachineFunction) {
+    const order = reversePostorder(fn);
+    this.ranks = new Int32Array(fn.blocks.length).fill(NONE);
+    for (const [rank, block] of order.entries()) this.ranks[block.index] = rank;
+    const parents = immediateDominators(order.map((block) => block.predecessors.map((each) => this.rankOf(each))));
+
+    this.sizes = new Int32Array(order.length).fill(1);
+    for (let rank = order.length - 1; rank > 0; rank--)
+      (this.sizes[parents[rank] as number] as number) += this.sizes[rank] as number;
+    this.numbers = new Int32Array(order.length);
+    const nextFree = new Int32Array(order.length).fill(1);
+    for (let rank = 1; rank < order.length; rank++) {
+      const parent = parents[rank] as number;
+      const number = nextFree[parent] as number;
+      this.numbers[rank] = number;
+      nextFree[rank] = number + 1;
+      nextFree[parent] = number + (this.sizes[rank] as number);
+    }
+  }
+
+  /** False where either block is unreachable. */
+  dominates(a: Block, b: Block): boolean {
+    const [upper, lower] = [this.rankOf(a), this.rankOf(b)];
+    if (upper === NONE || lower === NONE) return false;
+    const distance = (this.numbers[lower] as number) - (this.numbers[upper] as number);
+    return distance >= 0 && distance < (this.sizes[upper] as number);
+  }
+
+  private rankOf({ index }: Block): number {
+    return this.ranks[index] as number;
+  }
+}
+
+/** The iteration of Cooper, Harvey and Kennedy. */
+function immediateDominators(predecessors: number[][]): Int32Array {
+  const parents = new Int32Array(predecessors.length).fill(NONE).fill(0, 0, 1);
+  // Deepest first, so that the walks up the tree from a block's many predecessors do not each start at the bottom.
+  for (const ranks of predecessors) ranks.sort((a, b) => b - a);
+  for (let changed = true; changed;) {
+    changed = false;
+    for (let rank = 1; rank < predecessors.length; rank++) {
+      let common = NONE;
+      for (let other of predecessors[rank] as number[]) {
+        if (other === NONE || parents[other] === NONE) continue;
+        if (common === NONE) common = other;
+        while (common !== other) {
+          if (common > other) common = parents[common] as number;
+          else other = parents[other] as number;
+        }
+      }
+      changed ||= parents[rank] !== common;
+      parents[rank] = common;
+    }
+  }
+  return parents;
+}
