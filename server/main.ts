@@ -12,7 +12,8 @@ interface FrontEnd {
 const SAVE_CODE = 'MIR_LSP_SAVE_CODE';
 
 const args = process.argv.slice(2);
-const bundle = join(__dirname, args.includes('--stdio') ? 'lsp.js' : 'cli.js');
+const serves = args.includes('--stdio');
+const bundle = join(__dirname, serves ? 'lsp.js' : 'cli.js');
 const savedCode = `${bundle}.code`;
 
 // Another version of V8 rejects the saved code, and compiles the text as usual.
@@ -30,7 +31,11 @@ loaded.exports.main(args);
 
 /** A change of flags makes V8 reject all saved code, Node's own too, so it comes after everything is loaded. */
 function tuneV8(): void {
+  // These were measured on Node 20. Later versions drop flags, and complain of those that they lack.
+  if (!process.versions.v8.startsWith('11.')) return;
   void process.stdout;
   // Nearly all that parsing allocates stays alive, so a larger young generation spares copying it over and over.
   setFlagsFromString('--semi-space-growth-factor=16');
+  // Most of a command's functions finish before optimising them has paid for itself.
+  if (!serves) setFlagsFromString('--interrupt-budget=400000');
 }
