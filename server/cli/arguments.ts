@@ -2,6 +2,7 @@ import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { RULE_LEVELS, type RuleLevel } from '../../shared/settings';
 import type { Options } from '../ide/snapshot';
 import { RULES } from '../lint/rules';
+import { parseRelease } from '../target/context/directives';
 import { loadTargetFile } from '../target/load';
 import { NEWEST_RELEASE, OLDEST_RELEASE } from '../target/model';
 import { closestNames } from '../verify/suggest';
@@ -75,11 +76,7 @@ function joinFeatures(args: readonly string[]): string[] {
 
 function serviceOptions(values: Parsed<typeof COMMON_FLAGS>['values']): Options {
   const { llvm, mtriple, march, mcpu, mattr, tables = [], rule = [], disable = [] } = values;
-  if (
-    llvm !== undefined &&
-    llvm !== 'trunk' &&
-    !(/^\d+$/.test(llvm) && +llvm >= OLDEST_RELEASE && +llvm <= NEWEST_RELEASE)
-  ) {
+  if (llvm !== undefined && parseRelease(llvm) === undefined) {
     throw new CommandError(
       `--llvm takes a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}, or trunk, not '${llvm}'`,
     );
