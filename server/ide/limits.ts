@@ -4,6 +4,8 @@ const MAX_COUNTS = [
   ['\n', 'lines', 500_000],
   ['\r', 'lines', 500_000],
   [',', 'commas', 2_000_000],
+  [':', 'colons', 2_000_000],
+  ['%', 'percent signs', 2_000_000],
   ['}', 'closing braces', 500_000],
 ] as const;
 

@@ -59,7 +59,9 @@ function atOperandsEnd(lexer: Lexer): boolean {
 
 function reportMissingComma(lexer: Lexer): void {
   const startsOperand = lexer.token > Token.Invalid && lexer.token < Token.Comma;
-  if (!startsOperand && !lexer.at(Token.LeftParen)) lexer.fail('`,` or the end of the instruction');
+  // After an earlier fault, this is more likely prose than a list.
+  if (lexer.problem !== undefined || (!startsOperand && !lexer.at(Token.LeftParen)))
+    lexer.fail('`,` or the end of the instruction');
   const at = lexer.consumed;
   const apart = lexer.here > at;
   const fix = apart ? { title: 'Insert the missing comma', edit: { start: at, end: at, text: ',' } } : undefined;
