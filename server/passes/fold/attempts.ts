@@ -209,7 +209,7 @@ function siteOpportunity(site: Site): Opportunity {
     kind: 'opportunity',
     code: 'missed-fold',
     span: use.span,
-    message: `${name} can read ${value} in place of ${operandName(use)}`,
+    message: `\`${name}\` can read \`${value}\` in place of \`${operandName(use)}\``,
     related: [{ start, end, message: 'the move that it comes from' }],
     title: `Fold ${value} into ${name}`,
     apply(copy) {

@@ -13,7 +13,7 @@ describe('missed-fold', () => {
       %4:vreg_64 = REG_SEQUENCE %1, %subreg.sub0, %0, %subreg.sub1
       %5:vgpr_32 = V_ADD_U32_e32 %4.sub1, «%4.sub0», implicit $exec
       DS_WRITE_B32_gfx9 %4.sub0, %0, 0, 0, implicit $exec`,
-      { message: /^V_MUL_LO_U32_e64 can read 0 in place of %1$/ },
+      { message: /^`V_MUL_LO_U32_e64` can read `0` in place of `%1`$/ },
     );
   });
 
