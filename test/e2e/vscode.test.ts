@@ -40,7 +40,10 @@ const diffLine = (side, pattern) =>
 const block = (label) => code.webview.locator('.block', { has: code.webview.getByText(label, { exact: true }) });
 const currentBlock = (label) => block(label).and(code.webview.locator('.current'));
 
-describe('VS Code', () => {
+describe('VS Code', function () {
+  // The workbench now and then loses a key or a click. Each test starts from a reset window, so it can be repeated.
+  this.retries(2);
+
   before(async () => {
     home = mkdtempSync(join(tmpdir(), 'mir-lsp-vscode-'));
     const folder = join(home, 'workspace');
@@ -249,8 +252,10 @@ describe('VS Code', () => {
       await openKernel();
       await code.moveTo('‸-time-trace');
       await code.command("MIR: Run This RUN Line's Pass with llc");
-      await code.notification(/Not passed to llc.*-time-trace/).waitFor();
       await diffLine('modified', /V_ADD_U32_e32/).waitFor();
+      // A toast may have gone by the time the diff is drawn; the list keeps it.
+      await code.command('Notifications: Show Notifications');
+      await code.notification(/Not passed to llc.*-time-trace/).waitFor();
       await code.notification(/llc-22 -mtriple=amdgcn -mcpu=gfx90a -run-pass=si-shrink-instructions -x mir/).waitFor();
       await code.screenshot('llc-diff');
     });

@@ -4,7 +4,7 @@ import { chromium } from 'playwright-core';
 import { program } from './programs';
 
 /** Every step waits for its effect, so this only bounds a failure. It is long because start-up under load is. */
-const PATIENCE_MS = Number(process.env.E2E_PATIENCE_MS ?? 180_000);
+const PATIENCE_MS = Number(process.env.E2E_PATIENCE_MS ?? 120_000);
 const RETRY_MS = 5_000;
 const OFFLINE = [
   ...['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],
