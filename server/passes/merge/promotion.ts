@@ -9,6 +9,7 @@ import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { RegisterFlag } from '../../syntax/body/nodes';
+import { flatOffsetRange } from '../../target/amdgpu/field-ranges';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { DWORD_BITS, specialRegister, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass, SubRegIndex, Subtarget } from '../../target/model';
@@ -102,11 +103,10 @@ function* findPeers(block: Block, { target }: Subtarget): Steps<Peer[][]> {
 }
 
 function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
-  const { generation } = subtarget;
   const flat = memoryOpcode(opcode).encoding === 'flat';
   if (flat && subtarget.has('flat-segment-offset-bug')) return { min: 0n, max: 0n };
-  const limit = generation >= 12 ? 1n << 23n : generation === 10 ? 2048n : 4096n;
-  return { min: flat && generation < 12 ? 0n : -limit, max: limit - 1n };
+  const { min, max } = flatOffsetRange(subtarget.generation, flat);
+  return { min: BigInt(min), max: BigInt(max) };
 }
 
 function writeAddress(copy: WorkingCopy, { low, high, constant }: SplitAddress, before: Instruction): VirtualRegister {

@@ -39,12 +39,15 @@ function offsetRange({ is, name }: Opcode, { generation }: Subtarget): FieldRang
   if (is.spill) return undefined;
   if (is.DS) return eitherSign(16);
   if (is.MUBUF || is.MTBUF) return unsigned(generation >= 12 ? 23 : 12);
-  if (is.FLAT) {
-    if (generation >= 12) return signed(24);
-    const bits = generation === 10 ? 12 : 13;
-    return name.startsWith('FLAT_') ? unsigned(bits - 1) : signed(bits);
-  }
+  if (is.FLAT) return flatOffsetRange(generation, name.startsWith('FLAT_'));
   if (!is.SMRD) return undefined;
   if (generation < 8) return name.endsWith('_ci') ? eitherSign(32) : unsigned(8);
   return generation === 8 ? unsigned(20) : signed(generation >= 12 ? 24 : 21);
+}
+
+/** `flatSegment` tells `FLAT_*` from global and scratch accesses: it takes no negative offset before gfx12. */
+export function flatOffsetRange(generation: number, flatSegment: boolean): FieldRange {
+  if (generation >= 12) return signed(24);
+  const bits = generation === 10 ? 12 : 13;
+  return flatSegment ? unsigned(bits - 1) : signed(bits);
 }
