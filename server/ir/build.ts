@@ -1,13 +1,13 @@
-import type { InstructionStatement, OperandSyntax, RegisterSyntax, Statement } from '../syntax/body/nodes';
+import type { InstructionStatement, OperandSyntax, RegisterSyntax, Statement, ValueSyntax } from '../syntax/body/nodes';
 import { registerNumberOf } from '../syntax/body/registers';
 import { shifted, type Span } from '../syntax/span';
 import type { FunctionDocument, YamlNode } from '../syntax/tree';
 import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
-import type { Opcode, PhysicalRegister, SubRegIndex } from '../target/model';
-import { unknownOpcode, unknownRegister, unknownSubRegIndex } from '../target/stand-ins';
+import type { PhysicalRegister } from '../target/model';
+import { unknownRegister } from '../target/stand-ins';
 import { Block, MachineFunction, type StatementRange } from './function';
-import { Instruction, isImplicit } from './instruction';
+import { Instruction } from './instruction';
 import {
   BlockOperand,
   ImmediateOperand,
@@ -18,8 +18,9 @@ import {
 } from './operands';
 import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
+import { subRegIndexNamed, templateOf, type OperandTemplate, type Template } from './template';
 import { findTwins } from './twins';
-import { listFor, VirtualRegister } from './virtual-register';
+import { VirtualRegister, type Register } from './virtual-register';
 
 /** Resolves a document's names. Any text gives a function; with `only`, a partial one of those statements. */
 export function* buildFunction(
@@ -38,16 +39,15 @@ export function* buildFunction(
   }
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   connectBlocks(fn, builder.blockOperands);
-  yield* findTwins(builder.repeats);
+  yield* findTwins(fn, builder.templates);
   return fn;
 }
 
 class Builder {
   readonly blockOperands: BlockOperand[] = [];
   private readonly unknownRegisters = new Map<string, PhysicalRegister>();
-  /** Each instruction of a form that has been seen before, followed by the first of that form. */
-  readonly repeats: Instruction[] = [];
-  private readonly models = new Map<InstructionStatement['operands'], Instruction>();
+  /** Of each instruction. */
+  readonly templates: Template[] = [];
   private readonly numbered: (VirtualRegister | undefined)[] = [];
   private block: Block | undefined;
   private bundle: Instruction | undefined;
@@ -104,12 +104,17 @@ class Builder {
   }
 
   private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
-    const { instructions } = this.fn;
-    const model = this.models.get(statement.operands);
-    const instruction = model === undefined ? this.read(statement, offset) : this.repeat(model, statement, offset);
+    const { instructions, target } = this.fn;
+    const template = templateOf(statement, target);
+    const instruction = new Instruction(instructions.length, template.opcode, statement);
     instructions.push(instruction);
-    if (model === undefined) this.models.set(statement.operands, instruction);
-    else this.repeats.push(instruction, model);
+    this.templates.push(template);
+    instruction.offset = offset;
+    instruction.memory = statement.memory;
+    instruction.flags = template.flags;
+    instruction.notes = template.notes;
+    instruction.explicitCount = template.explicitCount;
+    instruction.operands = this.operandsOf(instruction, statement, template.operands);
 
     instruction.block = block;
     instruction.inBlock = true;
@@ -121,92 +126,66 @@ class Builder {
     if (statement.brace !== undefined) this.bundle ??= instruction;
   }
 
-  private read(statement: InstructionStatement, offset: number): Instruction {
-    const name = statement.opcode.text;
-    const instruction = this.start(this.fn.target.opcode(name) ?? unknownOpcode(name), statement, offset);
-    if (statement.flags.length > 0) instruction.flags = statement.flags.map((flag) => flag.text);
-    if (statement.notes.length > 0) {
-      instruction.notes = statement.notes.map((note) => ({
-        keyword: note.keyword.text,
-        text: textOf(statement, note),
-      }));
-    }
-    const operands = statement.operands.map((syntax) => this.operand(syntax, statement, offset));
-    instruction.adopt(operands);
-    // llc moves an explicit operand that is written after an implicit one forward.
-    if (operands.findLastIndex((operand) => !isImplicit(operand)) >= instruction.explicitCount) {
-      instruction.adopt(operands.filter((operand) => !isImplicit(operand)).concat(operands.filter(isImplicit)));
-    }
-    for (const operand of instruction.operands) if (operand.kind === 'register') enlist(operand);
-    return instruction;
-  }
-
-  /** An instruction of the same form as `model` needs no name looked up but those of its virtual registers. */
-  private repeat(model: Instruction, statement: InstructionStatement, offset: number): Instruction {
-    const instruction = this.start(model.opcode, statement, offset);
-    const operands = model.operands.slice();
-    for (let index = 0; index < operands.length; index++) {
-      const written = operands[index] as Operand;
+  private operandsOf(
+    parent: Instruction,
+    statement: InstructionStatement,
+    templates: readonly OperandTemplate[],
+  ): Operand[] {
+    const written = statement.operands;
+    const count = templates.length;
+    const operands = new Array<Operand>(count);
+    for (let index = 0; index < count; index++) {
+      const template = templates[index] as OperandTemplate;
+      const syntax = written[template.written] as OperandSyntax;
       const operand =
-        written.kind === 'register'
-          ? this.registerOperand(written.syntax as RegisterSyntax, statement, offset, written)
-          : this.operand(written.syntax as OperandSyntax, statement, offset);
-      operand.parent = instruction;
+        syntax.kind === 'register'
+          ? this.registerOperand(parent, statement, syntax, template)
+          : this.valueOperand(statement, syntax);
+      operand.syntax = syntax;
+      operand.parent = parent;
       operand.index = index;
       operands[index] = operand;
-      if (operand.kind === 'register') enlist(operand);
     }
-    instruction.operands = operands;
-    instruction.explicitCount = model.explicitCount;
-    instruction.flags = model.flags;
-    instruction.notes = model.notes;
-    return instruction;
+    return operands;
   }
 
-  private start(opcode: Opcode, statement: InstructionStatement, offset: number): Instruction {
-    const instruction = new Instruction(this.fn.instructions.length, opcode, statement);
-    instruction.offset = offset;
-    instruction.memory = statement.memory;
-    return instruction;
-  }
-
-  private operand(syntax: OperandSyntax, statement: Statement, offset: number): Operand {
-    if (syntax.kind === 'register') return this.registerOperand(syntax, statement, offset, undefined);
-    if (syntax.kind === 'immediate') {
-      return placed(new ImmediateOperand(syntax.value, syntax.targetFlags && textOf(statement, syntax)), syntax);
-    }
+  private valueOperand(statement: Statement, syntax: ValueSyntax): Operand {
+    if (syntax.kind === 'immediate')
+      return new ImmediateOperand(syntax.value, syntax.targetFlags && textOf(statement, syntax));
     if (syntax.kind === 'subRegIndex')
-      return placed(new SubRegIndexOperand(this.subRegIndex(syntax.name.text)), syntax);
-    if (syntax.kind !== 'block') return placed(new SymbolicOperand(syntax, textOf(statement, syntax)), syntax);
-    const operand = placed(new BlockOperand(undefined, textOf(statement, syntax)), syntax);
+      return new SubRegIndexOperand(subRegIndexNamed(syntax.name.text, this.fn.target));
+    if (syntax.kind !== 'block') return new SymbolicOperand(syntax, textOf(statement, syntax));
+    const operand = new BlockOperand(undefined, textOf(statement, syntax));
     this.blockOperands.push(operand);
     return operand;
   }
 
   private registerOperand(
-    syntax: RegisterSyntax,
+    parent: Instruction,
     statement: Statement,
-    offset: number,
-    model: RegisterOperand | undefined,
+    syntax: RegisterSyntax,
+    template: OperandTemplate,
   ): RegisterOperand {
-    const { name, registerClass, type } = syntax;
-    const number = registerNumberOf(statement, syntax);
-    const register =
-      number >= 0
-        ? (this.numbered[number] ??= this.virtualRegister(String(number)))
-        : (model?.register ?? (syntax.virtual ? this.virtualRegister(name.text) : this.physicalRegister(name.text)));
-    const subReg = syntax.subReg && (model?.subReg ?? this.subRegIndex(syntax.subReg.text));
-    const operand = new RegisterOperand(register, subReg, syntax.flags);
-    operand.syntax = syntax;
-    operand.tiedDef = syntax.tiedDef?.value ?? -1;
-    operand.showsClass = registerClass !== undefined;
-    operand.showsType = type !== undefined;
+    const { registerClass, type, tiedDef } = syntax;
+    const register = template.register ?? this.registerOf(statement, syntax);
+    const operand = new RegisterOperand(register, template.subReg, syntax.flags);
+    if (tiedDef !== undefined) operand.tiedDef = tiedDef.value;
+    if (registerClass !== undefined) operand.showsClass = true;
+    if (type !== undefined) operand.showsType = true;
     if (!register.virtual) return operand;
     if (registerClass !== undefined && register.className === undefined) {
-      this.classify(register, registerClass.text, shifted(registerClass, offset));
+      this.classify(register, registerClass.text, shifted(registerClass, parent.offset));
     }
-    register.type ??= type?.type;
+    if (type !== undefined) register.type ??= type.type;
+    const list = register.listFor(operand, parent);
+    list.insert(operand, list.last);
     return operand;
+  }
+
+  private registerOf(statement: Statement, syntax: RegisterSyntax): Register {
+    const number = registerNumberOf(statement, syntax);
+    if (number >= 0) return (this.numbered[number] ??= this.virtualRegister(String(number)));
+    return syntax.virtual ? this.virtualRegister(syntax.name.text) : this.physicalRegister(syntax.name.text);
   }
 
   private classify(register: VirtualRegister, className: string, span: Span): void {
@@ -228,20 +207,6 @@ class Builder {
     if (register === undefined) this.unknownRegisters.set(name, (register = unknownRegister(name)));
     return register;
   }
-
-  private subRegIndex(name: string): SubRegIndex {
-    return this.fn.target.subRegIndex(name) ?? unknownSubRegIndex(name);
-  }
-}
-
-function enlist(operand: RegisterOperand): void {
-  const list = listFor(operand);
-  list?.insert(operand, list.last);
-}
-
-function placed<Kind extends Operand>(operand: Kind, syntax: Kind['syntax']): Kind {
-  operand.syntax = syntax;
-  return operand;
 }
 
 function textOf(statement: Statement, span: Span): string {

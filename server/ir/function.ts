@@ -83,6 +83,8 @@ export class MachineFunction {
   readonly blocksByNumber = new Map<number, Block>();
   /** The parsed instructions, by id. A working copy does not change this. */
   readonly instructions: Instruction[] = [];
+  /** Those that have no `twin`. Only a function that one of these shows to have a trait need be searched for it. */
+  readonly originals: Instruction[] = [];
   /** By name, without the `%`, in the order of their ids. */
   readonly registers = new Map<string, VirtualRegister>();
   /** The first entry with each id in the header's lists. */

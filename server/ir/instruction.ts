@@ -3,6 +3,7 @@ import { shifted, type Span } from '../syntax/span';
 import type { Opcode } from '../target/model';
 import type { Block } from './function';
 import type { Operand, RegisterOperand } from './operands';
+import type { Pattern } from './twins';
 
 /** What follows the operands, such as `debug-location !7`. */
 export interface Note {
@@ -10,7 +11,7 @@ export interface Note {
   readonly text: string;
 }
 
-const NONE: readonly never[] = [];
+export const NONE: readonly never[] = [];
 
 /** Once in a block, it changes only through a working copy. */
 export class Instruction {
@@ -27,10 +28,9 @@ export class Instruction {
   next: Instruction | undefined = undefined;
   /** Of a member of a bundle, the bundle's first instruction, which is not itself a member. */
   bundle: Instruction | undefined = undefined;
-  /**
-   * An earlier instruction that, as parsed, differs only in the numbers of its virtual registers, which have the same
-   * classes and types and repeat in the same way. What depends on nothing else needs working out only once.
-   */
+  /** As parsed. A PHI and a bundle's instructions have none. */
+  pattern: Pattern | undefined = undefined;
+  /** The function's first instruction of the same pattern, if that is another. */
   twin: Instruction | undefined = undefined;
   /** Where its statement starts in the document, or where a made one will be written. */
   offset = 0;
@@ -70,7 +70,7 @@ export class Instruction {
   }
 
   get isInlineAsm(): boolean {
-    return this.opcode.name === 'INLINEASM' || this.opcode.name === 'INLINEASM_BR';
+    return isInlineAsm(this.opcode);
   }
 
   get isPhi(): boolean {
@@ -114,6 +114,10 @@ export class Instruction {
       if (this.explicitCount === index && (inlineAsm || !isImplicit(operand))) this.explicitCount++;
     }
   }
+}
+
+export function isInlineAsm({ name }: Opcode): boolean {
+  return name === 'INLINEASM' || name === 'INLINEASM_BR';
 }
 
 export function isImplicit(operand: Operand): boolean {

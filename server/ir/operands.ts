@@ -114,15 +114,27 @@ export class RegisterOperand extends OperandBase<RegisterSyntax> {
   }
 }
 
+let reads = 0;
+
+/** Goes up whenever an immediate's value is read. Work that leaves it unchanged holds for any values. */
+export function immediateReads(): number {
+  return reads;
+}
+
 export class ImmediateOperand extends OperandBase<ImmediateSyntax> {
   readonly kind = 'immediate';
 
   /** `spelling` is for one with target flags. */
   constructor(
-    readonly value: bigint,
+    private readonly number: bigint,
     readonly spelling: string | undefined = undefined,
   ) {
     super();
+  }
+
+  get value(): bigint {
+    reads++;
+    return this.number;
   }
 }
 

@@ -1,47 +1,89 @@
+// Finds the instructions for which whatever depends on nothing outside them comes out the same.
+import { formOf } from '../syntax/body/forms';
+import type { InstructionStatement } from '../syntax/body/nodes';
+import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
 import type { RegisterOperand } from './operands';
 import { SLICE, type Steps } from './steps';
+import type { Template } from './template';
+import type { VirtualRegister } from './virtual-register';
 
-/** Comparing how registers repeat takes quadratic time. */
-const MAX_OPERANDS = 16;
+/**
+ * An instruction's pattern stands for all lines of its form, in any function of the file, whose virtual registers have
+ * the same classes and types and repeat in the same way. `wider` stands for the same with any immediates.
+ */
+export class Pattern {
+  /** How many instructions have been found to have it, twins aside. */
+  uses = 0;
+  // Most are narrowed in only one way, which needs no map.
+  private firstFact: unknown = undefined;
+  private first: Pattern | undefined = undefined;
+  private others: Map<unknown, Pattern> | undefined = undefined;
 
-/** Sets `twin` where an instruction matches the first of its form. `repeats` holds such pairs, one after the other. */
-export function* findTwins(repeats: readonly Instruction[]): Steps {
-  const virtualIndices = new Map<Instruction, number[] | undefined>();
-  for (let index = 0; index < repeats.length; index += 2) {
-    const instruction = repeats[index] as Instruction;
-    const model = repeats[index + 1] as Instruction;
-    if (!virtualIndices.has(model))
-      virtualIndices.set(model, mayHaveTwins(model) ? virtualIndicesOf(model) : undefined);
-    const indices = instruction.bundle === undefined ? virtualIndices.get(model) : undefined;
-    if (indices !== undefined && haveLikeRegisters(instruction, model, indices)) instruction.twin = model;
-    if (index % (8 * SLICE) === 0) yield;
+  constructor(readonly wider: Pattern | undefined) {}
+
+  narrowed(fact: unknown): Pattern {
+    if (this.first === undefined) this.firstFact = fact;
+    if (fact === this.firstFact) return (this.first ??= new Pattern(this));
+    let pattern = (this.others ??= new Map()).get(fact);
+    if (pattern === undefined) this.others.set(fact, (pattern = new Pattern(this)));
+    return pattern;
   }
 }
 
-function virtualIndicesOf({ operands }: Instruction): number[] {
-  return operands
-    .filter((operand) => operand.kind === 'register' && operand.register.virtual)
-    .map(({ index }) => index);
+/** Sets `pattern`, `twin` and `originals`. There is a template for each instruction. */
+export function* findTwins(fn: MachineFunction, templates: readonly Template[]): Steps {
+  const finder = new TwinFinder(fn);
+  const { instructions } = fn;
+  for (let id = 0; id < instructions.length; id++) {
+    finder.add(instructions[id] as Instruction, templates[id] as Template);
+    if (id % (4 * SLICE) === 4 * SLICE - 1) yield;
+  }
 }
 
-/** What holds for a PHI, or in a bundle, depends on the neighbours. */
-function mayHaveTwins({ bundle, syntax, isPhi, operands }: Instruction): boolean {
-  return bundle === undefined && syntax?.brace === undefined && !isPhi && operands.length <= MAX_OPERANDS;
-}
+class TwinFinder {
+  private readonly firsts = new Map<Pattern, Instruction>();
+  /** For each register, how many mentions of any register there had been by its latest. */
+  private readonly lastMentions: Uint32Array;
+  private mentions = 0;
+  private readonly originals: Instruction[];
 
-function haveLikeRegisters(a: Instruction, b: Instruction, indices: readonly number[]): boolean {
-  const ours = a.operands as readonly RegisterOperand[];
-  const theirs = b.operands as readonly RegisterOperand[];
-  for (let position = 0; position < indices.length; position++) {
-    const index = indices[position] as number;
-    const own = (ours[index] as RegisterOperand).register;
-    const other = (theirs[index] as RegisterOperand).register;
-    if (!own.virtual || !other.virtual || own.className !== other.className || own.type !== other.type) return false;
-    for (let earlier = 0; earlier < position; earlier++) {
-      const at = indices[earlier] as number;
-      if ((ours[at]?.register === own) !== (theirs[at]?.register === other)) return false;
+  constructor({ registers, originals }: MachineFunction) {
+    this.originals = originals;
+    this.lastMentions = new Uint32Array(registers.size);
+  }
+
+  add(instruction: Instruction, template: Template): void {
+    const statement = instruction.syntax as InstructionStatement;
+    // What holds for a PHI, or in a bundle, depends on the neighbours.
+    if (instruction.bundle !== undefined || statement.brace !== undefined || instruction.isPhi) {
+      this.originals.push(instruction);
+      return;
     }
+    const wider = this.withRegisters(template, instruction);
+    const pattern = wider.narrowed(formOf(statement));
+    instruction.pattern = pattern;
+    instruction.twin = this.firsts.get(pattern);
+    if (instruction.twin !== undefined) return;
+    this.firsts.set(pattern, instruction);
+    this.originals.push(instruction);
+    pattern.uses++;
+    wider.uses++;
   }
-  return true;
+
+  private withRegisters({ pattern: root, virtualIndices }: Template, { operands }: Instruction): Pattern {
+    const { lastMentions, mentions } = this;
+    const count = virtualIndices.length;
+    let pattern = root;
+    for (let position = 0; position < count; position++) {
+      const { register } = operands[virtualIndices[position] as number] as RegisterOperand;
+      const { id, className, type } = register as VirtualRegister;
+      const repeated = (lastMentions[id] as number) - mentions;
+      lastMentions[id] = mentions + position + 1;
+      pattern = pattern.narrowed(repeated > 0 ? repeated : className);
+      if (type !== undefined) pattern = pattern.narrowed(type);
+    }
+    this.mentions += count;
+    return pattern;
+  }
 }

@@ -26,7 +26,7 @@ export class VirtualRegister {
   readonly defs = new OperandList();
   readonly uses = new OperandList();
   /** Mentions by debug instructions, which are not uses. */
-  readonly debugUses = new OperandList();
+  private debugUses: OperandList | undefined = undefined;
 
   /** `name` has no `%`. `id` is dense, for indexing arrays. */
   constructor(
@@ -42,7 +42,13 @@ export class VirtualRegister {
 
   /** Defs, uses, then debug uses. */
   mentions(): RegisterOperand[] {
-    return this.defs.toArray().concat(this.uses.toArray(), this.debugUses.toArray());
+    return this.defs.toArray().concat(this.uses.toArray(), this.debugUses?.toArray() ?? []);
+  }
+
+  /** The list that an operand belongs on while its instruction is in a block. */
+  listFor(operand: RegisterOperand, { opcode }: Instruction): OperandList {
+    if (operand.isDef) return this.defs;
+    return opcode.is.debug ? (this.debugUses ??= new OperandList()) : this.uses;
   }
 }
 
@@ -81,12 +87,4 @@ export class OperandList {
     operand.list = undefined;
     this.count--;
   }
-}
-
-/** The list that an operand of an instruction in a block belongs on. */
-export function listFor(operand: RegisterOperand): OperandList | undefined {
-  const { register } = operand;
-  if (!register.virtual) return undefined;
-  if (operand.isDef) return register.defs;
-  return operand.parent.opcode.is.debug ? register.debugUses : register.uses;
 }

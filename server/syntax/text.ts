@@ -35,7 +35,7 @@ export function lineBreakOf(text: string): string {
 
 /** A copy that shares no memory. V8 keeps a whole string alive for any slice of it, so each edit would leak a file. */
 export function detached(slice: string): string {
-  return structuredClone(slice);
+  return JSON.parse(JSON.stringify(slice)) as string;
 }
 
 /** How many characters two texts share at their starts, and then at their ends. */

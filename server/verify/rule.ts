@@ -22,7 +22,8 @@ export interface Rule {
   readonly docs: RuleDocs;
   /**
    * It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed.
-   * Its `checkInstruction` is skipped where the instruction's `twin` was clean.
+   * Its `checkInstruction` may read only the instruction, its registers' classes and types, and the context. It is
+   * skipped where all that it read was the same for an instruction that was clean.
    */
   readonly local?: boolean;
   /** It needs the target's tables: it is skipped without them, and on trunk its errors are warnings. */

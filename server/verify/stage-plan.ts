@@ -1,5 +1,7 @@
 import type { Block } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
+import type { Pattern } from '../ir/twins';
+import { memoize } from '../syntax/memoize';
 import { perOpcode } from '../target/per-opcode';
 import type { Rule, RuleContext } from './rule';
 
@@ -7,34 +9,32 @@ import type { Rule, RuleContext } from './rule';
 export interface Check<Subject> {
   readonly rule: Rule;
   readonly perSubtarget: boolean;
+  readonly local: boolean;
   /** Whether `run` gives steps. */
   readonly inSteps: boolean;
   readonly run: (context: RuleContext, subject: Subject) => unknown;
 }
 
-interface InstructionChecks {
-  readonly all: readonly Check<Instruction>[];
-  /** Those that are not `local`, and so may fault an instruction whose twin is clean. */
-  readonly wider: readonly Check<Instruction>[];
-}
+export type InstructionChecks = readonly Check<Instruction>[];
 
 /** The checks of one stage's rules, by what they look at. */
 export class StagePlan {
   readonly checksInstructions: boolean;
   readonly blockChecks: readonly Check<Block>[];
   readonly functionChecks: readonly Check<undefined>[];
-  readonly instructionChecks = perOpcode((opcode): InstructionChecks => {
-    const all = this.rules.flatMap((rule) =>
-      rule.appliesTo?.(opcode) === false ? [] : checkOf(rule, rule.checkInstruction),
-    );
-    return { all, wider: all.filter(({ rule }) => rule.local !== true) };
-  });
+  readonly instructionChecks = perOpcode((opcode): InstructionChecks =>
+    this.anyInstructionChecks.filter(({ rule }) => rule.appliesTo?.(opcode) !== false),
+  );
+  /** For a list of subtargets: of a pattern that was clean, the checks that another function may still fail. */
+  readonly openChecks = memoize<object, WeakMap<Pattern, InstructionChecks>>(() => new WeakMap());
+  private readonly anyInstructionChecks: InstructionChecks;
 
   constructor(
     readonly stage: Rule['stage'],
     readonly rules: readonly Rule[],
   ) {
-    this.checksInstructions = rules.some((rule) => rule.checkInstruction !== undefined);
+    this.anyInstructionChecks = rules.flatMap((rule) => checkOf(rule, rule.checkInstruction));
+    this.checksInstructions = this.anyInstructionChecks.length > 0;
     this.blockChecks = rules.flatMap((rule) => checkOf(rule, rule.checkBlock));
     this.functionChecks = rules.flatMap((rule) =>
       checkOf<undefined>(rule, rule.checkFunction ?? rule.checkFunctionInSteps),
@@ -44,5 +44,6 @@ export class StagePlan {
 
 function checkOf<Subject>(rule: Rule, run: Check<Subject>['run'] | undefined): Check<Subject>[] {
   if (run === undefined) return [];
-  return [{ rule, perSubtarget: rule.perSubtarget === true, inSteps: run === rule.checkFunctionInSteps, run }];
+  const inSteps = run === rule.checkFunctionInSteps;
+  return [{ rule, perSubtarget: rule.perSubtarget === true, local: rule.local === true, inSteps, run }];
 }

@@ -3,7 +3,7 @@ import type { Opcode, RegisterClass, Subtarget, Target } from '../../target/mode
 import type { Block, MachineFunction } from '../function';
 import { Instruction, type Note } from '../instruction';
 import { copyOperand, type Operand, type RegisterChanges, type RegisterOperand } from '../operands';
-import { listFor, VirtualRegister, type Register } from '../virtual-register';
+import { VirtualRegister, type Register } from '../virtual-register';
 import { asOperand, implicitOperands, operandsByName, type OperandInput } from './operand-lists';
 
 export interface InstructionOptions {
@@ -186,11 +186,10 @@ export class WorkingCopy {
   }
 
   private link(operand: Operand): void {
-    if (operand.kind !== 'register' || !operand.parent.inBlock) return;
-    const list = listFor(operand);
-    if (list === undefined) return;
+    if (operand.kind !== 'register' || !operand.register.virtual || !operand.parent.inBlock) return;
+    const list = operand.register.listFor(operand, operand.parent);
     list.insert(operand, list.last);
-    this.record(operand.register as VirtualRegister, () => list.remove(operand));
+    this.record(operand.register, () => list.remove(operand));
   }
 
   private unlink(operand: Operand): void {

@@ -1,51 +1,119 @@
+// A file says the same few things over and over. Lines that differ only in the numbers of their virtual registers have
+// one form, and forms that differ only in their immediates are of one family. A family is parsed once.
 import { isLineBreak, lineEnd } from '../text';
 import type { Lexer } from './lexer';
-import type { InstructionStatement, Statement } from './nodes';
+import { DIGITS_THAT_FIT_64_BITS } from './literals';
+import type { InstructionStatement, OperandSyntax, Statement } from './nodes';
+import { LONGEST_SAFE_NUMBER } from './registers';
 import { parseStatement } from './statement';
 
-const REGISTER_DIGIT = /\d(?<=%\d{1,9})/g;
 /** Here a `%1` may be part of a name, or a number may be too large. */
 const NOT_A_FORM = /["`]|%\d{10}/;
+const IMMEDIATE_DIGIT = /\d(?<=[ -]\d{1,18})/g;
+const BEYOND_LATIN_1 = /[\u0100-\uffff]/g;
+const NUMBER = /^-?\d+$/;
 const LONGEST_FORM = 1000;
+const ZERO = 0x30;
+const CARRIAGE_RETURN = 0x0d;
+const LINE_FEED = 0x0a;
 
-/**
- * Parses a body's statements. A long function says the same few things over and over, with other register numbers.
- * Lines that differ in nothing else have one form: they are parsed once, and share their nodes.
- */
+/** The same object for all lines of one form, which share all their nodes. */
+export function formOf(statement: InstructionStatement): object {
+  return statement.operands;
+}
+
+/** The same object for all lines of one family, which share all their nodes but the immediates. */
+export function familyOf(statement: InstructionStatement): object {
+  return statement.opcode;
+}
+
+interface Family {
+  readonly first: InstructionStatement;
+  /** Its line, with the registers blanked. */
+  readonly key: string;
+}
+
+/** Parses bodies, and remembers their forms. Bare text must have a parser of its own. */
 export class FormParser {
   private readonly forms = new Map<string, InstructionStatement>();
-  /** The text with the digits of every register's number blanked. */
-  private readonly blanked: string;
+  private readonly families = new Map<string, Family>();
 
-  constructor(
-    private readonly lexer: Lexer,
-    private readonly bare: boolean,
-  ) {
-    this.blanked = lexer.text.replace(REGISTER_DIGIT, '0');
+  parseAll(lexer: Lexer, bare: boolean): Statement[] {
+    const { text } = lexer;
+    const blanked = blankRegisters(text);
+    const statements: Statement[] = [];
+    for (let offset = 0, end = 0; offset < text.length;) {
+      // A line may hold many statements. Only its first can have a form.
+      const startsLine = offset >= end;
+      if (startsLine) end = afterLine(text, offset);
+      const key = startsLine && end - offset <= LONGEST_FORM ? blanked.slice(offset, end) : '';
+      const form = this.forms.get(key);
+      const statement =
+        form === undefined ? this.parseNew(lexer, offset, key, bare) : copy(form, text.slice(offset, end), form.operands);
+      statements.push(statement);
+      offset += statement.text.length;
+    }
+    return statements;
   }
 
-  parse(offset: number): Statement {
-    const { text } = this.lexer;
-    // A line may hold many statements, and seeking its end for each would take quadratic time.
-    if (offset > 0 && !isLineBreak(text.charCodeAt(offset - 1))) return parseStatement(this.lexer, offset, this.bare);
-    const end = lineEnd(text, offset) + 1;
-    const length = end - offset + Number(text.charCodeAt(end - 1) === 0x0d && text.charCodeAt(end) === 0x0a);
-    if (length > LONGEST_FORM) return parseStatement(this.lexer, offset, this.bare);
-    const key = this.blanked.slice(offset, offset + length);
-    const form = this.forms.get(key);
-    if (form !== undefined) return withText(form, text.slice(offset, offset + length));
-
-    const statement = parseStatement(this.lexer, offset, this.bare);
-    const isOneLine = statement.text.length === length && isLineBreak(key.charCodeAt(length - 1));
+  private parseNew(lexer: Lexer, offset: number, key: string, bare: boolean): Statement {
+    const familyKey = key.replace(IMMEDIATE_DIGIT, '0');
+    const family = this.families.get(familyKey);
+    const operands = family && operandsIn(key, family);
+    if (family !== undefined && operands !== undefined) {
+      const relative = copy(family.first, lexer.text.slice(offset, offset + key.length), operands);
+      this.forms.set(key, relative);
+      return relative;
+    }
+    const statement = parseStatement(lexer, offset, bare);
+    const isOneLine = statement.text.length === key.length && isLineBreak(key.charCodeAt(key.length - 1));
     if (statement.kind === 'instruction' && statement.problem === undefined && isOneLine && !NOT_A_FORM.test(key)) {
       this.forms.set(key, statement);
+      this.families.set(familyKey, { first: statement, key });
     }
     return statement;
   }
 }
 
+function afterLine(text: string, offset: number): number {
+  const end = lineEnd(text, offset);
+  return end + (text.charCodeAt(end) === CARRIAGE_RETURN && text.charCodeAt(end + 1) === LINE_FEED ? 2 : 1);
+}
+
+/** The text with a zero for each digit of a register's number. */
+function blankRegisters(text: string): string {
+  // A regular expression takes five times as long. Outside quotes and comments, all characters past ASCII are faults.
+  const bytes = Buffer.from(text.replace(BEYOND_LATIN_1, '\xff'), 'latin1');
+  for (let at = text.indexOf('%'); at >= 0; at = text.indexOf('%', at)) at = blankNumber(bytes, at + 1);
+  return bytes.toString('latin1');
+}
+
+/** Gives the offset after the number. */
+function blankNumber(bytes: Uint8Array, start: number): number {
+  const limit = start + LONGEST_SAFE_NUMBER;
+  let at = start;
+  while (at < limit && ((bytes[at] ?? 0) ^ ZERO) < 10) bytes[at++] = ZERO;
+  return at;
+}
+
+/** The operands of a line that differs from its family's first only in digits; nothing unless all are of immediates. */
+function operandsIn(key: string, family: Family): OperandSyntax[] | undefined {
+  const operands = family.first.operands.slice();
+  let compared = 0;
+  for (let index = 0; index < operands.length; index++) {
+    const { kind, start, end } = operands[index] as OperandSyntax;
+    if (kind !== 'immediate') continue;
+    const number = key.slice(start, end);
+    if (!NUMBER.test(number) || number.length > DIGITS_THAT_FIT_64_BITS) continue;
+    if (key.slice(compared, start) !== family.key.slice(compared, start)) return undefined;
+    operands[index] = { kind, start, end, value: BigInt(number) };
+    compared = end;
+  }
+  return key.slice(compared) === family.key.slice(compared) ? operands : undefined;
+}
+
 // Spelled out, since a spread makes an object of another hidden class, and every reader would pay for that.
-function withText(form: InstructionStatement, text: string): InstructionStatement {
-  const { kind, start, end, comment, problem, marks, operands, defCount, flags, opcode, notes, memory, brace } = form;
-  return { kind, start, end, text, comment, problem, marks, operands, defCount, flags, opcode, notes, memory, brace };
+function copy(first: InstructionStatement, text: string, operands: readonly OperandSyntax[]): InstructionStatement {
+  const { kind, start, end, problem, marks, defCount, flags, opcode, notes, memory, comment, brace } = first;
+  return { kind, start, end, text, problem, marks, operands, defCount, flags, opcode, notes, memory, comment, brace };
 }

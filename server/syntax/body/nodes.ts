@@ -239,14 +239,12 @@ export type DialectForm =
 interface StatementBase extends Span {
   /** Every character, indent, comment and line break included. A body's statements add up to its text. */
   readonly text: string;
-  /** A trailing `;` comment, without the line break. */
-  readonly comment: Span | undefined;
   /** The first fault. The node then holds whatever could still be read. */
   readonly problem: SyntaxProblem | undefined;
   readonly marks: readonly DialectMark[];
 }
 
-/** A line with no code. Any other line that cannot be read is an instruction with a problem. */
+/** Lines with no code. Any other line that cannot be read is an instruction with a problem. */
 export interface BlankStatement extends StatementBase {
   readonly kind: 'blank';
 }
@@ -284,7 +282,7 @@ export interface SuccessorsStatement extends StatementBase {
 
 export interface InstructionStatement extends StatementBase {
   readonly kind: 'instruction';
-  /** In written order: first the `defCount` registers left of `=`. Only lines of one form share this array. */
+  /** In written order: first the `defCount` registers left of `=`. */
   readonly operands: readonly OperandSyntax[];
   readonly defCount: number;
   readonly flags: readonly Name[];
@@ -292,6 +290,8 @@ export interface InstructionStatement extends StatementBase {
   readonly opcode: Name;
   readonly notes: readonly NoteSyntax[];
   readonly memory: readonly ParsedMemoryOperand[];
+  /** A trailing `;` comment, without the line break. */
+  readonly comment: Span | undefined;
   /** The `{` that opens a bundle. The statement's span ends before it. */
   readonly brace: Span | undefined;
 }
@@ -300,6 +300,6 @@ interface BundleEndStatement extends StatementBase {
   readonly kind: 'bundleEnd';
 }
 
-/** Usually one line. Another may follow a label, `{` or `}` on its line, and a comment may stretch one over several. */
+/** Usually one line. Another may follow a label, `{` or `}` on its line, and comments may stretch one over several. */
 export type Statement =
   BlankStatement | LabelStatement | LiveInsStatement | SuccessorsStatement | InstructionStatement | BundleEndStatement;

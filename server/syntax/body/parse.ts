@@ -6,9 +6,15 @@ import { Lexer } from './lexer';
 import type { Statement } from './nodes';
 import { parseStatement } from './statement';
 
-/** A shorter body repeats too little for the search for forms to pay. */
-const REPETITIVE_LENGTH = 16_000;
 const OPENERS = ['/*', '!DIExpression'];
+
+/** What need not be parsed again. */
+export interface Known {
+  /** An earlier version of the document. */
+  readonly previous?: FunctionDocument;
+  /** The lines of the file's other functions. */
+  readonly forms?: FormParser;
+}
 
 /** The old statements from `first` up to `last` give way to `fresh`. */
 interface Replacement {
@@ -18,11 +24,11 @@ interface Replacement {
 }
 
 /** Parses the body at `span` of a document's text, keeping the statements of `previous` that an edit did not touch. */
-export function parseBody(document: string, span: Span, bare: boolean, previous: FunctionDocument | undefined): Body {
+export function parseBody(document: string, span: Span, bare: boolean, { previous, forms }: Known): Body {
   const lexer = new Lexer(document.slice(span.start, span.end));
   const replacement = previous?.bare === bare ? reparse(lexer, previous) : undefined;
   if (previous === undefined || replacement === undefined) {
-    const statements = parseAll(lexer, bare);
+    const statements = ((bare ? undefined : forms) ?? new FormParser()).parseAll(lexer, bare);
     return { start: span.start, end: span.end, statements, starts: startsOf(statements, span.start) };
   }
   const { body } = previous;
@@ -39,22 +45,11 @@ export function parseBody(document: string, span: Span, bare: boolean, previous:
 
 function startsOf(statements: readonly Statement[], start: number): number[] {
   let offset = start;
-  return statements.map((statement) => (offset += statement.text.length) - statement.text.length);
+  return statements.map(({ text: { length } }) => (offset += length) - length);
 }
 
 function shift(starts: number[], first: number, last: number, by: number): void {
   for (let index = first; by !== 0 && index < last; index++) (starts[index] as number) += by;
-}
-
-function parseAll(lexer: Lexer, bare: boolean): Statement[] {
-  const statements: Statement[] = [];
-  const forms = lexer.text.length >= REPETITIVE_LENGTH ? new FormParser(lexer, bare) : undefined;
-  for (let offset = 0; offset < lexer.text.length;) {
-    const statement = forms === undefined ? parseStatement(lexer, offset, bare) : forms.parse(offset);
-    statements.push(statement);
-    offset += statement.text.length;
-  }
-  return statements;
 }
 
 /** Nothing if so much has changed that parsing afresh is better. */
@@ -90,6 +85,8 @@ function keptPrefix(body: Body, text: string, prefix: number): number {
   const mayBeOpen = OPENERS.some((opener) => text.includes(opener));
   const open = mayBeOpen ? body.statements.findIndex(dependsOnLaterText) : -1;
   if (open >= 0) kept = Math.min(kept, open);
+  // Lines without code take in the next, if the edit has made it one of them.
+  if (body.statements[kept - 1]?.kind === 'blank') kept--;
   // A statement that ends amid a line has seen the next one's first token.
   const startsLine = (offset: number): boolean => lineStart(text, offset) === offset;
   while (kept > 0 && !startsLine((body.starts[kept] as number) - body.start)) kept--;

@@ -5,7 +5,7 @@ import { checked32, takeUnsigned32 } from './literals';
 import { RegisterFlag, type Numeral, type RegisterSyntax, type Statement, type TypeSyntax } from './nodes';
 import { parseType } from './types';
 
-const LONGEST_SAFE_NUMBER = 9;
+export const LONGEST_SAFE_NUMBER = 9;
 const ZERO = 0x30;
 
 /** The number of a virtual register such as `%007`, or -1 for any other register. */

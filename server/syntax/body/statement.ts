@@ -1,5 +1,5 @@
 import type { Span } from '../span';
-import { afterLineBreak, isLineBreak, lineEnd, nextLineStart } from '../text';
+import { isLineBreak, lineEnd, nextLineStart } from '../text';
 import { readLabelTail, readLiveIns, readSuccessors } from './block-header';
 import { parseInstruction } from './instruction';
 import { attempt, NO_MARKS, Token, type Lexer } from './lexer';
@@ -13,9 +13,14 @@ const SLOT_INDEX = /(?:\d+B\t)?/y;
 const DUMP_HEADER =
   /(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool|(?:fi|cp)#-?\d+|%jump-table\.\d+):|(?:save|restore|save\/restore) points?\b/y;
 
+/** Half of a test's lines are FileCheck's, so a run of them is one statement. */
+const LINES_WITHOUT_CODE = /(?:[ \t]*(?:;[^\r\n]*)?(?:\r\n?|\n))+/y;
+
 /** Parses the statement that starts at `base`. It depends on nothing before that offset. */
 export function parseStatement(lexer: Lexer, base: number, bare: boolean): Statement {
   const { text } = lexer;
+  LINES_WITHOUT_CODE.lastIndex = base;
+  if (LINES_WITHOUT_CODE.test(text)) return skipTo(lexer, base, base, LINES_WITHOUT_CODE.lastIndex);
   SLOT_INDEX.lastIndex = base;
   const codeStart = lexer.skipSpaces(bare && SLOT_INDEX.test(text) ? SLOT_INDEX.lastIndex : base);
   DUMP_HEADER.lastIndex = codeStart;
@@ -24,7 +29,7 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
   if (startsLongLine(text, base)) {
     const statement = skipLine(lexer, base, codeStart);
     const message = `this line is longer than the limit of ${MAX_LINE_LENGTH} characters`;
-    return { ...statement, comment: undefined, problem: { start: statement.start, end: statement.start + 1, message } };
+    return { ...statement, problem: { start: statement.start, end: statement.start + 1, message } };
   }
   if (text[codeStart] === ';') return skipLine(lexer, base, codeStart);
   lexer.begin(base, codeStart, bare);
@@ -62,7 +67,6 @@ function parseInstructionStatement(lexer: Lexer, start: number): Statement {
     start,
     end,
     text: statementText(lexer),
-    comment: trailingComment(lexer),
     problem: lexer.problem,
     marks: lexer.marks,
     // A pushed-to array keeps spare room; the copy is exact.
@@ -72,6 +76,7 @@ function parseInstructionStatement(lexer: Lexer, start: number): Statement {
     opcode: opcode ?? { start: end, end, text: '' },
     notes,
     memory,
+    comment: trailingComment(lexer),
     brace,
   };
 }
@@ -86,15 +91,16 @@ function parseLabel(lexer: Lexer, start: number): Statement {
 function blank(lexer: Lexer, start: number): BlankStatement {
   const { problem, marks } = lexer;
   const end = Math.max(start, lexer.consumed);
-  return { kind: 'blank', start, end, text: statementText(lexer), comment: trailingComment(lexer), problem, marks };
+  return { kind: 'blank', start, end, text: statementText(lexer), problem, marks };
 }
 
 function skipLine(lexer: Lexer, base: number, codeStart: number): BlankStatement {
+  return skipTo(lexer, base, codeStart, nextLineStart(lexer.text, codeStart));
+}
+
+function skipTo({ text }: Lexer, base: number, codeStart: number, end: number): BlankStatement {
   const start = codeStart - base;
-  const end = lineEnd(lexer.text, codeStart);
-  const text = lexer.text.slice(base, afterLineBreak(lexer.text, end));
-  const comment = { start, end: end - base };
-  return { kind: 'blank', start, end: start, text, comment, problem: undefined, marks: NO_MARKS };
+  return { kind: 'blank', start, end: start, text: text.slice(base, end), problem: undefined, marks: NO_MARKS };
 }
 
 function skipTokens(lexer: Lexer): void {

@@ -1,9 +1,9 @@
 import type { SyntaxProblem } from '../body/nodes';
-import { parseBody } from '../body/parse';
+import { parseBody, type Known } from '../body/parse';
 import { parseModule } from '../module/parse';
 import type { Name, Span } from '../span';
 import { lineEnd, lineStart, nextLineStart } from '../text';
-import type { Document, FunctionDocument, TriviaDocument } from '../tree';
+import type { Document, TriviaDocument } from '../tree';
 import { readBlockScalar } from './block-scalar';
 import { parseHeader, skipProperties, skipTrivia, startsKey } from './header';
 import { isMarkerAt, type Chunk } from './split';
@@ -12,7 +12,7 @@ export const COMMAND_WORDS = ['RUN:', 'mir-lsp:'];
 const BODY_LIST = /(?:liveins|successors): *[$%]/y;
 const DUMP_NAME = /^(# Machine code for function )([^\r\n]*?):/;
 
-export function parseDocument(chunk: Chunk, previous: FunctionDocument | undefined): Document {
+export function parseDocument(chunk: Chunk, known: Known): Document {
   const { text } = chunk;
   const problems: SyntaxProblem[] = [];
   const base = { text, problems, commands: findCommands(text) };
@@ -28,7 +28,7 @@ export function parseDocument(chunk: Chunk, previous: FunctionDocument | undefin
   }
   if (chunk.role === 'whole' && isSnippet(text, content.start)) {
     const header = { kind: 'mapping', start: 0, end: 0, flow: false, entries: [] } as const;
-    const body = parseBody(text, { start: textStart, end: text.length }, true, previous);
+    const body = parseBody(text, { start: textStart, end: text.length }, true, known);
     return { kind: 'function', ...base, name: dumpName(text), header, body, bare: true };
   }
   const { mapping, body } = parseHeader(text, content, problems);
@@ -39,7 +39,7 @@ export function parseDocument(chunk: Chunk, previous: FunctionDocument | undefin
     ...base,
     name: name?.kind === 'scalar' ? name : undefined,
     header: mapping,
-    body: parseBody(text, body, false, previous),
+    body: parseBody(text, body, false, known),
     bare: false,
   };
 }

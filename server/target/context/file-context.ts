@@ -3,6 +3,7 @@ import type { FileContext, FunctionContext } from './model';
 import { pointerSizes } from './triples';
 
 type Subtargets = readonly [Subtarget, ...Subtarget[]];
+type Setting = Pick<FunctionContext, 'subtargets' | 'guessed'>;
 
 export interface ContextFields extends Omit<FileContext, 'forFunction'> {
   /** Whether the processor of `subtargets` is only assumed for a function that names none of its own. */
@@ -24,6 +25,7 @@ export function fileContext(fields: ContextFields, previous: readonly FileContex
   const { target, module, subtargets } = fields;
   const pointerBits = pointerSizes(subtargets[0].triple, target.release, module?.dataLayout);
   const functions = new Map<string | undefined, FunctionContext>();
+  const settings = new Map<string, Setting>();
   const context: FileContext = {
     ...fields,
     forFunction(name) {
@@ -32,7 +34,12 @@ export function fileContext(fields: ContextFields, previous: readonly FileContex
       const key = irFunction?.name.text;
       let found = functions.get(key);
       if (found === undefined) {
-        found = { file: context, irFunction, pointerBits, ...withAttributes(fields, irFunction?.attributes) };
+        const cpu = irFunction?.attributes.get('target-cpu') ?? '';
+        const features = irFunction?.attributes.get('target-features') ?? '';
+        // Functions with the same attributes share one list of subtargets, and what is cached for it.
+        const setting = settings.get(`${cpu} ${features}`) ?? withAttributes(fields, cpu, features);
+        settings.set(`${cpu} ${features}`, setting);
+        found = { file: context, irFunction, pointerBits, ...setting };
         functions.set(key, found);
       }
       return found;
@@ -56,10 +63,9 @@ export function distinct(subtargets: readonly Subtarget[]): Subtargets {
 /** A function's `target-cpu` wins over `-mcpu`, while `-mattr` is applied after its `target-features`. */
 function withAttributes(
   { target, subtargets, assumed, features }: ContextFields,
-  attributes: ReadonlyMap<string, string> | undefined,
-): Pick<FunctionContext, 'subtargets' | 'guessed'> {
-  const cpu = attributes?.get('target-cpu') ?? '';
-  const ownFeatures = attributes?.get('target-features') ?? '';
+  cpu: string,
+  ownFeatures: string,
+): Setting {
   const known = knowsProcessor(target, cpu);
   const applied = subtargets.map((subtarget) => {
     const given = assumed ? features : subtarget.features;

@@ -1,4 +1,5 @@
 // Counts the names and spellings that a file uses. After an edit it recounts only the statements that changed.
+import { familyOf } from '../../syntax/body/forms';
 import { RegisterFlag, type InstructionStatement, type Statement } from '../../syntax/body/nodes';
 import { detached } from '../../syntax/text';
 import type { Document, FunctionDocument } from '../../syntax/tree';
@@ -55,7 +56,13 @@ export class Census {
   update(documents: readonly Document[]): void {
     const [gone, fresh] = withoutCommonEnds(this.documents, documents);
     this.documents = documents;
-    for (let index = 0; index < Math.max(gone.length, fresh.length); index++) this.replace(gone[index], fresh[index]);
+    const changes = new Changes();
+    for (let index = 0; index < Math.max(gone.length, fresh.length); index++)
+      this.replace(gone[index], fresh[index], changes);
+    for (const { statement, count } of changes.values()) {
+      this.step = count;
+      if (count !== 0) this.countStatement(statement);
+    }
   }
 
   /** Each distinct fact of a kind, with how often it occurs. */
@@ -63,15 +70,15 @@ export class Census {
     return this.tallies[kind];
   }
 
-  private replace(before: Document | undefined, after: Document | undefined): void {
+  private replace(before: Document | undefined, after: Document | undefined, changes: Changes): void {
     if (before === after) return;
     const [gone, fresh] = withoutCommonEnds(statementsOf(before), statementsOf(after));
     this.step = 1;
     if (after?.kind === 'function') this.countHeader(after);
-    this.countStatements(fresh);
+    changes.add(fresh, 1);
     this.step = -1;
     if (before?.kind === 'function') this.countHeader(before);
-    this.countStatements(gone);
+    changes.add(gone, -1);
   }
 
   private countHeader({ header }: FunctionDocument): void {
@@ -88,23 +95,6 @@ export class Census {
     // Nobody slips into the spellings of another time, but for writing IR's `i32` in place of `s32`.
     if (!includes(releases, NEWEST_RELEASE) && spelling !== MARKS['typed-scalar']) this.countSign(releases);
   };
-
-  /** Lines of one form have the same facts, so each form is read once. */
-  private countStatements(statements: readonly Statement[]): void {
-    const { step } = this;
-    const forms = new Map<object, { statement: Statement; count: number }>();
-    for (const statement of statements) {
-      if (statement.kind === 'blank' && statement.marks.length === 0) continue;
-      const key = statement.kind === 'instruction' ? statement.operands : statement;
-      const form = forms.get(key);
-      if (form === undefined) forms.set(key, { statement, count: 1 });
-      else form.count++;
-    }
-    for (const { statement, count } of forms.values()) {
-      this.step = step * count;
-      this.countStatement(statement);
-    }
-  }
 
   private countStatement(statement: Statement): void {
     // A line that is still being typed says nothing.
@@ -150,6 +140,19 @@ export class Census {
     const tally = tallies.get(fact);
     if (tally === undefined) tallies.set(detached(fact), { count: this.step });
     else if ((tally.count += this.step) === 0) tallies.delete(fact);
+  }
+}
+
+/** How many statements have come or gone. Lines of one family have the same facts, and count as one kind. */
+class Changes extends Map<object, { readonly statement: Statement; count: number }> {
+  add(statements: readonly Statement[], step: number): void {
+    for (let index = 0; index < statements.length; index++) {
+      const statement = statements[index] as Statement;
+      const key = statement.kind === 'instruction' ? familyOf(statement) : statement;
+      const change = this.get(key);
+      if (change === undefined) this.set(key, { statement, count: step });
+      else change.count += step;
+    }
   }
 }
 

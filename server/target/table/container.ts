@@ -8,29 +8,36 @@ export const HEADER_BYTES = MAGIC.length + 8;
 /** A list of lines records where every so many of them start. */
 export const LINES_PER_BLOCK = 16;
 
-const NEWLINE = 10;
-
 /** From a section's name to its start, counted from the end of the directory, and its length. */
 export type Directory = Record<string, readonly [start: number, length: number]>;
 
+/** A buffer, or a file that is read piece by piece. */
+export interface Bytes {
+  readonly length: number;
+  subarray(start: number, end: number): Buffer;
+}
+
 export class Container {
   private readonly directory: Directory;
-  private readonly body: Buffer;
+  private readonly bodyStart: number;
 
   /** `path` only names the file in errors. */
-  constructor(bytes: Buffer, path: string) {
-    if (bytes.length < HEADER_BYTES || bytes.toString('latin1', 0, MAGIC.length) !== MAGIC)
+  constructor(
+    private readonly bytes: Bytes,
+    path: string,
+  ) {
+    const header = bytes.subarray(0, HEADER_BYTES);
+    if (bytes.length < HEADER_BYTES || header.toString('latin1', 0, MAGIC.length) !== MAGIC)
       throw new Error(`${path} is not a table made for mir-lsp`);
-    const version = bytes.readUInt32LE(MAGIC.length);
+    const version = header.readUInt32LE(MAGIC.length);
     if (version !== FORMAT_VERSION)
       throw new Error(
         `${path} has table format ${version}, but this mir-lsp reads format ${FORMAT_VERSION}; remake it`,
       );
-    const bodyStart = HEADER_BYTES + bytes.readUInt32LE(MAGIC.length + 4);
-    if (bodyStart > bytes.length) throw new Error(`${path} is cut short`);
-    this.directory = JSON.parse(bytes.toString('utf8', HEADER_BYTES, bodyStart)) as Directory;
-    this.body = bytes.subarray(bodyStart);
-    if (Object.values(this.directory).some(([start, length]) => start + length > this.body.length))
+    this.bodyStart = HEADER_BYTES + header.readUInt32LE(MAGIC.length + 4);
+    if (this.bodyStart > bytes.length) throw new Error(`${path} is cut short`);
+    this.directory = JSON.parse(bytes.subarray(HEADER_BYTES, this.bodyStart).toString()) as Directory;
+    if (Object.values(this.directory).some((place) => this.bodyStart + place[0] + place[1] > bytes.length))
       throw new Error(`${path} is cut short`);
   }
 
@@ -39,16 +46,16 @@ export class Container {
   }
 
   json(name: string): unknown {
-    return JSON.parse(this.section(name).toString());
+    return JSON.parse(this.read(name).toString());
   }
 
   numbers(name: string): Uint16Array {
-    const { buffer, byteOffset, length } = this.section(name);
+    const { buffer, byteOffset, length } = this.read(name);
     return new Uint16Array(buffer, byteOffset, length / Uint16Array.BYTES_PER_ELEMENT);
   }
 
   lines(name: string): Lines {
-    const { buffer, byteOffset, length } = this.section(`${name}.blocks`);
+    const { buffer, byteOffset, length } = this.read(`${name}.blocks`);
     const index = new Uint32Array(buffer, byteOffset, length / Uint32Array.BYTES_PER_ELEMENT);
     return new Lines(this.section(name), item(index, 0), index.subarray(1));
   }
@@ -56,12 +63,8 @@ export class Container {
   /** Lines of JSON, each decoded once. */
   rows<Row, Value>(name: string, decode: (row: Row, position: number) => Value): (position: number) => Value {
     const lines = this.lines(name);
-    const values = new Map<number, Value>();
-    return (position) => {
-      let value = values.get(position);
-      if (value === undefined) values.set(position, (value = decode(JSON.parse(lines.at(position)) as Row, position)));
-      return value;
-    };
+    const values = new Array<Value | undefined>(lines.count);
+    return (position) => (values[position] ??= decode(JSON.parse(lines.at(position)) as Row, position));
   }
 
   /** A row for each of many entries, where equal rows are stored and decoded once. */
@@ -71,44 +74,56 @@ export class Container {
     return (entry) => rowAt(item(positions, entry));
   }
 
-  private section(name: string): Buffer {
+  private read(name: string): Buffer {
+    const section = this.section(name);
+    return section.subarray(0, section.length);
+  }
+
+  private section(name: string): Bytes {
     const place = this.directory[name];
     if (place === undefined) throw new Error(`the table has no section "${name}"`);
-    return this.body.subarray(place[0], place[0] + place[1]);
+    const first = this.bodyStart + place[0];
+    return { length: place[1], subarray: (start, end) => this.bytes.subarray(first + start, first + end) };
   }
 }
 
 export class Lines {
   private decoded: readonly string[] | undefined;
+  private readonly blocks = new Map<number, readonly string[]>();
 
   constructor(
-    private readonly text: Buffer,
+    private readonly text: Bytes,
     readonly count: number,
     private readonly blockStarts: Uint32Array,
   ) {}
 
   at(position: number): string {
-    let start = item(this.blockStarts, Math.floor(position / LINES_PER_BLOCK));
-    for (let skip = position % LINES_PER_BLOCK; skip > 0; skip--) start = this.text.indexOf(NEWLINE, start) + 1;
-    return this.text.toString('utf8', start, this.text.indexOf(NEWLINE, start));
+    return item(this.block(Math.floor(position / LINES_PER_BLOCK)), position % LINES_PER_BLOCK);
   }
 
   all(): readonly string[] {
-    return (this.decoded ??= this.text.toString().split('\n', this.count));
+    return (this.decoded ??= this.text.subarray(0, this.text.length).toString().split('\n', this.count));
   }
 
   /** In sorted lines, the position of the first that is not before `line`. */
   lowerBound(line: string): number {
-    const nextBlock = partitionPoint(this.blockStarts.length, (block) => this.at(block * LINES_PER_BLOCK) < line);
-    if (nextBlock === 0) return 0;
-    const lines = this.text.toString('utf8', this.blockStarts[nextBlock - 1], this.blockStarts[nextBlock]).split('\n');
-    return (nextBlock - 1) * LINES_PER_BLOCK + partitionPoint(lines.length - 1, (at) => item(lines, at) < line);
+    return partitionPoint(this.count, (position) => this.at(position) < line);
   }
 
   /** In sorted lines, the position of `line`, or -1. */
   find(line: string): number {
     const position = this.lowerBound(line);
     return position < this.count && this.at(position) === line ? position : -1;
+  }
+
+  private block(index: number): readonly string[] {
+    let lines = this.blocks.get(index);
+    if (lines === undefined) {
+      const end = this.blockStarts[index + 1] ?? this.text.length;
+      lines = this.text.subarray(item(this.blockStarts, index), end).toString().split('\n');
+      this.blocks.set(index, lines);
+    }
+    return lines;
   }
 }
 

@@ -1,3 +1,5 @@
+import { detached } from '../../syntax/text';
+
 /** Every half-typed name is a miss, so only so many are remembered. */
 const MAX_MISSES = 4096;
 
@@ -14,7 +16,7 @@ export class NameCache<T> {
 
   private fill(name: string): T | undefined {
     // A name cut from a file's text would keep all that text alive.
-    const key = structuredClone(name);
+    const key = detached(name);
     const value = this.lookUp(key);
     if (this.missed.size >= MAX_MISSES) this.missed.clear();
     if (value === undefined) this.missed.add(key);

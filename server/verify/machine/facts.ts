@@ -8,7 +8,9 @@ import type { Subtarget } from '../../target/model';
 import type { RuleContext } from '../rule';
 
 export function oncePerRun<Value>(compute: (context: RuleContext) => Value): (context: RuleContext) => Value {
-  return memoize(compute);
+  const once = memoize(compute);
+  // Whoever asks depends on the function, as if it had read that itself.
+  return (context) => (void context.fn, once(context));
 }
 
 export const inSsaForm = oncePerRun(({ fn }) => isSsa(fn));

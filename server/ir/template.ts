@@ -1,0 +1,76 @@
+// What the instructions of one family have in common once their names are looked up.
+import { familyOf } from '../syntax/body/forms';
+import { RegisterFlag, type InstructionStatement, type OperandSyntax } from '../syntax/body/nodes';
+import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../target/model';
+import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
+import { isInlineAsm, NONE, type Note } from './instruction';
+import { Pattern } from './twins';
+
+export interface Template {
+  readonly target: Target;
+  readonly opcode: Opcode;
+  readonly flags: readonly string[];
+  readonly notes: readonly Note[];
+  /** Explicit operands come first: llc moves one that is written after an implicit one forward. */
+  readonly operands: readonly OperandTemplate[];
+  readonly explicitCount: number;
+  /** The positions in `operands` of the virtual registers. */
+  readonly virtualIndices: readonly number[];
+  /** What the family's patterns grow from. */
+  readonly pattern: Pattern;
+}
+
+export interface OperandTemplate {
+  /** Its position in the statement. */
+  readonly written: number;
+  /** Of a physical register that the target has. */
+  readonly register: PhysicalRegister | undefined;
+  readonly subReg: SubRegIndex | undefined;
+}
+
+const templates = new WeakMap<object, Template>();
+
+export function templateOf(statement: InstructionStatement, target: Target): Template {
+  const family = familyOf(statement);
+  let template = templates.get(family);
+  if (template?.target !== target) templates.set(family, (template = resolve(statement, target)));
+  return template;
+}
+
+export function subRegIndexNamed(name: string, target: Target): SubRegIndex {
+  return target.subRegIndex(name) ?? unknownSubRegIndex(name);
+}
+
+function resolve(statement: InstructionStatement, target: Target): Template {
+  const { text, flags, notes } = statement;
+  const opcode = target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
+  const explicit: OperandTemplate[] = [];
+  const implicit = isInlineAsm(opcode) ? explicit : [];
+  statement.operands.forEach((syntax, written) => {
+    if (syntax.kind !== 'register') return explicit.push({ written, register: undefined, subReg: undefined });
+    return (syntax.flags & RegisterFlag.Implicit ? implicit : explicit).push({
+      written,
+      register: syntax.virtual ? undefined : target.register(syntax.name.text),
+      subReg: syntax.subReg && subRegIndexNamed(syntax.subReg.text, target),
+    });
+  });
+  const operands = implicit === explicit ? explicit : explicit.concat(implicit);
+  const virtualIndices: number[] = [];
+  operands.forEach(({ written }, index) => {
+    const syntax = statement.operands[written] as OperandSyntax;
+    if (syntax.kind === 'register' && syntax.virtual) virtualIndices.push(index);
+  });
+  return {
+    target,
+    opcode,
+    flags: flags.length === 0 ? NONE : flags.map((flag) => flag.text),
+    notes:
+      notes.length === 0
+        ? NONE
+        : notes.map(({ keyword, start, end }) => ({ keyword: keyword.text, text: text.slice(start, end) })),
+    operands,
+    explicitCount: explicit.length,
+    virtualIndices,
+    pattern: new Pattern(undefined),
+  };
+}
