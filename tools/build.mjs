@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { isAscii } from 'node:buffer';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
 import { saveCompiledCode } from './save-code.mjs';
@@ -24,4 +25,6 @@ const bundles = await Promise.all([
   }),
 ]);
 writeFileSync('dist/NOTICES.txt', noticesFor(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+for (const bundle of ['dist/cli.js', 'dist/lsp.js'])
+  if (!isAscii(readFileSync(bundle))) throw new Error(`${bundle} is read as ASCII; escape its other characters`);
 await saveCompiledCode();

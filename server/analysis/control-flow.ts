@@ -23,7 +23,7 @@ export function reversePostorder(fn: MachineFunction): Block[] {
 /** Whether the edges are surely those that the author means: no label, list or branch has a fault. */
 export function hasSoundEdges(fn: MachineFunction): boolean {
   // A line that has neither a label's shape nor an opcode may be a misspelt label or list.
-  if (fn.instructions.some(({ opcode, syntax }) => !opcode.known && syntax?.problem !== undefined)) return false;
+  if (fn.select(({ known }) => !known).some(({ syntax }) => syntax?.problem !== undefined)) return false;
   return fn.blocks.every((block) => hasSoundLabel(fn, block) && hasSoundExits(fn, block));
 }
 

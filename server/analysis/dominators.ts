@@ -32,7 +32,8 @@ export class Dominators {
 
   /** False where either block is unreachable. */
   dominates(a: Block, b: Block): boolean {
-    const [upper, lower] = [this.rankOf(a), this.rankOf(b)];
+    const upper = this.rankOf(a);
+    const lower = this.rankOf(b);
     if (upper === NONE || lower === NONE) return false;
     const distance = (this.numbers[lower] as number) - (this.numbers[upper] as number);
     return distance >= 0 && distance < (this.sizes[upper] as number);

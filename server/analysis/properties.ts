@@ -1,5 +1,6 @@
 // The properties that llc computes when it loads a function. The header may state a weaker one.
 import type { MachineFunction } from '../ir/function';
+import { isPhi } from '../ir/instruction';
 
 export function isSsa(fn: MachineFunction): boolean {
   if (fn.property('isSSA') === false) return false;
@@ -10,7 +11,7 @@ export function isSsa(fn: MachineFunction): boolean {
 }
 
 export function mayHavePhis(fn: MachineFunction): boolean {
-  return fn.property('noPhis') === false || fn.instructions.some((instruction) => instruction.isPhi);
+  return fn.property('noPhis') === false || fn.hasOpcode(isPhi);
 }
 
 export function tracksLiveness(fn: MachineFunction): boolean {

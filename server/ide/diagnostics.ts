@@ -69,7 +69,8 @@ export class DiagnosticCollector {
     for (const finding of findings) {
       const { rule, message, related, fixes } = finding;
       const start = finding.start + base;
-      const severity = this.levelAt(rule.code, start) ?? finding.severity;
+      const directed = this.directives.size > 0 ? this.levelAt(rule.code, start) : undefined;
+      const severity = directed ?? this.snapshot.options.rules?.[rule.code] ?? finding.severity;
       if (severity === 'off') continue;
       this.diagnostics.push({
         start,
@@ -90,7 +91,7 @@ export class DiagnosticCollector {
   private levelAt(code: string, offset: number): RuleLevel | undefined {
     const levelOf = (key: string): RuleLevel | undefined =>
       this.directives.get(key)?.findLast(({ scope }) => scope.start <= offset && offset < scope.end)?.level;
-    return levelOf(code) ?? levelOf(ALL_RULES) ?? this.snapshot.options.rules?.[code];
+    return levelOf(code) ?? levelOf(ALL_RULES);
   }
 }
 

@@ -1,3 +1,4 @@
+import { familyOf } from '../syntax/body/forms';
 import type { InstructionStatement, OperandSyntax, RegisterSyntax, Statement, ValueSyntax } from '../syntax/body/nodes';
 import { registerNumberOf } from '../syntax/body/registers';
 import { shifted, type Span } from '../syntax/span';
@@ -6,7 +7,7 @@ import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
 import type { PhysicalRegister } from '../target/model';
 import { unknownRegister } from '../target/stand-ins';
-import { Block, MachineFunction, type StatementRange } from './function';
+import { Block, MachineFunction, type Family, type StatementRange } from './function';
 import { Instruction } from './instruction';
 import {
   BlockOperand,
@@ -30,7 +31,7 @@ export function* buildFunction(
 ): Steps<MachineFunction> {
   const { statements, starts } = document.body;
   const { first, last } = only ?? { first: 0, last: statements.length };
-  const fn = new MachineFunction(document, context, document.bare || only !== undefined, { first, last });
+  const fn = new MachineFunction(document, context, document.bare || only !== undefined);
   const builder = new Builder(fn);
   if (only === undefined) builder.readHeader();
   for (let index = first; index < last; index++) {
@@ -38,16 +39,16 @@ export function* buildFunction(
     if (index % SLICE === SLICE - 1) yield;
   }
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
+  for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
   connectBlocks(fn, builder.blockOperands);
-  yield* findTwins(fn, builder.templates);
+  yield* findTwins(fn);
   return fn;
 }
 
 class Builder {
   readonly blockOperands: BlockOperand[] = [];
   private readonly unknownRegisters = new Map<string, PhysicalRegister>();
-  /** Of each instruction. */
-  readonly templates: Template[] = [];
+  private readonly families = new Map<object, Family>();
   private readonly numbered: (VirtualRegister | undefined)[] = [];
   private block: Block | undefined;
   private bundle: Instruction | undefined;
@@ -76,11 +77,12 @@ class Builder {
   }
 
   add(statement: Statement, offset: number): void {
-    if (statement.kind === 'blank') return;
-    const block =
-      statement.kind === 'label' || this.block === undefined ? this.openBlock(statement, offset) : this.block;
+    const { kind } = statement;
+    if (kind !== 'instruction') this.fn.otherStatements.push({ statement, offset });
+    if (kind === 'blank') return;
+    const block = (kind === 'label' ? undefined : this.block) ?? this.openBlock(statement, offset);
     block.end = offset + statement.text.length;
-    if (statement.kind === 'instruction') {
+    if (kind === 'instruction') {
       this.addInstruction(block, statement, offset);
     } else if (statement.kind === 'bundleEnd') {
       this.bundle = undefined;
@@ -105,10 +107,12 @@ class Builder {
 
   private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
     const { instructions, target } = this.fn;
-    const template = templateOf(statement, target);
+    const family = this.families.get(familyOf(statement));
+    const template = family?.template ?? templateOf(statement, target);
     const instruction = new Instruction(instructions.length, template.opcode, statement);
     instructions.push(instruction);
-    this.templates.push(template);
+    family?.members.push(instruction);
+    instruction.family = family ?? this.foundFamily(instruction, statement, template);
     instruction.offset = offset;
     instruction.memory = statement.memory;
     instruction.flags = template.flags;
@@ -118,12 +122,20 @@ class Builder {
 
     instruction.block = block;
     instruction.inBlock = true;
-    instruction.previous = block.last;
-    if (block.last === undefined) block.first = instruction;
-    else block.last.next = instruction;
+    const previous = (instruction.previous = block.last);
+    if (previous === undefined) block.first = instruction;
+    else previous.next = instruction;
     block.last = instruction;
     instruction.bundle = this.bundle;
     if (statement.brace !== undefined) this.bundle ??= instruction;
+  }
+
+  private foundFamily(first: Instruction, statement: InstructionStatement, template: Template): Family {
+    const { families } = this.fn;
+    const family: Family = { index: families.length, template, members: [first] };
+    families.push(family);
+    this.families.set(familyOf(statement), family);
+    return family;
   }
 
   private operandsOf(

@@ -1,16 +1,17 @@
 // Every offset and span of a function is relative to its document.
-import type { LabelStatement, LiveInsStatement, SuccessorsStatement } from '../syntax/body/nodes';
+import type { LabelStatement, LiveInsStatement, Statement, SuccessorsStatement } from '../syntax/body/nodes';
 import { indexAt, shifted, type Span } from '../syntax/span';
 import type { FunctionDocument, YamlMapping } from '../syntax/tree';
 import { booleanAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
-import type { PhysicalRegister, Subtarget, Target } from '../target/model';
+import type { Opcode, PhysicalRegister, Subtarget, Target } from '../target/model';
 import type { Instruction } from './instruction';
+import type { Template } from './template';
 import type { VirtualRegister } from './virtual-register';
 
 /** A statement with its offset. */
-interface Placed<Statement> {
-  readonly statement: Statement;
+interface Placed<Kind> {
+  readonly statement: Kind;
   readonly offset: number;
 }
 
@@ -22,6 +23,8 @@ export interface LiveIn {
 export class Block {
   first: Instruction | undefined = undefined;
   last: Instruction | undefined = undefined;
+  /** The first parsed instruction whose opcode is a terminator, or unknown. */
+  firstEnding: Instruction | undefined = undefined;
   readonly liveIns: LiveIn[] = [];
   readonly liveInLists: Placed<LiveInsStatement>[] = [];
   readonly successorLists: Placed<SuccessorsStatement>[] = [];
@@ -73,6 +76,14 @@ export interface StatementRange {
   readonly last: number;
 }
 
+/** The function's instructions that differ only in their immediates and the numbers of their virtual registers. */
+export interface Family {
+  /** Its position in `families`. */
+  readonly index: number;
+  readonly template: Template;
+  readonly members: [Instruction, ...Instruction[]];
+}
+
 export class MachineFunction {
   readonly target: Target;
   /** The one that drives the passes. */
@@ -83,8 +94,10 @@ export class MachineFunction {
   readonly blocksByNumber = new Map<number, Block>();
   /** The parsed instructions, by id. A working copy does not change this. */
   readonly instructions: Instruction[] = [];
-  /** Those that have no `twin`. Only a function that one of these shows to have a trait need be searched for it. */
-  readonly originals: Instruction[] = [];
+  /** The same by family, in the order of their first members. A search by opcode or by syntax need ask only those. */
+  readonly families: Family[] = [];
+  /** The statements that are no instructions. */
+  readonly otherStatements: Placed<Statement>[] = [];
   /** By name, without the `%`, in the order of their ids. */
   readonly registers = new Map<string, VirtualRegister>();
   /** The first entry with each id in the header's lists. */
@@ -100,7 +113,6 @@ export class MachineFunction {
     readonly document: FunctionDocument,
     readonly context: FunctionContext,
     readonly partial: boolean,
-    readonly statementRange: StatementRange,
   ) {
     this.target = context.file.target;
     this.subtarget = context.subtargets[0];
@@ -110,6 +122,16 @@ export class MachineFunction {
   /** A top-level key such as `tracksRegLiveness`, where it is stated. */
   property(key: string): boolean | undefined {
     return booleanAt(this.header, key);
+  }
+
+  /** The parsed instructions whose opcodes pass a test, in order. */
+  select(test: (opcode: Opcode) => boolean): Instruction[] {
+    const families = this.families.filter(({ template }) => test(template.opcode));
+    return families.flatMap(({ members }) => members).sort((a, b) => a.id - b.id);
+  }
+
+  hasOpcode(test: (opcode: Opcode) => boolean): boolean {
+    return this.families.some(({ template }) => test(template.opcode));
   }
 
   /** The parsed instruction whose statement holds `offset`. */

@@ -1,7 +1,7 @@
 import type { InstructionStatement, MemoryOperand } from '../syntax/body/nodes';
 import { shifted, type Span } from '../syntax/span';
 import type { Opcode } from '../target/model';
-import type { Block } from './function';
+import type { Block, Family } from './function';
 import type { Operand, RegisterOperand } from './operands';
 import type { Pattern } from './twins';
 
@@ -28,6 +28,8 @@ export class Instruction {
   next: Instruction | undefined = undefined;
   /** Of a member of a bundle, the bundle's first instruction, which is not itself a member. */
   bundle: Instruction | undefined = undefined;
+  /** Of a parsed one. */
+  family = undefined as unknown as Family;
   /** As parsed. A PHI and a bundle's instructions have none. */
   pattern: Pattern | undefined = undefined;
   /** The function's first instruction of the same pattern, if that is another. */
@@ -74,7 +76,7 @@ export class Instruction {
   }
 
   get isPhi(): boolean {
-    return this.opcode.name === 'PHI' || this.opcode.name === 'G_PHI';
+    return isPhi(this.opcode);
   }
 
   /** An explicit operand, by its name or position. */
@@ -114,6 +116,10 @@ export class Instruction {
       if (this.explicitCount === index && (inlineAsm || !isImplicit(operand))) this.explicitCount++;
     }
   }
+}
+
+export function isPhi({ name }: Opcode): boolean {
+  return name === 'PHI' || name === 'G_PHI';
 }
 
 export function isInlineAsm({ name }: Opcode): boolean {

@@ -5,23 +5,13 @@ import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
 
 /**
- * Visits the statements that a function was built from, each with its offset in the document. `visit` says whether
- * the statement held anything of interest; if an instruction did not, its twins are passed over.
+ * Visits the statements that a function was built from, in no particular order, each with its offset in the document.
+ * `visit` says whether the statement held anything of interest; if an instruction did not, its family is passed over.
  */
 export function forEachStatement(fn: MachineFunction, visit: (statement: Statement, offset: number) => boolean): void {
-  const { statements, starts } = fn.document.body;
-  const { instructions, statementRange } = fn;
-  const dull = new Uint8Array(instructions.length);
-  for (let index = statementRange.first, id = 0; index < statementRange.last; index++) {
-    const statement = statements[index] as Statement;
-    if (statement.kind !== 'instruction') {
-      visit(statement, starts[index] as number);
-      continue;
-    }
-    const { twin } = instructions[id] as Instruction;
-    if ((twin !== undefined && dull[twin.id] === 1) || !visit(statement, starts[index] as number)) dull[id] = 1;
-    id++;
-  }
+  for (const { statement, offset } of fn.otherStatements) visit(statement, offset);
+  const visitMember = ({ syntax, offset }: Instruction): boolean => visit(syntax as Statement, offset);
+  for (const { members } of fn.families) if (visitMember(members[0])) members.slice(1).forEach(visitMember);
 }
 
 /** A reference with its token's place in the document. */
@@ -40,5 +30,5 @@ export const referencesOf = memoize((fn: MachineFunction): readonly PlacedRefere
     forEachReference(statement, collect);
     return found.length > count;
   });
-  return found;
+  return found.sort((a, b) => a.start - b.start);
 });

@@ -2,7 +2,7 @@
 import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
 import type { MachineFunction } from './function';
-import type { Instruction } from './instruction';
+import { isPhi, type Instruction } from './instruction';
 import type { RegisterOperand } from './operands';
 import { SLICE, type Steps } from './steps';
 import type { Template } from './template';
@@ -16,28 +16,36 @@ export class Pattern {
   /** How many instructions have been found to have it, twins aside. */
   uses = 0;
   // Most are narrowed in only one way, which needs no map.
-  private firstFact: unknown = undefined;
+  private firstFact: unknown = null;
   private first: Pattern | undefined = undefined;
   private others: Map<unknown, Pattern> | undefined = undefined;
 
   constructor(readonly wider: Pattern | undefined) {}
 
   narrowed(fact: unknown): Pattern {
-    if (this.first === undefined) this.firstFact = fact;
-    if (fact === this.firstFact) return (this.first ??= new Pattern(this));
+    if (fact === this.firstFact) return this.first as Pattern;
+    if (this.first === undefined) {
+      this.firstFact = fact;
+      return (this.first = new Pattern(this));
+    }
     let pattern = (this.others ??= new Map()).get(fact);
     if (pattern === undefined) this.others.set(fact, (pattern = new Pattern(this)));
     return pattern;
   }
 }
 
-/** Sets `pattern`, `twin` and `originals`. There is a template for each instruction. */
-export function* findTwins(fn: MachineFunction, templates: readonly Template[]): Steps {
+/** Sets `pattern` and `twin`. */
+export function* findTwins(fn: MachineFunction): Steps {
   const finder = new TwinFinder(fn);
-  const { instructions } = fn;
-  for (let id = 0; id < instructions.length; id++) {
-    finder.add(instructions[id] as Instruction, templates[id] as Template);
-    if (id % (4 * SLICE) === 4 * SLICE - 1) yield;
+  let work = 0;
+  for (const { template, members } of fn.families) {
+    // What holds for a PHI, or in a bundle, depends on the neighbours.
+    if (isPhi(template.opcode) || members[0].syntax?.brace !== undefined) continue;
+    for (let index = 0; index < members.length; index++) {
+      const instruction = members[index] as Instruction;
+      if (instruction.bundle === undefined) finder.add(instruction, template);
+      if (++work % (4 * SLICE) === 0) yield;
+    }
   }
 }
 
@@ -46,27 +54,16 @@ class TwinFinder {
   /** For each register, how many mentions of any register there had been by its latest. */
   private readonly lastMentions: Uint32Array;
   private mentions = 0;
-  private readonly originals: Instruction[];
 
-  constructor({ registers, originals }: MachineFunction) {
-    this.originals = originals;
+  constructor({ registers }: MachineFunction) {
     this.lastMentions = new Uint32Array(registers.size);
   }
 
   add(instruction: Instruction, template: Template): void {
-    const statement = instruction.syntax as InstructionStatement;
-    // What holds for a PHI, or in a bundle, depends on the neighbours.
-    if (instruction.bundle !== undefined || statement.brace !== undefined || instruction.isPhi) {
-      this.originals.push(instruction);
-      return;
-    }
     const wider = this.withRegisters(template, instruction);
-    const pattern = wider.narrowed(formOf(statement));
-    instruction.pattern = pattern;
-    instruction.twin = this.firsts.get(pattern);
-    if (instruction.twin !== undefined) return;
+    const pattern = (instruction.pattern = wider.narrowed(formOf(instruction.syntax as InstructionStatement)));
+    if ((instruction.twin = this.firsts.get(pattern)) !== undefined) return;
     this.firsts.set(pattern, instruction);
-    this.originals.push(instruction);
     pattern.uses++;
     wider.uses++;
   }

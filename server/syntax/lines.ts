@@ -1,14 +1,16 @@
 import { indexAt } from './span';
-import { lineEnd, nextLineStart } from './text';
+import { lineEnd } from './text';
+
+const LONE_RETURN = /\r(?!\n)/g;
 
 /** Lines and columns count from 0, columns in UTF-16 units. */
 export class LineIndex {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    for (let end = lineEnd(text, 0); end < text.length; end = lineEnd(text, this.starts.at(-1) as number)) {
-      this.starts.push(nextLineStart(text, end));
-    }
+    const { starts } = this;
+    const feeds = text.replace(LONE_RETURN, '\n');
+    for (let at = feeds.indexOf('\n'); at >= 0; at = feeds.indexOf('\n', at + 1)) starts.push(at + 1);
   }
 
   get count(): number {

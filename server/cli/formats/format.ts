@@ -20,7 +20,7 @@ interface Place {
 
 export function placeOf(lines: LineIndex, { start, end }: Span): Place {
   const line = lines.lineOf(start);
-  const endLine = lines.lineOf(end);
+  const endLine = end < lines.startOf(line + 1) ? line : lines.lineOf(end);
   return {
     line: line + 1,
     column: start - lines.startOf(line) + 1,

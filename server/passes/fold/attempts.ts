@@ -5,17 +5,17 @@ import type { Operand, RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
 import type { Span } from '../../syntax/span';
-import { perOpcode } from '../../target/per-opcode';
 import type { Attempt, NearMiss, Opportunity } from '../pass';
 import { movePhiToAgprs } from './agpr-phis';
 import { copyToAgprSequence, keepSequenceInAgprs, loadIntoAgprs } from './agpr-sequences';
-import { foldConstants, foldMask, foldSelect, isSelectOrMask } from './constants';
-import { eraseIfUnused, isUnused, M0Tracker } from './dead-moves';
+import { foldConstants, foldMask, foldSelect } from './constants';
+import { eraseIfUnused, isUnused, M0Tracker, repeatedM0Writes } from './dead-moves';
 import { Folder } from './folder';
 import { vectoriseFrameAddress } from './frame-indices';
-import { isCopy, isSequence, movedValue, passesValuesOn, producerOf, sourceOf, type Source } from './moves';
+import { isCopy, isSequence, movedValue, producerOf, sourceOf, type Source } from './moves';
 import { blocker, isRewrite, type Blocker, type Rewrite } from './outcome';
-import { foldClamp, foldScale, mayBeOutputModifier } from './output-modifiers';
+import { foldClamp, foldScale } from './output-modifiers';
+import { findProspects } from './prospects';
 import { alreadyQueued } from './queue';
 import { forEachSite, SiteFinder, type Site } from './sites';
 import { changeAndTidy, foldSite, unreachable } from './step';
@@ -27,35 +27,15 @@ export function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
   const folder = new Folder(copy, 'step');
   const sites = new SiteFinder(folder);
   const found: Opportunity[] = [];
-  let count = 0;
-  for (const block of copy.fn.blocks) {
-    const m0 = new M0Tracker(folder);
-    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
-      if (++count % SLICE === 0) yield;
-      const repeated = m0.next(instruction);
-      if (!mayFold(instruction)) continue;
-      const removal = findRemoval(folder, instruction, repeated);
-      if (removal !== undefined) found.push(removal);
-      else collect(folder, sites, instruction, found, undefined);
-    }
+  const repeats = yield* repeatedM0Writes(folder);
+  let work = 0;
+  for (const instruction of yield* findProspects(folder, repeats.keys())) {
+    if (++work % SLICE === 0) yield;
+    const removal = findRemoval(folder, instruction, repeats.get(instruction));
+    if (removal !== undefined) found.push(removal);
+    else collect(folder, sites, instruction, found, undefined);
   }
   return found;
-}
-
-const isSubject = perOpcode(
-  (opcode) =>
-    passesValuesOn(opcode) || opcode.canonical === 'PHI' || isSelectOrMask(opcode) || mayBeOutputModifier(opcode),
-);
-
-/** A quick test that spares most instructions the search: a fold needs one of a few opcodes here, or behind an operand. */
-function mayFold({ opcode, operands }: Instruction): boolean {
-  if (isSubject(opcode)) return true;
-  for (let index = opcode.defCount; index < operands.length; index++) {
-    const operand = operands[index] as Operand;
-    const def = operand.kind === 'register' && operand.register.virtual ? operand.register.defs.first : undefined;
-    if (def !== undefined && passesValuesOn(def.parent.opcode)) return true;
-  }
-  return false;
 }
 
 export function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {

@@ -16,8 +16,8 @@ const CARRY_OUT: ReadonlySet<string> = new Set(['V_ADD_CO_U32_e64', 'V_SUB_CO_U3
 /** How many instructions llc looks at, each way, to learn whether `$vcc` is live. */
 const NEIGHBOURHOOD = 16;
 
-export function hasCarryOut(instruction: Instruction): boolean {
-  return CARRY_OUT.has(instruction.opcode.canonical);
+export function hasCarryOut({ opcode }: Pick<Instruction, 'opcode'>): boolean {
+  return CARRY_OUT.has(opcode.canonical);
 }
 
 /** `use` is one source, and the other is a VGPR. In a sweep, as in llc, the constant is left for a second run. */

@@ -4,6 +4,7 @@ import { immediate, sameValue, type Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode } from '../../target/model';
+import { perOpcode } from '../../target/per-opcode';
 import { sharedClass, type Folder } from './folder';
 import { knownValue, producerOf, soleResult } from './moves';
 import type { Rewrite } from './outcome';
@@ -47,11 +48,20 @@ const ZEROES_UPPER_HALF = new RegExp(
 );
 const ZEROES_UPPER_HALF_ON_GFX8 = /^V_(?:MADAK|MADMK|MAC|FMAAK|FMAMK|FMAC)_F16(?:_e32|_e64)?$/;
 
+const operationOf = perOpcode(({ canonical }): string | undefined => {
+  const match = LOGIC.exec(canonical);
+  const name = match?.[1] ?? match?.[2] ?? '';
+  return name === 'NOT_B32' || name in OPERATIONS || name in SCALAR_OPERATIONS ? name : undefined;
+});
+
+export function isEvaluated(opcode: Opcode): boolean {
+  return operationOf(opcode) !== undefined;
+}
+
 /** Evaluates 32-bit logic and shifts whose inputs are known, or of which one is neutral or absorbing. */
 export function foldConstants(folder: Folder, instruction: Instruction): Rewrite | undefined {
-  const match = LOGIC.exec(instruction.opcode.canonical);
-  if (match === null || definesMore(instruction)) return undefined;
-  const name = (match[1] ?? match[2]) as string;
+  const name = operationOf(instruction.opcode);
+  if (name === undefined || definesMore(instruction)) return undefined;
   const [first, second] = [instruction.operand('src0'), instruction.operand('src1')];
   const [a, b] = [knownValue(first), knownValue(second)];
   if (name === 'NOT_B32') return a === undefined ? undefined : becomes(folder, instruction, immediate(~a), 'move');

@@ -2,6 +2,7 @@
 import { findWrite } from '../../ir/effects';
 import type { Instruction } from '../../ir/instruction';
 import { sameValue } from '../../ir/operands';
+import { SLICE, type Steps } from '../../ir/steps';
 import { specialRegister } from '../../target/amdgpu/registers';
 import { definesMore } from './constants';
 import type { Folder } from './folder';
@@ -23,6 +24,27 @@ export function eraseIfUnused(folder: Folder, first: Instruction): void {
   }
 }
 
+/** From each write of `$m0` that changes nothing to the earlier one that it repeats. */
+export function* repeatedM0Writes(folder: Folder): Steps<Map<Instruction, Instruction>> {
+  const repeats = new Map<Instruction, Instruction>();
+  const writers = folder.copy.fn.families.filter(({ members }) => writesM0(members[0]));
+  let work = 0;
+  for (const block of new Set(writers.flatMap(({ members }) => members.map((member) => member.block)))) {
+    const tracker = new M0Tracker(folder);
+    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
+      const repeated = tracker.next(instruction);
+      if (repeated !== undefined) repeats.set(instruction, repeated);
+      if (++work % SLICE === 0) yield;
+    }
+  }
+  return repeats;
+}
+
+function writesM0({ operands }: Instruction): boolean {
+  const result = operands[0];
+  return result?.kind === 'register' && result.physicalRegister?.name === 'm0';
+}
+
 /** Follows `$m0` down one block. */
 export class M0Tracker {
   private lastWrite: Instruction | undefined;
@@ -32,8 +54,7 @@ export class M0Tracker {
   /** Takes the block's instructions in order. Gives the earlier write that this one only repeats. */
   next(instruction: Instruction): Instruction | undefined {
     const { target } = this.folder;
-    const [result] = instruction.operands;
-    const value = result?.kind === 'register' && result.physicalRegister?.name === 'm0' && movedValue(instruction);
+    const value = writesM0(instruction) && movedValue(instruction);
     if (!value) {
       if (this.lastWrite && findWrite(instruction, specialRegister(target, 'm0'), target)) this.lastWrite = undefined;
       return undefined;

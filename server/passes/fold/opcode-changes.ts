@@ -26,6 +26,10 @@ const WITH_LITERAL: Readonly<Record<string, { readonly index: number; readonly o
   S_SETREG_B32_mode: { index: 0, opcode: 'S_SETREG_IMM32_B32_mode' },
 };
 
+export function accumulates({ canonical }: Opcode): boolean {
+  return THREE_ADDRESS.has(canonical);
+}
+
 export function threeAddressOpcode({ target, subtarget }: Folder, opcode: Opcode): Opcode | undefined {
   const name = THREE_ADDRESS.get(opcode.canonical);
   const found = name === undefined ? undefined : target.canonicalOpcode(name);

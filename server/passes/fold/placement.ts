@@ -1,11 +1,14 @@
 // Finds a place for a value in its user: where it is, under another opcode, or with the sources swapped.
 import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
+import type { Opcode } from '../../target/model';
+import { perOpcode } from '../../target/per-opcode';
 import { commuteSources, findCommuteBlocker } from '../common/commute';
 import { findOperandBlocker, type LegalityBlocker, type LegalityReason } from '../common/legality';
 import { hasCarryOut } from './carry';
+import { isEvaluated } from './constants';
 import type { Folder } from './folder';
-import { foldIntoScalarOpcode, threeAddressOpcode, toThreeAddress } from './opcode-changes';
+import { accumulates, foldIntoScalarOpcode, threeAddressOpcode, toThreeAddress } from './opcode-changes';
 import { blocker, illegal, type Blocker } from './outcome';
 import { selectsHalves } from './packed';
 import type { FoldQueue } from './queue';
@@ -17,6 +20,15 @@ const ANY_SLOT_REASONS: ReadonlySet<LegalityReason> = new Set([
   'second-literal',
   'constant-bus',
 ]);
+
+/** Whether a quick fix can make no use of a literal in any source of the opcode. */
+export function refusesLiterals({ subtarget }: Folder, opcode: Opcode): boolean {
+  return isPlainVop3(opcode) && !subtarget.has('vop3-literal');
+}
+
+const isPlainVop3 = perOpcode(
+  (opcode) => opcode.is.VOP3 && !opcode.is.packed && !accumulates(opcode) && !hasCarryOut({ opcode }) && !isEvaluated(opcode),
+);
 
 export function place(folder: Folder, queue: FoldQueue, site: Site, value: Operand): Blocker | undefined {
   const { copy, subtarget } = folder;

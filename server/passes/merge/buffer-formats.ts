@@ -42,15 +42,23 @@ const ROWS: readonly Row[] = [
 const COMPONENT_COUNTS = [1, 2, 3, 4];
 const NUMERIC_TYPE_SHIFT = 4;
 
+const formatsByGeneration = new Map<number, ReadonlyMap<number | undefined, BufferFormat>>();
+
 export function decodeFormat(value: number, generation: number): BufferFormat | undefined {
+  const formats = formatsByGeneration.get(generation) ?? allFormats(generation);
+  formatsByGeneration.set(generation, formats);
+  return formats.get(value);
+}
+
+function allFormats(generation: number): Map<number | undefined, BufferFormat> {
+  const formats = new Map<number | undefined, BufferFormat>();
   for (const row of ROWS) {
     for (const numericType of row.numericTypes) {
-      if (COMPONENT_COUNTS.some((count) => encode(row, numericType, count, generation) === value)) {
-        return { componentBytes: row.componentBytes, numericType };
-      }
+      const format = { componentBytes: row.componentBytes, numericType };
+      for (const count of COMPONENT_COUNTS) formats.set(encode(row, numericType, count, generation), format);
     }
   }
-  return undefined;
+  return formats;
 }
 
 export function encodeFormat(format: BufferFormat, components: number, generation: number): number | undefined {

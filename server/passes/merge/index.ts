@@ -1,12 +1,14 @@
 import { baseOperands } from '../../analysis/memory/location';
+import type { Block, MachineFunction } from '../../ir/function';
 import { finish, SLICE } from '../../ir/steps';
 import type { Attempt, Opportunity, Pass } from '../pass';
+import { shapeOf } from './families';
 import { findPassBlocker } from './features';
 import { toNearMiss } from './messages';
 import { findBlocker, findNeighbours } from './near-misses';
 import { findOffers, toOpportunity } from './opportunities';
 import { Planner } from './plan';
-import { foresee, keepBasesAlive, planPromotions, promote } from './promotion';
+import { foresee, keepBasesAlive, NOTHING_PROMOTED, planPromotions, promote } from './promotion';
 import { Rewriter } from './rewrite';
 import { barrierCause, sectionStart } from './sections';
 import { splitAddress } from './split-address';
@@ -33,8 +35,9 @@ export const loadStoreOptimizer: Pass = {
     const opportunities: Opportunity[] = [];
     if (findPassBlocker(fn) !== undefined) return opportunities;
     const planner = new Planner(fn, 'separate');
-    for (const block of fn.blocks) {
-      const promoted = yield* foresee(yield* planPromotions(block, subtarget));
+    const mayPromote = fn.hasOpcode(({ is }) => is.FLAT);
+    for (const block of blocksWithSeveralAccesses(fn)) {
+      const promoted = mayPromote ? yield* foresee(yield* planPromotions(block, subtarget)) : NOTHING_PROMOTED;
       for (const offer of yield* findOffers(planner, block.first, 'block', promoted)) {
         if (opportunities.push(toOpportunity(offer)) % SLICE === 0) yield;
       }
@@ -56,3 +59,11 @@ export const loadStoreOptimizer: Pass = {
     return attempts;
   },
 };
+
+function blocksWithSeveralAccesses({ blocks, families }: MachineFunction): Block[] {
+  const counts = new Uint32Array(blocks.length);
+  for (const { template, members } of families) {
+    if (shapeOf(template.opcode) !== undefined) members.forEach(({ block }) => (counts[block.index] as number)++);
+  }
+  return blocks.filter(({ index }) => (counts[index] as number) > 1);
+}

@@ -2,7 +2,7 @@
 import type { Access, AliasAnalysis } from '../../analysis/memory/alias';
 import { ST64_STRIDE } from '../../analysis/memory/opcodes';
 import type { Instruction } from '../../ir/instruction';
-import { sharesRegister, type RegisterOperand } from '../../ir/operands';
+import { sharesRegister, type Operand, type RegisterOperand } from '../../ir/operands';
 import { indexAt } from '../../syntax/span';
 import { AccessIndex } from './access-index';
 import type { Blocker } from './blockers';
@@ -16,7 +16,7 @@ export class Motion {
   private stores: AccessIndex | undefined;
   private loadsAndStores: AccessIndex | undefined;
   /** What committed merges have put at each position; `null` where an access has moved away. */
-  private readonly merged = new Map<number, Access | null>();
+  private merged: Map<number, Access | null> | undefined;
 
   constructor(
     private readonly instructions: readonly Instruction[],
@@ -34,7 +34,7 @@ export class Motion {
   commit(result: Candidate, earlier: Candidate, later: Candidate): void {
     const mover = earlier.shape.store ? earlier : later;
     const access = this.accessOf(result);
-    this.merged.set(result.position, access).set(mover.position, null);
+    (this.merged ??= new Map()).set(result.position, access).set(mover.position, null);
     this.loadsAndStores?.replace(access, result.position);
     if (access.stores) this.stores?.replace(access, result.position);
     // The COPYs and the REG_SEQUENCE of an earlier merge stay where they are.
@@ -61,7 +61,9 @@ export class Motion {
     const { writes, reads } = this.indexed();
     const find = (mentions: Mentions, { register }: RegisterOperand): RegisterOperand | undefined =>
       mentions.between(register, earlier.position, later.position);
-    for (const operand of this.movingOperands(earlier.shape.store ? earlier : later)) {
+    const mover = earlier.shape.store ? earlier : later;
+    for (const operand of mover.members[0].operands) {
+      if (operand.kind !== 'register' || !this.goesAlong(operand, mover)) continue;
       const culprit = operand.isDef ? (find(writes, operand) ?? find(reads, operand)) : find(writes, operand);
       if (culprit !== undefined) return { reason: 'register-dependence', culprit };
     }
@@ -70,29 +72,27 @@ export class Motion {
 
   /** The later load must not depend on the earlier one, nor overtake the COPYs that an earlier merge left behind it. */
   private findOwnDependence(earlier: Candidate, later: Candidate): Blocker | undefined {
-    for (const operand of this.movingOperands(later)) {
-      if (operand.isDef && earlier.merge === undefined) continue;
-      for (const member of earlier.members) {
-        const culprit = dataOperand(earlier, member);
-        if (sharesRegister(culprit.register, operand.register)) return { reason: 'register-dependence', culprit };
-      }
+    const { operands } = later.members[0];
+    const { members } = earlier;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index] as Operand;
+      if (operand.kind !== 'register' || (operand.isDef && earlier.merge === undefined)) continue;
+      const member = members.find((each) => sharesRegister(dataOperand(earlier, each).register, operand.register));
+      if (member !== undefined && this.goesAlong(operand, later))
+        return { reason: 'register-dependence', culprit: dataOperand(earlier, member) };
     }
     return undefined;
   }
 
-  /** The registers that go along with an access. Merged data and a promoted address are new, and nothing in between has them. */
-  private movingOperands(mover: Candidate): RegisterOperand[] {
-    const instruction = mover.members[0];
-    const data = mover.merge && dataOperand(mover);
-    const address = this.promoted.has(instruction) ? instruction.operand('vaddr') : undefined;
-    return instruction.operands.filter(
-      (operand): operand is RegisterOperand =>
-        operand.kind === 'register' && operand !== data && operand !== address && (operand.isDef || operand.reads),
-    );
+  /** Whether a register moves with its access. Merged data and a promoted address are new, and nothing in between has them. */
+  private goesAlong(operand: RegisterOperand, mover: Candidate): boolean {
+    const { parent } = operand;
+    if (mover.merge !== undefined && operand === dataOperand(mover)) return false;
+    return !(this.promoted.has(parent) && operand === parent.operand('vaddr')) && (operand.isDef || operand.reads);
   }
 
   private accessAt(position: number): Access | null {
-    const merged = this.merged.get(position);
+    const merged = this.merged?.get(position);
     return merged === undefined ? this.originalAt(position) : merged;
   }
 

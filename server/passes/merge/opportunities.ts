@@ -37,7 +37,8 @@ export function* findOffers(
 }
 
 export function toOpportunity({ result, promotion }: Offer): Opportunity {
-  const [first, ...others] = result.members.toSorted((a, b) => a.offset - b.offset) as [Instruction, ...Instruction[]];
+  const others = result.members.toSorted((a, b) => a.offset - b.offset);
+  const first = others.shift() as Instruction;
   const noun = result.shape.store ? 'store' : 'load';
   const accesses = `${result.members.length} ${noun}s`;
   const condition = promotion === undefined ? '' : ', once their constants are offsets from one address';

@@ -38,10 +38,28 @@ const SCALED_OFFSET = 2048;
 const IMAGE_MODIFIERS = ['dim', 'unorm', 'da', 'r128', 'a16', 'd16'];
 
 export function pair(earlier: Candidate, later: Candidate, fn: MachineFunction): Candidate | Blocker {
-  const ascending = earlier.offset <= later.offset;
-  const [lower, higher] = ascending ? [earlier, later] : [later, earlier];
-  const both = { earlier, later, lower, higher, width: earlier.width + later.width };
+  const both = pairOf(earlier, later);
   return earlier.shape.kind === 'ds' ? pairDs(both, fn) : pairContiguous(both, fn);
+}
+
+/** What `pair` gives for two twins of the instructions that `model` merges; nothing for any others. */
+export function pairLike(model: Candidate, earlier: Candidate, later: Candidate): Candidate | undefined {
+  const merge = model.merge as Merge;
+  if (!areTwins(merge.earlier, earlier) || !areTwins(merge.later, later)) return undefined;
+  const both = pairOf(earlier, later);
+  const { data, ds, format } = merge;
+  return merged(both, model.opcode, model.memory, { earlier, later, lower: both.lower, data, ds, format });
+}
+
+function areTwins(a: Candidate, b: Candidate): boolean {
+  const { pattern } = a.members[0];
+  const areSingle = a.merge === undefined && b.merge === undefined;
+  return areSingle && pattern !== undefined && pattern === b.members[0].pattern && a.offset === b.offset;
+}
+
+function pairOf(earlier: Candidate, later: Candidate): Pair {
+  const lower = earlier.offset <= later.offset ? earlier : later;
+  return { earlier, later, lower, higher: lower === earlier ? later : earlier, width: earlier.width + later.width };
 }
 
 /** The class that a DS write's data register must have for a write2; nothing if it cannot be made a VGPR. */
@@ -224,7 +242,7 @@ function merged(both: Pair, opcode: Opcode, memory: readonly MemoryOperand[], me
   return {
     shape,
     opcode,
-    members: [...earlier.members, ...later.members],
+    members: earlier.members.concat(later.members) as [Instruction, ...Instruction[]],
     position: (shape.store ? later : earlier).position,
     offset: shape.kind === 'image' ? lower.offset | higher.offset : lower.offset,
     width,

@@ -8,7 +8,7 @@ import { SLICE, type Steps } from '../../ir/steps';
 import { MemoryFlag } from '../../syntax/body/nodes';
 import type { Subtarget } from '../../target/model';
 import type { BarrierCause } from './blockers';
-import { createCandidate, findExclusion, type Candidate } from './candidate';
+import { createCandidate, findExclusion, placed, type Candidate } from './candidate';
 import { shapeOf, type Shape } from './families';
 import type { Promoted } from './promotion';
 
@@ -44,34 +44,51 @@ export function sectionStart(instruction: Instruction): Instruction {
   return first;
 }
 
+/** What an instruction is to its section: its end, a bystander, or a candidate that has yet to be given its place. */
+type Role = 'barrier' | 'bystander' | Candidate;
+
+/** By the id of an instruction that has no twin. Twins have one role as long as the function is unchanged. */
+export type Roles = (Role | undefined)[];
+
 /** Reads from `first` up to the next barrier. */
-export function* readSection(first: Instruction, subtarget: Subtarget, promoted: Promoted): Steps<Section> {
+export function* readSection(first: Instruction, subtarget: Subtarget, promoted: Promoted, roles?: Roles): Steps<Section> {
   const instructions: Instruction[] = [];
-  let groups: Map<string, Candidate[]> | undefined;
+  const candidates: Candidate[] = [];
   let instruction: Instruction | undefined = first;
   for (; instruction !== undefined; instruction = instruction.next) {
     if (instruction.bundle !== undefined) continue;
-    if (barrierCause(instruction) !== undefined) break;
+    const role: Role =
+      roles === undefined
+        ? roleOf(instruction, subtarget)
+        : (roles[(instruction.twin ?? instruction).id] ??= roleOf(instruction, subtarget));
+    if (role === 'barrier') break;
     const position = instructions.push(instruction) - 1;
     if (position % SLICE === SLICE - 1) yield;
-    const shape = instruction.isBundleHeader ? undefined : shapeOf(instruction.opcode);
-    if (shape === undefined || findExclusion(instruction, shape, subtarget) !== undefined) continue;
-    const moved = promoted.get(instruction);
-    const key = moved === undefined ? groupKey(instruction, shape) : moved.base;
-    const written = createCandidate(instruction, shape, position, subtarget);
-    const candidate = moved === undefined ? written : { ...written, offset: moved.offset >>> 0 };
-    const group = (groups ??= new Map<string, Candidate[]>()).get(key);
-    if (group === undefined) groups.set(key, [candidate]);
-    else group.push(candidate);
+    if (role !== 'bystander') candidates.push(placed(role, instruction, position, promoted.get(instruction)?.offset));
   }
-  const shared = groups === undefined ? [] : [...groups.values()].filter((group) => group.length > 1);
-  return { instructions, groups: shared, next: instruction?.next };
+  return { instructions, groups: grouped(candidates, promoted), next: instruction?.next };
+}
+
+function roleOf(instruction: Instruction, subtarget: Subtarget): Role {
+  if (barrierCause(instruction) !== undefined) return 'barrier';
+  const shape = shapeOf(instruction.opcode);
+  if (shape === undefined || instruction.isBundleHeader) return 'bystander';
+  return findExclusion(instruction, shape, subtarget) ? 'bystander' : createCandidate(instruction, shape, subtarget);
+}
+
+function grouped(candidates: readonly Candidate[], promoted: Promoted): Candidate[][] {
+  if (candidates.length < 2) return [];
+  const groups = new Map<string, Candidate[]>();
+  candidates.forEach((candidate) => {
+    const instruction = candidate.members[0];
+    const key = promoted.get(instruction)?.base ?? groupKey(instruction, candidate.shape);
+    if (groups.get(key)?.push(candidate) === undefined) groups.set(key, [candidate]);
+  });
+  return [...groups.values()].filter((group) => group.length > 1);
 }
 
 function groupKey({ operands }: Instruction, { family, address }: Shape): string {
-  let key = family;
-  for (const index of address) key += ` ${operandName(operands[index] as Operand)}`;
-  return key;
+  return address.reduce((key, index) => `${key} ${operandName(operands[index] as Operand)}`, family);
 }
 
 function isCall({ opcode }: Instruction): boolean {

@@ -2,8 +2,10 @@
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { MachineFunction } from '../../ir/function';
 import { Instruction } from '../../ir/instruction';
+import type { RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
+import type { VirtualRegister } from '../../ir/virtual-register';
 import type { Span } from '../../syntax/span';
 import { isOptnone, type Attempt, type NearMiss, type Opportunity, type Pass } from '../pass';
 import {
@@ -15,7 +17,8 @@ import {
   swapOpcodeName,
   type Exchange,
 } from './exchange';
-import { encodedBytes } from './facts';
+import { encodedBytes, isAllocated } from './facts';
+import { shrinkScalarMove, shrinkVectorMove } from './literal-move';
 import { blocked, type Blocker } from './outcome';
 import { explainShrink, explainSwap, type ShrinkReason } from './reasons';
 import { stepFor, type Step } from './steps';
@@ -54,30 +57,44 @@ function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
   const found: Opportunity[] = [];
   if (isOptnone(fn)) return found;
   const results = new Map<Instruction, Saving | Blocker<ShrinkReason> | typeof NOTHING>();
-  for (const instruction of fn.instructions) {
-    if (instruction.id % SLICE === SLICE - 1) yield;
-    const { opcode } = instruction;
-    const exchange = isSwappableMove(opcode) ? findSwap(fn, instruction) : undefined;
-    if (exchange !== undefined) found.push(swapOpportunity(exchange));
-    const step = stepFor(opcode);
-    if (step === undefined || instruction.isBundled || instruction.isBroken) continue;
-    if (step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode))) continue;
-    const model = standsAlone(instruction) ? (instruction.twin ?? instruction) : undefined;
-    const result = (model && results.get(model)) ?? tryStep(copy, instruction, step) ?? NOTHING;
-    if (model !== undefined) results.set(model, result);
-    if (result.kind === 'saving') found.push(shrinkOpportunity(instruction, step, result));
+  let work = 0;
+  for (const { template, members } of fn.families) {
+    const mayExchange = isSwappableMove(template.opcode);
+    const step = hopefulStep(fn, members[0]);
+    if (++work % SLICE === 0) yield;
+    if (!mayExchange && step === undefined) continue;
+    for (let index = 0; index < members.length; index++) {
+      if (++work % SLICE === 0) yield;
+      const instruction = members[index] as Instruction;
+      const exchange = mayExchange ? findSwap(fn, instruction) : undefined;
+      if (exchange !== undefined) found.push(swapOpportunity(exchange));
+      if (step === undefined || instruction.isBundled || instruction.isBroken) continue;
+      const model = standsAlone(instruction) ? (instruction.twin ?? instruction) : undefined;
+      const known = model && results.get(model);
+      const result = known ?? tryStep(copy, instruction, step) ?? NOTHING;
+      if (model !== undefined && known === undefined) results.set(model, result);
+      if (result.kind === 'saving') found.push(shrinkOpportunity(instruction, step, result));
+    }
   }
   return found;
 }
 
+/** The instruction's step, unless that is sure to be blocked for all its family. */
+function hopefulStep(fn: MachineFunction, instruction: Instruction): Step | undefined {
+  const { opcode } = instruction;
+  const step = stepFor(opcode);
+  if (step === shrinkVectorMove) return isAllocated(fn) ? step : undefined;
+  if (step === shrinkScalarMove) return instruction.register(0)?.register.virtual === true ? undefined : step;
+  return step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode)) ? undefined : step;
+}
+
 /** Whether a step looks at nothing but the instruction, so that its twins fare the same. */
-function standsAlone({ operands }: Instruction): boolean {
-  for (const operand of operands) {
-    if (operand.kind !== 'register' || !operand.register.virtual) continue;
-    const { uses, defs } = operand.register;
-    if (operand.isDef ? uses.count === 0 : defs.first?.parent.opcode.is.moveImmediate === true) return false;
-  }
-  return true;
+function standsAlone({ operands, family }: Instruction): boolean {
+  return family.template.virtualIndices.every((index) => {
+    const { register, isDef } = operands[index] as RegisterOperand;
+    const { uses, defs } = register as VirtualRegister;
+    return isDef ? uses.count > 0 : defs.first?.parent.opcode.is.moveImmediate !== true;
+  });
 }
 
 function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {

@@ -5,6 +5,7 @@ import { lineEnd, lineStart, nextLineStart } from '../text';
 import type { YamlEntry, YamlMapping, YamlNode } from '../tree';
 import { valueAt } from '../yaml';
 import { readBlockScalar } from './block-scalar';
+import { readPrintedEntry } from './printed-yaml';
 import { parseYaml } from './yaml-value';
 
 interface Header {
@@ -17,7 +18,6 @@ const KEY = /([ \t]*)(['"]?)([A-Za-z_][\w-]*)\2[ \t]*:(?:[ \t]+|(?=[\r\n])|$)/y;
 const FLOW_LINE = /(?:[^\r\n#'"[{]|'[^'\r\n]*')*?(?:[\]},][ \t]*(?:[\r\n]|$)|[\r\n]\s*[\]}])/y;
 const PROPERTIES = /(?:[&!]\S*\s+){0,2}/y;
 const SPACE = /[ \t\r\n]*/y;
-const ONE_WORD = /^[\w$.][\w$.-]*(?=\s*$)/;
 
 export function startsKey(text: string, offset: number): boolean {
   KEY.lastIndex = offset;
@@ -101,11 +101,10 @@ function continuesFlow(text: string, line: number): boolean {
 }
 
 function parseValue(text: string, entry: Span, valueStart: number, problems: SyntaxProblem[]): YamlNode {
-  // A lone word needs no decoding, and a file can have ten thousand names.
-  const word = ONE_WORD.exec(text.slice(valueStart, entry.end))?.[0];
-  if (word !== undefined)
-    return { kind: 'scalar', start: valueStart, end: valueStart + word.length, text: word, style: 'plain' };
-  const parsed = parseYaml(text.slice(entry.start, entry.end), entry.start, problems);
+  const source = text.slice(entry.start, entry.end);
+  const printed = readPrintedEntry(source, entry.start);
+  if (printed !== undefined) return printed.value;
+  const parsed = parseYaml(source, entry.start, problems);
   const [first, stray] = parsed.kind === 'mapping' ? parsed.entries : [];
   if (stray !== undefined)
     problems.push({ start: stray.key.start, end: stray.key.end, message: 'a function has no such key' });

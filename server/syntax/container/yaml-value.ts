@@ -1,5 +1,6 @@
 // Reads YAML values with the `yaml` library, into nodes that keep their places.
-import { isAlias, isMap, isScalar, isSeq, parseDocument, type ParsedNode } from 'yaml';
+import type * as Yaml from 'yaml';
+import type { ParsedNode } from 'yaml';
 import type { SyntaxProblem } from '../body/nodes';
 import { detached, lineEnd } from '../text';
 import type { YamlEntry, YamlNode, YamlScalar } from '../tree';
@@ -26,7 +27,7 @@ const TOO_DEEP: Parsed = {
   error: { at: 0, message: `this value nests deeper than the limit of ${MAX_YAML_DEPTH}` },
 };
 
-// Every function of a file repeats much the same `frameInfo`, and an edit leaves most keys as they were.
+// Functions repeat each other's values, and an edit leaves most keys as they were.
 const cache = new Map<string, Parsed>();
 let cachedCharacters = 0;
 
@@ -40,6 +41,11 @@ export function parseYaml(source: string, offset: number, problems: SyntaxProble
   const { root, error } = cache.get(source) ?? parseAndCache(detached(source));
   if (error === undefined) return convert(root, offset, offset, problems);
   return unreadable(error.at, error.message);
+}
+
+function library(): typeof Yaml {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most runs never need it.
+  return require('yaml') as typeof Yaml;
 }
 
 function parseAndCache(source: string): Parsed {
@@ -67,7 +73,7 @@ function parse(source: string): Parsed {
       return depth > 0 && (token === '\n' || token.startsWith('#')) ? ' '.repeat(token.length) : token;
     });
   if (deepest > MAX_YAML_DEPTH) return TOO_DEEP;
-  const { contents, errors } = parseDocument(regular, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  const { contents, errors } = library().parseDocument(regular, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
   // Nesting by indent or dashes shows only now. The library gives up on it without throwing.
   if (nestsDeeper(contents, MAX_YAML_DEPTH)) return TOO_DEEP;
   const error = errors.find(({ message }) => !TOLERATED.test(message));
@@ -76,6 +82,7 @@ function parse(source: string): Parsed {
 }
 
 function nestsDeeper(node: ParsedNode | null, limit: number): boolean {
+  const { isMap, isSeq } = library();
   if (limit < 0) return true;
   if (isSeq(node)) return node.items.some((item) => nestsDeeper(item, limit - 1));
   return (
@@ -85,6 +92,7 @@ function nestsDeeper(node: ParsedNode | null, limit: number): boolean {
 
 function convert(node: ParsedNode | null, offset: number, emptyAt: number, problems: SyntaxProblem[]): YamlNode {
   if (node === null) return { kind: 'scalar', start: emptyAt, end: emptyAt, text: '', style: 'plain' };
+  const { isAlias, isMap, isScalar, isSeq } = library();
   const start = offset + node.range[0];
   const end = offset + node.range[1];
   if (isScalar(node))

@@ -71,7 +71,7 @@ class TableClass implements RegisterClass {
   }
 
   contains(register: PhysicalRegister): boolean {
-    return register.known && this.containsId(registerId(register));
+    return register.known && this.flags()[registerId(register)] === 1;
   }
 
   hasSubclass(other: RegisterClass): boolean {
@@ -111,14 +111,11 @@ class TableClass implements RegisterClass {
 
   private hasEveryPartIn(index: number, partClass: TableClass): boolean {
     if (this.#table.partsOf(this.id).get(index)?.subclassDistance !== 0) return false;
-    return fromRuns(this.row.members).every((member) => {
-      const distance = this.#table.registers.partsOf(member).get(index);
-      return distance !== undefined && partClass.containsId(member + distance);
-    });
+    return this.#table.registers.allPartsIn(this.row.members, index, partClass.flags());
   }
 
-  private containsId(id: number): boolean {
-    return (this.memberFlags ??= flagsFromRuns(this.row.members, this.#table.registers.names.count))[id] === 1;
+  private flags(): Uint8Array {
+    return (this.memberFlags ??= flagsFromRuns(this.row.members, this.#table.registers.names.count));
   }
 
   private hasSubclassId(id: number): boolean {

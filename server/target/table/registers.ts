@@ -3,6 +3,7 @@ import { ClassTable } from './classes';
 import { item, partitionPoint, type Container, type Lines } from './container';
 import type { PartsRow, RegisterRow } from './format';
 import { NameCache } from './name-cache';
+import { fromRuns, type Runs } from './runs';
 import { indexId, SubRegIndexTable } from './sub-reg-indices';
 
 export class RegisterTable {
@@ -12,6 +13,7 @@ export class RegisterTable {
   readonly byName = new NameCache((name) => this.find(name));
   /** From a sub-register index to the distance of that part. */
   readonly partsOf: (id: number) => ReadonlyMap<number, number>;
+  private readonly partsRows: Uint16Array;
   private readonly idsByName: Uint16Array;
   private readonly rowOf: (id: number) => RegisterRow;
   private readonly unitStepsOf: (id: number) => readonly number[];
@@ -24,6 +26,7 @@ export class RegisterTable {
     this.idsByName = container.numbers('registersByName');
     this.rowOf = container.column('registers', (row: RegisterRow) => row);
     this.partsOf = container.column('registerParts', decodeParts);
+    this.partsRows = container.numbers('registerParts.positions');
     this.unitStepsOf = container.column('registerUnits', (row: number[]) => row);
     this.firstUnits = container.numbers('registerFirstUnits');
     this.hardwareIndices = container.numbers('registerHardwareIndices');
@@ -39,6 +42,18 @@ export class RegisterTable {
     register = new TableRegister(this, id, this.rowOf(id), units, item(this.hardwareIndices, id));
     this.made.set(id, register);
     return register;
+  }
+
+  /** Whether each of `members` has the part `index`, and `flags` marks that part. */
+  allPartsIn(members: Runs, index: number, flags: Uint8Array): boolean {
+    const { partsRows } = this;
+    let row = -1;
+    let distance = NaN;
+    // A class has up to thousands of members, but neighbours have their parts at the same distances.
+    return fromRuns(members).every((id) => {
+      if (partsRows[id] !== row) [row, distance] = [item(partsRows, id), this.partsOf(id).get(index) ?? NaN];
+      return flags[id + distance] === 1;
+    });
   }
 
   private find(name: string): TableRegister | undefined {

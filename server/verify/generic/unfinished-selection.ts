@@ -22,7 +22,7 @@ export const unfinishedSelection: Rule = {
     const { fn } = context;
     const selected = fn.property('selected') === true;
     if (!selected && fn.property('regBankSelected') !== true) return;
-    const generic = selected ? fn.instructions.find(({ opcode }) => isGeneric(opcode)) : undefined;
+    const generic = selected ? fn.select(isGeneric)[0] : undefined;
     if (generic !== undefined) {
       return report(context, 'selected', generic.opcodeSpan, `${generic.opcode.name} is a generic opcode`);
     }

@@ -48,7 +48,7 @@ function findNonSsa(fn: MachineFunction): Related | undefined {
 }
 
 function findOpcode(fn: MachineFunction, names: readonly string[]): Related | undefined {
-  const found = fn.instructions.find(({ opcode }) => names.includes(opcode.name));
+  const [found] = fn.select(({ name }) => names.includes(name));
   return found && { ...found.opcodeSpan, message: `the function has a \`${found.opcode.name}\`` };
 }
 

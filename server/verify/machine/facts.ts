@@ -3,6 +3,7 @@ import { hasSoundEdges, reversePostorder } from '../../analysis/control-flow';
 import { isSsa, mayHavePhis } from '../../analysis/properties';
 import { ReservedRegisters } from '../../analysis/reserved-registers';
 import type { Instruction } from '../../ir/instruction';
+import type { VirtualRegister } from '../../ir/virtual-register';
 import { memoize } from '../../syntax/memoize';
 import type { Subtarget } from '../../target/model';
 import type { RuleContext } from '../rule';
@@ -17,6 +18,17 @@ export const inSsaForm = oncePerRun(({ fn }) => isSsa(fn));
 export const hasPhis = oncePerRun(({ fn }) => mayHavePhis(fn));
 export const edgesAreSound = oncePerRun(({ fn }) => hasSoundEdges(fn));
 export const reachableBlocks = oncePerRun(({ fn }) => new Set(reversePostorder(fn)));
+
+const registersByClass = oncePerRun(({ fn }) => {
+  const groups = new Map<string | undefined, [VirtualRegister, ...VirtualRegister[]]>();
+  fn.registers.forEach((register) => groups.get(register.className)?.push(register) ?? groups.set(register.className, [register]));
+  return [...groups.values()];
+});
+
+/** `test` may look only at a register's class or bank, as it is asked once for each. */
+export function registersWhere(context: RuleContext, test: (register: VirtualRegister) => boolean): VirtualRegister[] {
+  return registersByClass(context).flatMap((group) => (test(group[0]) ? group : []));
+}
 
 const reservations = oncePerRun(() => new Map<Subtarget, ReservedRegisters>());
 

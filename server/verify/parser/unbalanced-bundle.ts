@@ -1,4 +1,3 @@
-import { forEachStatement } from '../../ir/statements';
 import { shifted, type Span } from '../../syntax/span';
 import type { Rule } from '../rule';
 
@@ -13,8 +12,14 @@ export const unbalancedBundle: Rule = {
     good: 'BUNDLE {\n  S_NOP 0\n}',
   },
   checkFunction(context) {
+    const { families, otherStatements, document } = context.fn;
+    const hasBraces =
+      families.some(({ members }) => members[0].syntax?.brace !== undefined) ||
+      otherStatements.some(({ statement }) => statement.kind === 'bundleEnd');
+    if (!hasBraces) return;
     let open: Span[] = [];
-    forEachStatement(context.fn, (statement, offset) => {
+    document.body.statements.forEach((statement, index) => {
+      const offset = document.body.starts[index] as number;
       const outer = open[0];
       if (statement.kind === 'label' && outer !== undefined) {
         context.report(shifted(statement, offset), 'the bundle before this label is not closed with `}`', {
@@ -32,7 +37,6 @@ export const unbalancedBundle: Rule = {
         }
         open.push(brace);
       }
-      return open.length > 0;
     });
     if (open[0] !== undefined) context.report(open[0], 'this bundle is never closed with `}`');
   },

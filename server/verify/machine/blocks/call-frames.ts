@@ -6,7 +6,7 @@ import { oncePerRun } from '../facts';
 const MARKER = /^ADJCALLSTACK(?:UP|DOWN)(?:32|64)?$/;
 
 export const frameMarkers = oncePerRun(({ fn }) =>
-  fn.instructions.filter(({ opcode, bundle }) => opcode.is.pseudo && bundle === undefined && MARKER.test(opcode.name)),
+  fn.select(({ is, name }) => is.pseudo && MARKER.test(name)).filter(({ bundle }) => bundle === undefined),
 );
 
 /** The stack grows upward on AMDGPU, and downward on the others. */

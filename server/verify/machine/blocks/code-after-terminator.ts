@@ -16,7 +16,8 @@ export const codeAfterTerminator: Rule = {
   },
   checkBlock(context, block) {
     let terminator: Instruction | undefined;
-    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
+    const start = block.firstEnding?.bundle ?? block.firstEnding;
+    for (let instruction = start; instruction !== undefined; instruction = instruction.next) {
       if (instruction.bundle !== undefined) continue;
       if (anyInBundle(instruction, isTerminator)) terminator ??= instruction;
       else if (terminator !== undefined) return report(context, terminator, instruction);

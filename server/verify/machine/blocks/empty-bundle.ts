@@ -11,7 +11,8 @@ export const emptyBundle: Rule = {
     good: 'BUNDLE {\n  S_NOP 0\n}',
   },
   checkFunction(context) {
-    for (const instruction of context.fn.instructions) {
+    const openers = context.fn.families.filter(({ members }) => members[0].syntax?.brace !== undefined);
+    for (const instruction of openers.flatMap(({ members }) => members)) {
       const brace = instruction.syntax?.brace;
       if (brace === undefined || instruction.isBundleHeader || context.isFaulty(instruction)) continue;
       context.report(instruction.spanOf(brace), 'this bundle is empty; remove its braces, or put an instruction in it');

@@ -29,7 +29,7 @@ export const unbalancedCallFrame: Rule = {
     const markers = frameMarkers(context);
     if (markers.length === 0 || !edgesAreSound(context)) return;
     // A line that cannot be read may be the missing half of a pair.
-    if (context.fn.instructions.some(({ opcode }) => !opcode.known)) return;
+    if (context.fn.hasOpcode(({ known }) => !known)) return;
     if (markers.some((marker) => context.isFaulty(marker) || marker.immediate(0) === undefined)) return;
     const fault = findFault(context, new Set(markers));
     if (fault === undefined) return;

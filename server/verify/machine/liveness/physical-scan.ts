@@ -43,6 +43,8 @@ class Scan implements PhysicalLiveness {
   private readonly states = new Map<PhysicalRegister, true | Operand>();
   /** Set once a line may have defined a register that could not be read. */
   private blind = false;
+  /** Goes up with each change of `states`. */
+  private version = 0;
 
   constructor(
     private readonly context: RuleContext,
@@ -50,23 +52,37 @@ class Scan implements PhysicalLiveness {
   ) {}
 
   *run(): Steps<PhysicalLiveness> {
+    const { blocks, families } = this.context.fn;
+    const quietAt = new Uint32Array(families.length);
     let work = 0;
-    for (const block of this.context.fn.blocks) {
+    for (const block of blocks) {
       this.enter(block);
-      for (let first = block.first; first !== undefined && !this.blind;) {
+      for (let first = this.nextStep(block.first, quietAt); first !== undefined && !this.blind;) {
         let end = first.next;
         while (end?.bundle === first) end = end.next;
-        if (end !== first.next || !this.changesNothing(first)) this.step(first, end);
-        first = end;
+        const { version } = this;
+        this.step(first, end);
+        if (first.syntax?.brace === undefined && !isSuspect(this.context, first)) quietAt[first.family.index] = version;
+        first = this.nextStep(end, quietAt);
         if (++work % SLICE === 0) yield;
       }
       if (!this.blind) this.leave(block);
+      if (++work % SLICE === 0) yield;
     }
     return this;
   }
 
+  /** A family names the same physical registers throughout. If one member changed nothing, nor will the next. */
+  private nextStep(from: Instruction | undefined, quietAt: Uint32Array): Instruction | undefined {
+    const { version } = this;
+    let next = from;
+    while (next !== undefined && quietAt[next.family.index] === version) next = next.next;
+    return next;
+  }
+
   private enter({ liveIns, liveInLists, label }: Block): void {
     this.states.clear();
+    this.version++;
     this.blind =
       label?.problem !== undefined ||
       liveInLists.some(({ statement }) => statement.problem !== undefined) ||
@@ -82,20 +98,6 @@ class Scan implements PhysicalLiveness {
         this.unprovided.set(block, (this.unprovided.get(block) ?? new Map()).set(register, state));
       }
     }
-  }
-
-  /** Most instructions before allocation only read a register that is live, such as `$exec`. */
-  private changesNothing(instruction: Instruction): boolean {
-    const { operands } = instruction;
-    for (let index = operands.length - 1; index >= 0; index--) {
-      const operand = operands[index] as Operand;
-      if (operand.kind === 'symbolic') return false;
-      if (operand.kind !== 'register' || operand.register.virtual) continue;
-      const { flags, register } = operand;
-      if ((flags & ~RegisterFlag.Implicit) !== 0 || register.name === 'vcc' || this.states.get(register) !== true)
-        return false;
-    }
-    return !this.context.isFaulty(instruction);
   }
 
   /** A bundle, from `first` up to `end`, is one step: all its reads, then all that it ends, then all that it defines. */
@@ -160,13 +162,19 @@ class Scan implements PhysicalLiveness {
 
   private clobber(mask: Operand): void {
     for (const [register, state] of this.states) {
-      if (state === true && maskClobbers(mask, register, this.context.target)) this.states.set(register, mask);
+      if (state === true && maskClobbers(mask, register, this.context.target)) this.setOne(register, mask);
     }
   }
 
   private set(register: PhysicalRegister, state: true | Operand): void {
+    this.setOne(register, state);
+    for (const part of register.subRegisters) this.setOne(part, state);
+  }
+
+  private setOne(register: PhysicalRegister, state: true | Operand): void {
+    if (this.states.get(register) === state) return;
     this.states.set(register, state);
-    for (const part of register.subRegisters) this.states.set(part, state);
+    this.version++;
   }
 
   private registerOf(operand: RegisterOperand): PhysicalRegister {

@@ -25,10 +25,12 @@ export const undefinedPhysicalRegister: Rule = {
   *checkFunctionInSteps(context) {
     if (!tracksLiveness(context.fn)) return;
     const { deadReads } = yield* physicalLiveness(context);
-    const reserved = reservedRegisters(context);
-    const faults = deadReads.filter(
-      ({ register }) => reserved.statusOf(register) === 'free' && !reserved.mayBePristine(register),
-    );
+    const faults = deadReads.filter(({ register }) => {
+      // Most are reads of `$exec`, for which the function's own reservations need not be worked out.
+      if (context.subtarget.alwaysReserves(register)) return false;
+      const reserved = reservedRegisters(context);
+      return reserved.statusOf(register) === 'free' && !reserved.mayBePristine(register);
+    });
     for (const [index, read] of faults.entries()) {
       report(context, read, faults);
       if (index % SLICE === SLICE - 1) yield;

@@ -1,6 +1,5 @@
 import { editsOf } from '../../../ir/edit/diff';
 import { implicitOperands } from '../../../ir/edit/operand-lists';
-import type { MachineFunction } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { RegisterOperand } from '../../../ir/operands';
 import type { PhysicalRegister } from '../../../target/model';
@@ -22,17 +21,16 @@ export const missingImplicitOperand: Rule = {
   },
   appliesTo: mustListImplicitOperands,
   checkInstruction(context, instruction) {
-    const { fn } = context;
     const { implicitDefs, implicitUses } = instruction.opcode;
     for (const register of implicitDefs)
-      if (lacks(fn, instruction, register, true)) return report(context, instruction);
+      if (lacks(context, instruction, register, true)) return report(context, instruction);
     for (const register of implicitUses)
-      if (lacks(fn, instruction, register, false)) return report(context, instruction);
+      if (lacks(context, instruction, register, false)) return report(context, instruction);
   },
 };
 
-function lacks(fn: MachineFunction, instruction: Instruction, register: PhysicalRegister, isDef: boolean): boolean {
-  return (findOperand(instruction, register, isDef) ?? vccLoStandIn(fn, instruction, register, isDef)) === undefined;
+function lacks(context: RuleContext, instruction: Instruction, register: PhysicalRegister, isDef: boolean): boolean {
+  return (findOperand(instruction, register, isDef) ?? vccLoStandIn(context.fn, instruction, register, isDef)) === undefined;
 }
 
 function report(context: RuleContext, instruction: Instruction): void {
@@ -47,7 +45,7 @@ function report(context: RuleContext, instruction: Instruction): void {
   if (instruction.explicitCount < opcode.slots.length && fn.property('failedISel') !== true) return;
 
   const missing = implicitOperands(opcode).filter(({ register, isDef }) =>
-    lacks(fn, instruction, register as PhysicalRegister, isDef),
+    lacks(context, instruction, register as PhysicalRegister, isDef),
   );
   const names = missing.map((operand) => `\`${spelling(operand)}\``).join(' and ');
   const { start, end } = instruction.opcodeSpan;

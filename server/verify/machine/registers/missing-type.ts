@@ -2,6 +2,7 @@ import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { isGenericRegister } from '../classes';
+import { registersWhere } from '../facts';
 
 export const missingType: Rule = {
   code: 'missing-type',
@@ -16,9 +17,7 @@ export const missingType: Rule = {
     fixSafety: 'Safe: it copies the type that the register has elsewhere.',
   },
   checkFunction(context) {
-    for (const register of context.fn.registers.values()) {
-      if (isGenericRegister(register)) checkRegister(context, register);
-    }
+    for (const register of registersWhere(context, isGenericRegister)) checkRegister(context, register);
   },
 };
 

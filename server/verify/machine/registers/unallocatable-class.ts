@@ -1,5 +1,6 @@
 import type { Rule } from '../../rule';
 import { suitableClass } from '../classes';
+import { registersWhere } from '../facts';
 import { setClass } from '../fixes';
 import { SINCE } from '../since';
 
@@ -19,9 +20,9 @@ export const unallocatableClass: Rule = {
   checkFunction(context) {
     const { fn, target } = context;
     if (target.release < SINCE.allocatableClasses) return;
-    for (const register of fn.registers.values()) {
+    for (const register of registersWhere(context, ({ registerClass }) => registerClass?.allocatable === false)) {
       const { registerClass, classSpan } = register;
-      if (registerClass?.allocatable !== false || classSpan === undefined) continue;
+      if (registerClass === undefined || classSpan === undefined) continue;
       context.report(classSpan, `\`${registerClass.name}\` is not allocatable, so no virtual register can have it`, {
         culprit: register,
         fixes: () => {
