@@ -1,6 +1,7 @@
 // Starts a front end from its bundle. The build saves V8's compiled code beside each, which halves the time to start.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
@@ -34,9 +35,11 @@ loaded.exports.main(args);
 function tuneV8(): void {
   // These were measured on Node 20. Later versions drop flags, and complain of those that they lack.
   if (!process.versions.v8.startsWith('11.')) return;
-  void process.stdout;
+  void [process.stdout, parseArgs];
   // Nearly all that parsing allocates stays alive, so a larger young generation spares copying it over and over.
   setFlagsFromString('--semi-space-growth-factor=16');
-  // Most of a command's functions finish before optimising them has paid for itself.
-  if (!serves) setFlagsFromString('--interrupt-budget=400000');
+  if (serves) return;
+  // Most of a command's functions finish before optimising them thoroughly has paid for itself.
+  setFlagsFromString('--interrupt-budget=150000 --max-inlined-bytecode-size=60 --no-turbo-loop-peeling');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=120');
 }

@@ -1,17 +1,18 @@
-// Runs each front end once on the examples, so that it saves the code that V8 compiled for it.
+// Runs each front end once on typical files, so that it saves the code that V8 compiled for it.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 
 const PROGRAM = 'dist/mir-lsp.js';
+const WARM_UP = 'tools/warm-up.mir';
 /** Without NODE_OPTIONS and its like, whose flags would make the code unfit for an ordinary run. */
 const env = { SystemRoot: process.env.SystemRoot, MIR_LSP_SAVE_CODE: '1' };
 
 export async function saveCompiledCode() {
   // V8 would take the code of an older bundle of the same length.
   for (const bundle of ['cli', 'lsp']) rmSync(`dist/${bundle}.js.code`, { force: true });
-  execFileSync(process.execPath, [PROGRAM, 'check', '--format', 'json', 'examples'], { env });
+  execFileSync(process.execPath, [PROGRAM, 'check', '--format', 'json', 'examples', WARM_UP], { env });
 
   const server = spawn(process.execPath, [PROGRAM, '--stdio'], { env });
   const connection = createMessageConnection(
@@ -20,7 +21,7 @@ export async function saveCompiledCode() {
   );
   connection.listen();
   await connection.sendRequest('initialize', { processId: null, rootUri: null, capabilities: {} });
-  for (const uri of ['examples/merge.mir', 'examples/swap-and-fold.mir']) {
+  for (const uri of ['examples/merge.mir', 'examples/swap-and-fold.mir', WARM_UP]) {
     const textDocument = { uri, languageId: 'llvm-mir', version: 1, text: readFileSync(uri, 'utf8') };
     await connection.sendNotification('textDocument/didOpen', { textDocument });
     await connection.sendRequest('textDocument/diagnostic', { textDocument });

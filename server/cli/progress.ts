@@ -9,7 +9,7 @@ export class Progress {
   constructor(private readonly total: number) {}
 
   show(done: number): void {
-    if (!process.stderr.isTTY || Date.now() - this.started < QUIET_MS) return;
+    if (Date.now() - this.started < QUIET_MS || !process.stderr.isTTY) return;
     process.stderr.write(`${ERASE_LINE}checking file ${done + 1} of ${this.total}`);
     this.shown = true;
   }

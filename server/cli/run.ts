@@ -49,6 +49,8 @@ export async function main(args: readonly string[]): Promise<void> {
     if (error.code !== 'EPIPE') complain(`cannot write the output: ${error.message}`);
     process.exit(error.code === 'EPIPE' ? ExitStatus.clean : ExitStatus.failure);
   });
+  // With all output written, this spares freeing the heap page by page.
+  process.once('beforeExit', () => process.exit());
   try {
     process.exitCode = await dispatch(args);
   } catch (thrown) {

@@ -78,7 +78,8 @@ class Builder {
 
   add(statement: Statement, offset: number): void {
     const { kind } = statement;
-    if (kind !== 'instruction') this.fn.otherStatements.push({ statement, offset });
+    const isEmpty = kind === 'blank' && statement.problem === undefined && statement.marks.length === 0;
+    if (kind !== 'instruction' && !isEmpty) this.fn.otherStatements.push({ statement, offset });
     if (kind === 'blank') return;
     const block = (kind === 'label' ? undefined : this.block) ?? this.openBlock(statement, offset);
     block.end = offset + statement.text.length;
@@ -178,16 +179,12 @@ class Builder {
     syntax: RegisterSyntax,
     template: OperandTemplate,
   ): RegisterOperand {
-    const { registerClass, type, tiedDef } = syntax;
     const register = template.register ?? this.registerOf(statement, syntax);
-    const operand = new RegisterOperand(register, template.subReg, syntax.flags);
-    if (tiedDef !== undefined) operand.tiedDef = tiedDef.value;
-    if (registerClass !== undefined) operand.showsClass = true;
-    if (type !== undefined) operand.showsType = true;
+    const operand = new RegisterOperand(register, template.subReg, syntax.flags, template.suffixes);
     if (!register.virtual) return operand;
-    if (registerClass !== undefined && register.className === undefined) {
+    const { registerClass, type } = syntax;
+    if (registerClass !== undefined && register.className === undefined)
       this.classify(register, registerClass.text, shifted(registerClass, parent.offset));
-    }
     if (type !== undefined) register.type ??= type.type;
     const list = register.listFor(operand, parent);
     list.insert(operand, list.last);

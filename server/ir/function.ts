@@ -96,7 +96,7 @@ export class MachineFunction {
   readonly instructions: Instruction[] = [];
   /** The same by family, in the order of their first members. A search by opcode or by syntax need ask only those. */
   readonly families: Family[] = [];
-  /** The statements that are no instructions. */
+  /** The statements that are no instructions, but for plain comments and blank lines. */
   readonly otherStatements: Placed<Statement>[] = [];
   /** By name, without the `%`, in the order of their ids. */
   readonly registers = new Map<string, VirtualRegister>();

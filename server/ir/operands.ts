@@ -42,13 +42,18 @@ export interface RegisterChanges {
   readonly tiedDef?: number;
 }
 
+/** What is written after a register. Operands of one family share it. */
+export interface Suffixes {
+  /** The operand number in `(tied-def N)`, or -1. The opcode's own ties need not be written. */
+  readonly tiedDef: number;
+  readonly showsClass: boolean;
+  readonly showsType: boolean;
+}
+
+export const NO_SUFFIXES: Suffixes = { tiedDef: -1, showsClass: false, showsType: false };
+
 export class RegisterOperand extends OperandBase<RegisterSyntax> {
   readonly kind = 'register';
-  /** The operand number written in `(tied-def N)`, or -1. The opcode's own ties need not be written. */
-  tiedDef = -1;
-  /** Whether its text states the register's class, and its type. */
-  showsClass = false;
-  showsType = false;
   list: OperandList | undefined = undefined;
   previous: RegisterOperand | undefined = undefined;
   next: RegisterOperand | undefined = undefined;
@@ -58,8 +63,21 @@ export class RegisterOperand extends OperandBase<RegisterSyntax> {
     public register: Register,
     public subReg: SubRegIndex | undefined = undefined,
     public flags = 0,
+    public suffixes = NO_SUFFIXES,
   ) {
     super();
+  }
+
+  get tiedDef(): number {
+    return this.suffixes.tiedDef;
+  }
+
+  get showsClass(): boolean {
+    return this.suffixes.showsClass;
+  }
+
+  get showsType(): boolean {
+    return this.suffixes.showsType;
   }
 
   has(flag: number): boolean {
@@ -106,10 +124,12 @@ export class RegisterOperand extends OperandBase<RegisterSyntax> {
   with(changes: RegisterChanges = {}): RegisterOperand {
     const copy = new RegisterOperand(changes.register ?? this.register, undefined, changes.flags ?? this.flags);
     copy.subReg = changes.subReg === undefined ? this.subReg : (changes.subReg ?? undefined);
-    copy.tiedDef = changes.tiedDef ?? this.tiedDef;
     const alike = copy.isDef ? this.isDef : copy.register === this.register && !this.isDef;
-    copy.showsClass = alike ? this.showsClass : copy.isDef;
-    copy.showsType = copy.isDef || (alike && this.showsType);
+    copy.suffixes = {
+      tiedDef: changes.tiedDef ?? this.tiedDef,
+      showsClass: alike ? this.showsClass : copy.isDef,
+      showsType: copy.isDef || (alike && this.showsType),
+    };
     return copy;
   }
 }

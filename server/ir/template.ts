@@ -1,9 +1,10 @@
 // What the instructions of one family have in common once their names are looked up.
 import { familyOf } from '../syntax/body/forms';
-import { RegisterFlag, type InstructionStatement, type OperandSyntax } from '../syntax/body/nodes';
+import { RegisterFlag, type InstructionStatement, type OperandSyntax, type RegisterSyntax } from '../syntax/body/nodes';
 import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../target/model';
 import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
 import { isInlineAsm, NONE, type Note } from './instruction';
+import { NO_SUFFIXES, type Suffixes } from './operands';
 import { Pattern } from './twins';
 
 export interface Template {
@@ -26,6 +27,7 @@ export interface OperandTemplate {
   /** Of a physical register that the target has. */
   readonly register: PhysicalRegister | undefined;
   readonly subReg: SubRegIndex | undefined;
+  readonly suffixes: Suffixes;
 }
 
 const templates = new WeakMap<object, Template>();
@@ -47,11 +49,12 @@ function resolve(statement: InstructionStatement, target: Target): Template {
   const explicit: OperandTemplate[] = [];
   const implicit = isInlineAsm(opcode) ? explicit : [];
   statement.operands.forEach((syntax, written) => {
-    if (syntax.kind !== 'register') return explicit.push({ written, register: undefined, subReg: undefined });
+    if (syntax.kind !== 'register') return explicit.push({ written, register: undefined, subReg: undefined, suffixes: NO_SUFFIXES });
     return (syntax.flags & RegisterFlag.Implicit ? implicit : explicit).push({
       written,
       register: syntax.virtual ? undefined : target.register(syntax.name.text),
       subReg: syntax.subReg && subRegIndexNamed(syntax.subReg.text, target),
+      suffixes: suffixesOf(syntax),
     });
   });
   const operands = implicit === explicit ? explicit : explicit.concat(implicit);
@@ -73,4 +76,9 @@ function resolve(statement: InstructionStatement, target: Target): Template {
     virtualIndices,
     pattern: new Pattern(undefined),
   };
+}
+
+function suffixesOf({ tiedDef, registerClass, type }: RegisterSyntax): Suffixes {
+  if ((tiedDef ?? registerClass ?? type) === undefined) return NO_SUFFIXES;
+  return { tiedDef: tiedDef?.value ?? -1, showsClass: registerClass !== undefined, showsType: type !== undefined };
 }

@@ -1,5 +1,5 @@
 // Lenient readers of a function's header: a value of the wrong shape reads as absent.
-import type { YamlNode, YamlScalar } from './tree';
+import type { YamlEntry, YamlMapping, YamlNode, YamlScalar } from './tree';
 
 const TRUE = /^(?:true|True|TRUE|yes|Yes|YES|on|On|ON|y|Y)$/;
 const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF|n|N)$/;
@@ -7,10 +7,20 @@ const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF|n|N)$/;
 /** Follows `keys` through nested mappings. */
 export function valueAt(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined {
   let value = node;
-  for (const key of keys) {
-    value = value?.kind === 'mapping' ? value.entries.find((entry) => entry.key.text === key)?.value : undefined;
+  for (let depth = 0; depth < keys.length; depth++) {
+    if (value?.kind !== 'mapping') return undefined;
+    value = valueOf(value, keys[depth] as string);
   }
   return value;
+}
+
+// Rules ask a header for dozens of keys, so this allocates nothing.
+function valueOf({ entries }: YamlMapping, key: string): YamlNode | undefined {
+  for (let index = 0, count = entries.length; index < count; index++) {
+    const entry = entries[index] as YamlEntry;
+    if (entry.key.text === key) return entry.value;
+  }
+  return undefined;
 }
 
 export function scalarAt(node: YamlNode | undefined, ...keys: string[]): YamlScalar | undefined {

@@ -150,11 +150,11 @@ export class WorkingCopy {
 
   /** Changes a register operand in place. It moves in the use lists only if its register or direction changes. */
   updateOperand(operand: RegisterOperand, changes: RegisterChanges): void {
-    const { register, subReg, flags, tiedDef, showsClass, showsType, isDef } = operand.with(changes);
+    const { register, subReg, flags, tiedDef, suffixes, isDef } = operand.with(changes);
     const moves = register !== operand.register || isDef !== operand.isDef;
     if (!moves && subReg === operand.subReg && flags === operand.flags && tiedDef === operand.tiedDef) return;
     if (moves) this.unlink(operand);
-    this.assign(operand.parent, operand, { register, subReg, flags, tiedDef, showsClass, showsType });
+    this.assign(operand.parent, operand, { register, subReg, flags, suffixes });
     if (moves) this.link(operand);
   }
 
