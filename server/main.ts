@@ -40,6 +40,5 @@ function tuneV8(): void {
   setFlagsFromString('--semi-space-growth-factor=16');
   if (serves) return;
   // Most of a command's functions finish before optimising them thoroughly has paid for itself.
-  setFlagsFromString('--interrupt-budget=150000 --max-inlined-bytecode-size=60 --no-turbo-loop-peeling');
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=120');
+  setFlagsFromString('--interrupt-budget=150000 --no-turbo-inlining');
 }

@@ -2,7 +2,7 @@ import type { RuleLevel, Severity } from '../../shared/settings';
 import type { Steps } from '../ir/steps';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
-import { shifted, type Span, type TextEdit } from '../syntax/span';
+import { type Span, type TextEdit } from '../syntax/span';
 import { ALL_RULES, ruleDirectives } from '../target/context/directives';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
@@ -78,12 +78,9 @@ export class DiagnosticCollector {
         code: rule.code,
         severity,
         message,
-        related:
-          related.length === 0
-            ? related
-            : related.map((place) => ({ ...shifted(place, base), message: place.message })),
+        related: related.length === 0 ? related : shiftedRelated(related, base),
         rule,
-        fixes: fixes && (() => placedFixes(rule, fixes, base)),
+        fixes: fixes && placedFixes.bind(undefined, rule, fixes, base),
       });
     }
   }
@@ -93,6 +90,10 @@ export class DiagnosticCollector {
       this.directives.get(key)?.findLast(({ scope }) => scope.start <= offset && offset < scope.end)?.level;
     return levelOf(code) ?? levelOf(ALL_RULES);
   }
+}
+
+function shiftedRelated(related: readonly Related[], by: number): Related[] {
+  return related.map(({ start, end, message }) => ({ start: start + by, end: end + by, message }));
 }
 
 function fileFindings({ file, parts }: Snapshot): Finding[] {

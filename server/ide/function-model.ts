@@ -5,7 +5,7 @@ import { RULES } from '../lint/rules';
 import type { FunctionDocument } from '../syntax/tree';
 import type { FunctionContext } from '../target/context/model';
 import type { Finding } from '../verify/rule';
-import { RuleSet } from '../verify/run';
+import { RuleSet } from '../verify/rule-set';
 
 const QUICK_STATEMENTS = 2000;
 

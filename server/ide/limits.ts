@@ -25,8 +25,10 @@ export function refusalOf(text: string): string | undefined {
 }
 
 function occursMoreThan(limit: number, character: string, text: string): boolean {
-  if (text.length <= limit) return false;
   let count = 0;
-  for (let at = text.indexOf(character); at >= 0 && count <= limit; at = text.indexOf(character, at + 1)) count++;
+  // The count stops once the rest of the text is too short to reach the limit.
+  for (let at = text.indexOf(character); at >= 0 && count <= limit; at = text.indexOf(character, at + 1)) {
+    if (count++ + text.length - at <= limit) return false;
+  }
   return count > limit;
 }

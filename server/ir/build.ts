@@ -12,6 +12,7 @@ import { Instruction } from './instruction';
 import {
   BlockOperand,
   ImmediateOperand,
+  place,
   RegisterOperand,
   SubRegIndexOperand,
   SymbolicOperand,
@@ -21,7 +22,7 @@ import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
 import { subRegIndexNamed, templateOf, type OperandTemplate, type Template } from './template';
 import { findTwins } from './twins';
-import { VirtualRegister, type Register } from './virtual-register';
+import { VirtualRegister, type Register, type RegisterLabel } from './virtual-register';
 
 /** Resolves a document's names. Any text gives a function; with `only`, a partial one of those statements. */
 export function* buildFunction(
@@ -49,7 +50,6 @@ class Builder {
   readonly blockOperands: BlockOperand[] = [];
   private readonly unknownRegisters = new Map<string, PhysicalRegister>();
   private readonly families = new Map<object, Family>();
-  private readonly numbered: (VirtualRegister | undefined)[] = [];
   private block: Block | undefined;
   private bundle: Instruction | undefined;
 
@@ -60,7 +60,7 @@ class Builder {
     for (const entry of itemsAt(header, 'registers')) {
       const id = numberAt(entry, 'id');
       if (id === undefined || entry.kind !== 'mapping') continue;
-      const register = this.virtualRegister(String(id));
+      const register = this.virtualRegister(id);
       const className = scalarAt(entry, 'class');
       register.declaration ??= entry;
       if (className !== undefined && register.className === undefined)
@@ -68,7 +68,7 @@ class Builder {
     }
     for (const entry of itemsAt(header, 'liveins')) {
       const number = /^%(\d+)$/.exec(scalarAt(entry, 'virtual-reg')?.text ?? '')?.[1];
-      if (number !== undefined) this.virtualRegister(String(Number(number))).isLiveIn = true;
+      if (number !== undefined) this.virtualRegister(Number(number)).isLiveIn = true;
     }
     indexById(objects.stack, itemsAt(header, 'stack'));
     indexById(objects.fixedStack, itemsAt(header, 'fixedStack'));
@@ -119,7 +119,7 @@ class Builder {
     instruction.flags = template.flags;
     instruction.notes = template.notes;
     instruction.explicitCount = template.explicitCount;
-    instruction.operands = this.operandsOf(instruction, statement, template.operands);
+    instruction.begin(this.operandsOf(instruction, statement, template));
 
     instruction.block = block;
     instruction.inBlock = true;
@@ -139,32 +139,24 @@ class Builder {
     return family;
   }
 
-  private operandsOf(
-    parent: Instruction,
-    statement: InstructionStatement,
-    templates: readonly OperandTemplate[],
-  ): Operand[] {
+  /** All but the `fixed` ones. */
+  private operandsOf(parent: Instruction, statement: InstructionStatement, { operands: all, open }: Template): Operand[] {
     const written = statement.operands;
-    const count = templates.length;
-    const operands = new Array<Operand>(count);
-    for (let index = 0; index < count; index++) {
-      const template = templates[index] as OperandTemplate;
+    const operands = new Array<Operand>(all.length);
+    for (let position = 0, count = open.length; position < count; position++) {
+      const template = open[position] as OperandTemplate;
       const syntax = written[template.written] as OperandSyntax;
       const operand =
         syntax.kind === 'register'
           ? this.registerOperand(parent, statement, syntax, template)
           : this.valueOperand(statement, syntax);
-      operand.syntax = syntax;
-      operand.parent = parent;
-      operand.index = index;
-      operands[index] = operand;
+      operands[template.index] = place(operand, syntax, parent, template.index);
     }
     return operands;
   }
 
   private valueOperand(statement: Statement, syntax: ValueSyntax): Operand {
-    if (syntax.kind === 'immediate')
-      return new ImmediateOperand(syntax.value, syntax.targetFlags && textOf(statement, syntax));
+    if (syntax.kind === 'immediate') return new ImmediateOperand(syntax.value, textOf(statement, syntax));
     if (syntax.kind === 'subRegIndex')
       return new SubRegIndexOperand(subRegIndexNamed(syntax.name.text, this.fn.target));
     if (syntax.kind !== 'block') return new SymbolicOperand(syntax, textOf(statement, syntax));
@@ -179,12 +171,12 @@ class Builder {
     syntax: RegisterSyntax,
     template: OperandTemplate,
   ): RegisterOperand {
-    const register = template.register ?? this.registerOf(statement, syntax);
+    const register = this.registerOf(statement, syntax);
     const operand = new RegisterOperand(register, template.subReg, syntax.flags, template.suffixes);
     if (!register.virtual) return operand;
     const { registerClass, type } = syntax;
     if (registerClass !== undefined && register.className === undefined)
-      this.classify(register, registerClass.text, shifted(registerClass, parent.offset));
+      this.classify(register, registerClass.text, operand);
     if (type !== undefined) register.type ??= type.type;
     const list = register.listFor(operand, parent);
     list.insert(operand, list.last);
@@ -193,21 +185,21 @@ class Builder {
 
   private registerOf(statement: Statement, syntax: RegisterSyntax): Register {
     const number = registerNumberOf(statement, syntax);
-    if (number >= 0) return (this.numbered[number] ??= this.virtualRegister(String(number)));
+    if (number >= 0) return this.virtualRegister(number);
     return syntax.virtual ? this.virtualRegister(syntax.name.text) : this.physicalRegister(syntax.name.text);
   }
 
-  private classify(register: VirtualRegister, className: string, span: Span): void {
+  private classify(register: VirtualRegister, className: string, source: VirtualRegister['classSource']): void {
     register.className = className;
-    register.classSpan = span;
-    register.registerClass = this.fn.target.registerClass(className);
-    if (register.registerClass === undefined) register.bank = this.fn.target.bank(className);
+    register.classSource = source;
+    const { target } = this.fn;
+    if ((register.registerClass = target.registerClass(className)) === undefined) register.bank = target.bank(className);
   }
 
-  private virtualRegister(name: string): VirtualRegister {
+  private virtualRegister(label: RegisterLabel): VirtualRegister {
     const { registers } = this.fn;
-    let register = registers.get(name);
-    if (register === undefined) registers.set(name, (register = new VirtualRegister(name, registers.size)));
+    let register = registers.get(label);
+    if (register === undefined) registers.set(label, (register = new VirtualRegister(label, registers.size)));
     return register;
   }
 

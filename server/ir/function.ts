@@ -7,7 +7,7 @@ import type { FunctionContext } from '../target/context/model';
 import type { Opcode, PhysicalRegister, Subtarget, Target } from '../target/model';
 import type { Instruction } from './instruction';
 import type { Template } from './template';
-import type { VirtualRegister } from './virtual-register';
+import type { RegisterLabel, VirtualRegister } from './virtual-register';
 
 /** A statement with its offset. */
 interface Placed<Kind> {
@@ -98,8 +98,8 @@ export class MachineFunction {
   readonly families: Family[] = [];
   /** The statements that are no instructions, but for plain comments and blank lines. */
   readonly otherStatements: Placed<Statement>[] = [];
-  /** By name, without the `%`, in the order of their ids. */
-  readonly registers = new Map<string, VirtualRegister>();
+  /** In the order of their ids. */
+  readonly registers = new Map<RegisterLabel, VirtualRegister>();
   /** The first entry with each id in the header's lists. */
   readonly objects = {
     stack: new Map<number, YamlMapping>(),

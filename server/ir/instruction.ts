@@ -1,8 +1,9 @@
-import type { InstructionStatement, MemoryOperand } from '../syntax/body/nodes';
+import type { ImmediateSyntax, InstructionStatement, MemoryOperand, RegisterSyntax } from '../syntax/body/nodes';
 import { shifted, type Span } from '../syntax/span';
-import type { Opcode } from '../target/model';
+import type { Opcode, PhysicalRegister } from '../target/model';
 import type { Block, Family } from './function';
-import type { Operand, RegisterOperand } from './operands';
+import { ImmediateOperand, place, RegisterOperand, type Operand } from './operands';
+import type { OperandTemplate } from './template';
 import type { Pattern } from './twins';
 
 /** What follows the operands, such as `debug-location !7`. */
@@ -15,8 +16,9 @@ export const NONE: readonly never[] = [];
 
 /** Once in a block, it changes only through a working copy. */
 export class Instruction {
-  /** Explicit operands come first, whatever the written order. */
-  operands: readonly Operand[] = NONE;
+  /** While `isComplete` is false, the family's fixed operands are missing here. Nothing asks most twins for them. */
+  private list: readonly Operand[] = NONE;
+  private isComplete = true;
   explicitCount = 0;
   flags: readonly string[] = NONE;
   notes: readonly Note[] = NONE;
@@ -47,6 +49,16 @@ export class Instruction {
     readonly syntax: InstructionStatement | undefined = undefined,
   ) {
     this.isBroken = !opcode.known || syntax?.problem !== undefined;
+  }
+
+  /** Explicit operands come first, whatever the written order. */
+  get operands(): readonly Operand[] {
+    return this.isComplete ? this.list : this.complete();
+  }
+
+  /** The operand at one of the family's `virtualIndices`, as parsed. */
+  virtualOperand(index: number): RegisterOperand {
+    return this.list[index] as RegisterOperand;
   }
 
   /** Turns a span of its statement into one of the document. */
@@ -82,7 +94,7 @@ export class Instruction {
   /** An explicit operand, by its name or position. */
   operand(which: string | number): Operand | undefined {
     const index = typeof which === 'number' ? which : this.opcode.slotIndex(which);
-    return index >= 0 && index < this.explicitCount ? this.operands[index] : undefined;
+    return index >= 0 && index < this.explicitCount ? (this.list[index] ?? this.operands[index]) : undefined;
   }
 
   register(which: string | number): RegisterOperand | undefined {
@@ -104,10 +116,17 @@ export class Instruction {
     return this.notes.find((note) => note.keyword === keyword);
   }
 
+  /** Takes the open operands of a parsed instruction, each at its index. */
+  begin(operands: Operand[]): void {
+    this.list = operands;
+    this.isComplete = false;
+  }
+
   /** Takes over `operands`, keeping no lists up to date. */
   adopt(operands: readonly Operand[]): void {
     const inlineAsm = this.isInlineAsm;
-    this.operands = operands;
+    this.list = operands;
+    this.isComplete = true;
     this.explicitCount = 0;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index] as Operand;
@@ -115,6 +134,23 @@ export class Instruction {
       operand.index = index;
       if (this.explicitCount === index && (inlineAsm || !isImplicit(operand))) this.explicitCount++;
     }
+  }
+
+  private complete(): readonly Operand[] {
+    const operands = this.list as Operand[];
+    const { fixed } = this.family.template;
+    const written = (this.syntax as InstructionStatement).operands;
+    for (let position = 0, count = fixed.length; position < count; position++) {
+      const { index, register, subReg, suffixes, written: at } = fixed[position] as OperandTemplate;
+      const syntax = written[at] as RegisterSyntax | ImmediateSyntax;
+      const operand =
+        syntax.kind === 'immediate'
+          ? new ImmediateOperand(syntax.value)
+          : new RegisterOperand(register as PhysicalRegister, subReg, syntax.flags, suffixes);
+      operands[index] = place(operand, syntax, this, index);
+    }
+    this.isComplete = true;
+    return operands;
   }
 }
 

@@ -194,6 +194,14 @@ export class SymbolicOperand extends OperandBase<ValueSyntax> {
   }
 }
 
+/** Makes an operand the one that `syntax` is, in a parsed instruction. */
+export function place(operand: Operand, syntax: OperandSyntax, parent: Instruction, index: number): Operand {
+  operand.syntax = syntax;
+  operand.parent = parent;
+  operand.index = index;
+  return operand;
+}
+
 export function isDef(operand: Operand | undefined): operand is RegisterOperand {
   return operand?.kind === 'register' && operand.isDef;
 }

@@ -1,6 +1,7 @@
 import type { Statement } from '../syntax/body/nodes';
 import { forEachReference, type Reference } from '../syntax/body/references';
 import { memoize } from '../syntax/memoize';
+import { shifted } from '../syntax/span';
 import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
 
@@ -22,7 +23,7 @@ export const referencesOf = memoize((fn: MachineFunction): readonly PlacedRefere
   const found: PlacedReference[] = [];
   let base = 0;
   const collect = (reference: Reference): void => {
-    found.push({ ...reference, start: base + reference.token.start, end: base + reference.token.end });
+    found.push(Object.assign(reference, shifted(reference.token, base)));
   };
   forEachStatement(fn, (statement, offset) => {
     const count = found.length;

@@ -15,6 +15,9 @@ export interface Template {
   /** Explicit operands come first: llc moves one that is written after an implicit one forward. */
   readonly operands: readonly OperandTemplate[];
   readonly explicitCount: number;
+  /** Those that are plain immediates or known physical registers, and the others, which depend on the function. */
+  readonly fixed: readonly OperandTemplate[];
+  readonly open: readonly OperandTemplate[];
   /** The positions in `operands` of the virtual registers. */
   readonly virtualIndices: readonly number[];
   /** What the family's patterns grow from. */
@@ -22,8 +25,9 @@ export interface Template {
 }
 
 export interface OperandTemplate {
-  /** Its position in the statement. */
+  /** Its position in the statement, and in the instruction. */
   readonly written: number;
+  index: number;
   /** Of a physical register that the target has. */
   readonly register: PhysicalRegister | undefined;
   readonly subReg: SubRegIndex | undefined;
@@ -48,20 +52,20 @@ function resolve(statement: InstructionStatement, target: Target): Template {
   const opcode = target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
   const explicit: OperandTemplate[] = [];
   const implicit = isInlineAsm(opcode) ? explicit : [];
+  const fixed: OperandTemplate[] = [];
+  const open: OperandTemplate[] = [];
   statement.operands.forEach((syntax, written) => {
-    if (syntax.kind !== 'register') return explicit.push({ written, register: undefined, subReg: undefined, suffixes: NO_SUFFIXES });
-    return (syntax.flags & RegisterFlag.Implicit ? implicit : explicit).push({
-      written,
-      register: syntax.virtual ? undefined : target.register(syntax.name.text),
-      subReg: syntax.subReg && subRegIndexNamed(syntax.subReg.text, target),
-      suffixes: suffixesOf(syntax),
-    });
+    const operand = operandTemplate(syntax, written, target);
+    const isPlainNumber = syntax.kind === 'immediate' && syntax.targetFlags === undefined;
+    (isPlainNumber || operand.register !== undefined ? fixed : open).push(operand);
+    (syntax.kind === 'register' && syntax.flags & RegisterFlag.Implicit ? implicit : explicit).push(operand);
   });
   const operands = implicit === explicit ? explicit : explicit.concat(implicit);
   const virtualIndices: number[] = [];
-  operands.forEach(({ written }, index) => {
-    const syntax = statement.operands[written] as OperandSyntax;
+  operands.forEach((operand, index) => {
+    const syntax = statement.operands[operand.written] as OperandSyntax;
     if (syntax.kind === 'register' && syntax.virtual) virtualIndices.push(index);
+    operand.index = index;
   });
   return {
     target,
@@ -73,9 +77,19 @@ function resolve(statement: InstructionStatement, target: Target): Template {
         : notes.map(({ keyword, start, end }) => ({ keyword: keyword.text, text: text.slice(start, end) })),
     operands,
     explicitCount: explicit.length,
+    fixed,
+    open,
     virtualIndices,
     pattern: new Pattern(undefined),
   };
+}
+
+function operandTemplate(syntax: OperandSyntax, written: number, target: Target): OperandTemplate {
+  if (syntax.kind !== 'register')
+    return { written, index: written, register: undefined, subReg: undefined, suffixes: NO_SUFFIXES };
+  const register = syntax.virtual ? undefined : target.register(syntax.name.text);
+  const subReg = syntax.subReg && subRegIndexNamed(syntax.subReg.text, target);
+  return { written, index: written, register, subReg, suffixes: suffixesOf(syntax) };
 }
 
 function suffixesOf({ tiedDef, registerClass, type }: RegisterSyntax): Suffixes {

@@ -3,7 +3,6 @@ import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
 import type { MachineFunction } from './function';
 import { isPhi, type Instruction } from './instruction';
-import type { RegisterOperand } from './operands';
 import { SLICE, type Steps } from './steps';
 import type { Template } from './template';
 import type { VirtualRegister } from './virtual-register';
@@ -68,12 +67,12 @@ class TwinFinder {
     wider.uses++;
   }
 
-  private withRegisters({ pattern: root, virtualIndices }: Template, { operands }: Instruction): Pattern {
+  private withRegisters({ pattern: root, virtualIndices }: Template, instruction: Instruction): Pattern {
     const { lastMentions, mentions } = this;
     const count = virtualIndices.length;
     let pattern = root;
     for (let position = 0; position < count; position++) {
-      const { register } = operands[virtualIndices[position] as number] as RegisterOperand;
+      const { register } = instruction.virtualOperand(virtualIndices[position] as number);
       const { id, className, type } = register as VirtualRegister;
       const repeated = (lastMentions[id] as number) - mentions;
       lastMentions[id] = mentions + position + 1;

@@ -1,17 +1,24 @@
 import type { LowLevelType } from '../syntax/body/nodes';
 import type { Span } from '../syntax/span';
-import type { YamlMapping } from '../syntax/tree';
+import type { YamlMapping, YamlScalar } from '../syntax/tree';
 import type { PhysicalRegister, RegisterBank, RegisterClass } from '../target/model';
 import type { Instruction } from './instruction';
 import type { RegisterOperand } from './operands';
 
 export type Register = VirtualRegister | PhysicalRegister;
 
+/** What follows the `%`: a number, or else a name. */
+export type RegisterLabel = number | string;
+
+export function registerLabel(name: string): RegisterLabel {
+  return /^\d+$/.test(name) ? Number(name) : name;
+}
+
 export class VirtualRegister {
   readonly virtual = true;
-  /** The first class, bank or `_` written for it, even if unknown, and where in the document. */
+  /** The first class, bank or `_` written for it, even if unknown, and the operand or header value that says so. */
   className: string | undefined = undefined;
-  classSpan: Span | undefined = undefined;
+  classSource: RegisterOperand | YamlScalar | undefined = undefined;
   registerClass: RegisterClass | undefined = undefined;
   bank: RegisterBank | undefined = undefined;
   /** The first type written for it. */
@@ -28,11 +35,23 @@ export class VirtualRegister {
   /** Mentions by debug instructions, which are not uses. */
   private debugUses: OperandList | undefined = undefined;
 
-  /** `name` has no `%`. `id` is dense, for indexing arrays. */
+  /** `id` is dense, for indexing arrays. */
   constructor(
-    readonly name: string,
+    readonly label: RegisterLabel,
     readonly id: number,
   ) {}
+
+  /** Without the `%`. */
+  get name(): string {
+    return String(this.label);
+  }
+
+  /** Where its class is first written in the document. */
+  get classSpan(): Span | undefined {
+    const source = this.classSource;
+    if (source?.kind !== 'register') return source;
+    return source.syntax?.registerClass && source.parent.spanOf(source.syntax.registerClass);
+  }
 
   /** The instruction that holds all its defs, if one does. */
   get definition(): Instruction | undefined {

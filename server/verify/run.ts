@@ -1,18 +1,14 @@
 import type { MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
-import { immediateReads } from '../ir/operands';
-import { SLICE, type Steps } from '../ir/steps';
-import type { Pattern } from '../ir/twins';
+import type { Steps } from '../ir/steps';
 import { memoize } from '../syntax/memoize';
 import type { Span } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
 import type { Subtarget, Target } from '../target/model';
 import { logFault } from './faults';
 import type { Finding, FindingDetails, Rule, RuleContext } from './rule';
-import { StagePlan, type Check, type InstructionChecks } from './stage-plan';
+import type { Check } from './stage-plan';
 
-const STAGES: readonly Rule['stage'][] = ['parser', 'verifier', 'lint', 'pass'];
-const NO_CHECKS: InstructionChecks = [];
 const NO_RELATED: Finding['related'] = [];
 /** Where the file names no processor, a finding must hold on all of these, which differ in every way that matters. */
 const PROBES = [
@@ -26,36 +22,6 @@ const PROBES = [
   'gfx1200',
   'gfx1250',
 ];
-
-/** A table of rules, with what it has learnt about which of them apply where. */
-export class RuleSet {
-  private readonly plans = new Map<string, StagePlan>();
-
-  constructor(readonly rules: readonly Rule[]) {}
-
-  /** The findings of a function, in no particular order. */
-  *check(fn: MachineFunction): Steps<Finding[]> {
-    const run = new Run(fn);
-    for (const stage of STAGES) {
-      if (stage === 'verifier' && fn.property('failedISel') === true) continue;
-      const plan = this.plan(stage, fn);
-      if (plan.rules.length > 0) yield* run.stage(plan);
-    }
-    return run.findings;
-  }
-
-  private plan(stage: Rule['stage'], { target: { architecture }, partial }: MachineFunction): StagePlan {
-    const key = `${stage} ${architecture} ${partial}`;
-    const applies = (rule: Rule): boolean =>
-      rule.stage === stage &&
-      (rule.architecture ?? architecture) === architecture &&
-      (rule.restsOnTables !== true || architecture !== 'other') &&
-      (!partial || rule.local === true || stage === 'pass');
-    const plan = this.plans.get(key) ?? new StagePlan(stage, this.rules.filter(applies));
-    this.plans.set(key, plan);
-    return plan;
-  }
-}
 
 export function createFinding(
   rule: Rule,
@@ -78,29 +44,27 @@ export function createFinding(
   };
 }
 
-interface OpenChecks {
-  readonly pattern: Check<Instruction>[];
-  readonly wider: Check<Instruction>[];
-}
-
 interface PendingFinding {
   readonly finding: Finding;
   readonly subtargets: Set<Subtarget>;
   readonly culprit: FindingDetails['culprit'];
 }
 
-class Run implements RuleContext {
+/** Applies rules to one function, and gathers what they report. */
+export class Run implements RuleContext {
   readonly findings: Finding[] = [];
   readonly target: Target;
   subtarget: Subtarget;
+  /** How often a rule has reported, and how often one has asked for the function. */
+  reports = 0;
+  functionReads = 0;
+  /** After an error or a failure, an instruction may be clean only because rules hold back. */
+  holdsBack = false;
   private readonly function: MachineFunction;
-  private functionReads = 0;
   private readonly guessed: boolean;
   private readonly subtargets: readonly Subtarget[];
   private readonly faulty: Uint8Array;
   private readonly failedRules = new Set<Rule>();
-  private reports = 0;
-  private hasError = false;
   private rule = undefined as unknown as Rule;
   /** What the current rule has reported, with the subtargets that it did so for. */
   private readonly pending = new Map<string, PendingFinding>();
@@ -134,90 +98,8 @@ class Run implements RuleContext {
     return this.faulty[instruction.id] === 1 || instruction.isBroken;
   }
 
-  *stage(plan: StagePlan): Steps {
-    const { instructions, blocks } = this.function;
-    if (plan.checksInstructions) yield* this.checkInstructions(plan);
-    // A pause passes through every caller, which in a short function costs more than the checks between two.
-    const isLong = instructions.length + blocks.length > SLICE;
-    for (const block of plan.blockChecks.length > 0 ? blocks : []) {
-      for (const check of plan.blockChecks) this.apply(check, block);
-      if (isLong) yield;
-    }
-    for (const check of plan.functionChecks) {
-      if (check.inSteps) yield* this.applyInSteps(check);
-      else this.apply(check, undefined);
-      if (isLong) yield;
-    }
-  }
-
-  private *checkInstructions(plan: StagePlan): Steps {
-    const { instructions, context } = this.function;
-    const openChecks = plan.openChecks(context.subtargets);
-    /** For each instruction without a twin, the checks that its twins need. */
-    const left = new Array<InstructionChecks>(instructions.length).fill(NO_CHECKS);
-    let work = 0;
-    for (let id = nextToCheck(instructions, left, 0); id >= 0; id = nextToCheck(instructions, left, id + 1)) {
-      const instruction = instructions[id] as Instruction;
-      const { twin } = instruction;
-      if (twin === undefined) left[id] = this.checkOriginal(plan, instruction, openChecks);
-      else this.checkInstruction(plan, left[twin.id] as InstructionChecks, instruction);
-      if (++work % SLICE === 0) yield;
-    }
-  }
-
-  /** Gives the checks that its twins need. */
-  private checkOriginal(
-    plan: StagePlan,
-    instruction: Instruction,
-    openChecks: WeakMap<Pattern, InstructionChecks>,
-  ): InstructionChecks {
-    const { pattern } = instruction;
-    const wider = pattern?.wider;
-    const ofPattern = pattern && openChecks.get(pattern);
-    if (ofPattern === NO_CHECKS) return NO_CHECKS;
-    const ofWider = ofPattern ?? (wider && openChecks.get(wider));
-    const checks = ofWider ?? plan.instructionChecks(instruction.opcode);
-    // Most patterns of most files occur once, and are not worth a record.
-    const recordsWider = ofWider === undefined && wider !== undefined && wider.uses > 1;
-    const records = ofPattern === undefined && pattern !== undefined && pattern.uses > 1;
-    const open: OpenChecks | undefined = records || recordsWider ? { pattern: [], wider: [] } : undefined;
-    if (!this.checkInstruction(plan, checks, instruction, open)) return checks;
-    if (open !== undefined && records) openChecks.set(pattern, orNone(open.pattern));
-    if (open !== undefined && recordsWider) openChecks.set(wider, orNone(open.wider));
-    return checks.some(isNotLocal) ? checks.filter(isNotLocal) : NO_CHECKS;
-  }
-
-  /** Says whether it is clean. `open` gets the checks whose verdict rested on more than each kind of pattern. */
-  private checkInstruction(
-    { stage }: StagePlan,
-    checks: InstructionChecks,
-    instruction: Instruction,
-    open?: OpenChecks,
-  ): boolean {
-    const skipsFaulty = stage !== 'parser';
-    if (skipsFaulty && this.isFaulty(instruction)) return false;
-    const { reports } = this;
-    for (let index = 0; index < checks.length; index++) {
-      const check = checks[index] as Check<Instruction>;
-      const reported = open === undefined ? this.apply(check, instruction) : this.observe(check, instruction, open);
-      if (reported && skipsFaulty && this.isFaulty(instruction)) break;
-    }
-    // Once there is an error, rules start to hold back, and an instruction may be clean only for that.
-    return this.reports === reports && !this.hasError && this.failedRules.size === 0;
-  }
-
-  private observe(check: Check<Instruction>, instruction: Instruction, open: OpenChecks): boolean {
-    const { functionReads } = this;
-    const valueReads = immediateReads();
-    const reported = this.apply(check, instruction);
-    const restsOnFunction = !check.local || this.functionReads !== functionReads;
-    if (restsOnFunction) open.pattern.push(check);
-    if (restsOnFunction || immediateReads() !== valueReads) open.wider.push(check);
-    return reported;
-  }
-
   /** Says whether the rule reported anything. */
-  private apply<Subject>(check: Check<Subject>, subject: Subject): boolean {
+  apply<Subject>(check: Check<Subject>, subject: Subject): boolean {
     const { reports } = this;
     this.rule = check.rule;
     try {
@@ -229,7 +111,7 @@ class Run implements RuleContext {
     return this.reports !== reports && this.commit(check);
   }
 
-  private *applyInSteps(check: Check<undefined>): Steps {
+  *applyInSteps(check: Check<undefined>): Steps {
     this.rule = check.rule;
     try {
       for (let index = 0; this.enterSubtarget(check, index); index++) yield* check.run(this, undefined) as Steps;
@@ -255,7 +137,7 @@ class Run implements RuleContext {
       if (!everywhere && this.guessed) continue;
       const labels = [...subtargets].map((subtarget) => subtarget.label).join(', ');
       this.findings.push(everywhere ? finding : { ...finding, message: `${finding.message} (for ${labels})` });
-      this.hasError ||= finding.blocking;
+      this.holdsBack ||= finding.blocking;
       const instruction = finding.blocking ? this.function.instructionAt(finding.start) : undefined;
       if (instruction !== undefined) this.faulty[instruction.id] = 1;
       if (finding.blocking) for (const { parent } of culprit?.mentions() ?? []) this.faulty[parent.id] = 1;
@@ -270,24 +152,8 @@ class Run implements RuleContext {
     this.pending.clear();
     if (!this.failedRules.has(rule)) logFault(`rule ${rule.code}`, thrown);
     this.failedRules.add(rule);
+    this.holdsBack = true;
   }
-}
-
-/** The next instruction that has no twin, or whose twin has left checks for it; else -1. */
-function nextToCheck(instructions: readonly Instruction[], left: readonly InstructionChecks[], from: number): number {
-  for (let id = from, count = instructions.length; id < count; id++) {
-    const { twin } = instructions[id] as Instruction;
-    if (twin === undefined || left[twin.id] !== NO_CHECKS) return id;
-  }
-  return -1;
-}
-
-function orNone(checks: InstructionChecks): InstructionChecks {
-  return checks.length === 0 ? NO_CHECKS : checks;
-}
-
-function isNotLocal({ local }: Check<Instruction>): boolean {
-  return !local;
 }
 
 const probesFor = memoize((guess: Subtarget): Subtarget[] => {

@@ -65,13 +65,13 @@ export class WorkingCopy {
   createRegister(registerClass: RegisterClass): VirtualRegister {
     const { registers } = this.fn;
     const number = (this.nextRegisterNumber ??= firstFreeNumber(this.fn));
-    const register = new VirtualRegister(String(number), registers.size);
+    const register = new VirtualRegister(number, registers.size);
     register.registerClass = registerClass;
     register.className = registerClass.name;
-    registers.set(register.name, register);
+    registers.set(number, register);
     this.nextRegisterNumber++;
     this.record(register, () => {
-      registers.delete(register.name);
+      registers.delete(number);
       this.nextRegisterNumber = number;
     });
     return register;
@@ -218,7 +218,7 @@ function isList(operands: object): operands is readonly OperandInput[] {
 /** The number after the highest that a register of the function has. */
 export function firstFreeNumber(fn: MachineFunction): number {
   let free = 0;
-  for (const name of fn.registers.keys()) if (/^\d+$/.test(name)) free = Math.max(free, Number(name) + 1);
+  for (const label of fn.registers.keys()) if (typeof label === 'number') free = Math.max(free, label + 1);
   return free;
 }
 

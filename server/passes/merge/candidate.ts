@@ -85,10 +85,16 @@ export function placed(model: Candidate, member: Instruction, position: number, 
 
 /** The register that one of a candidate's instructions loads or stores. */
 export function dataOperand({ shape, members }: Candidate, member: Instruction = members[0]): RegisterOperand {
-  return member.operands[shape.data] as RegisterOperand;
+  return member.operand(shape.data) as RegisterOperand;
 }
 
 function isComparable(operand: Operand): boolean {
   if (operand.kind !== 'register') return operand.kind === 'immediate';
   return operand.register.virtual || operand.register.name === 'sgpr_null';
+}
+
+/** Most lists are in order already, and a sort costs much even then. */
+export function byOffset<Item extends { readonly offset: number }>(items: readonly Item[]): readonly Item[] {
+  const isSorted = items.every((item, index) => index === 0 || (items[index - 1] as Item).offset <= item.offset);
+  return isSorted ? items : items.toSorted((a, b) => a.offset - b.offset);
 }

@@ -72,14 +72,14 @@ export class Motion {
 
   /** The later load must not depend on the earlier one, nor overtake the COPYs that an earlier merge left behind it. */
   private findOwnDependence(earlier: Candidate, later: Candidate): Blocker | undefined {
-    const { operands } = later.members[0];
-    const { members } = earlier;
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index] as Operand;
-      if (operand.kind !== 'register' || (operand.isDef && earlier.merge === undefined)) continue;
-      const member = members.find((each) => sharesRegister(dataOperand(earlier, each).register, operand.register));
-      if (member !== undefined && this.goesAlong(operand, later))
-        return { reason: 'register-dependence', culprit: dataOperand(earlier, member) };
+    for (const member of earlier.members) {
+      const culprit = dataOperand(earlier, member);
+      const depends = (operand: Operand): boolean =>
+        operand.kind === 'register' &&
+        sharesRegister(culprit.register, operand.register) &&
+        !(operand.isDef && earlier.merge === undefined) &&
+        this.goesAlong(operand, later);
+      if (later.members[0].operands.some(depends)) return { reason: 'register-dependence', culprit };
     }
     return undefined;
   }

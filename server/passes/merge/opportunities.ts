@@ -2,7 +2,7 @@
 import type { Instruction } from '../../ir/instruction';
 import type { Steps } from '../../ir/steps';
 import type { Opportunity } from '../pass';
-import type { Candidate } from './candidate';
+import { byOffset, type Candidate } from './candidate';
 import type { Extent, Planner } from './plan';
 import { keepBasesAlive, promote, type Promoted, type Promotion } from './promotion';
 import { Rewriter } from './rewrite';
@@ -37,17 +37,16 @@ export function* findOffers(
 }
 
 export function toOpportunity({ result, promotion }: Offer): Opportunity {
-  const others = result.members.toSorted((a, b) => a.offset - b.offset);
-  const first = others.shift() as Instruction;
+  const members = byOffset(result.members);
   const noun = result.shape.store ? 'store' : 'load';
   const accesses = `${result.members.length} ${noun}s`;
   const condition = promotion === undefined ? '' : ', once their constants are offsets from one address';
   return {
     kind: 'opportunity',
     code: 'missed-merge',
-    span: first.opcodeSpan,
+    span: (members[0] as Instruction).opcodeSpan,
     message: `${accesses} can be merged into one \`${result.opcode.name}\`${condition}`,
-    related: others.map(({ opcodeSpan: { start, end } }) => ({ start, end, message: `merges with this ${noun}` })),
+    related: members.slice(1).map(({ opcodeSpan: { start, end } }) => ({ start, end, message: `merges with this ${noun}` })),
     title: `${MERGE_TITLE}: ${accesses} into ${result.opcode.name}`,
     apply(copy) {
       if (promotion !== undefined) {

@@ -6,7 +6,7 @@ import { SLICE, type Steps } from '../../ir/steps';
 import type { Pattern } from '../../ir/twins';
 import { NEWEST_RELEASE } from '../../target/model';
 import type { Blocker } from './blockers';
-import type { Candidate } from './candidate';
+import { byOffset, type Candidate } from './candidate';
 import { Motion } from './motion';
 import { pair, pairLike } from './pairing';
 import { NOTHING_PROMOTED, type Promoted } from './promotion';
@@ -63,7 +63,7 @@ export class Planner {
   *planGroup(group: readonly Candidate[], motion: Motion): Steps<readonly Candidate[]> {
     const { kind } = (group[0] as Candidate).shape;
     const fullWidth = kind === 'scalar' ? FULL_SCALAR_WIDTH : FULL_VECTOR_WIDTH;
-    let list = kind === 'image' ? group : group.toSorted((a, b) => a.offset - b.offset);
+    let list = kind === 'image' ? group : byOffset(group);
     for (let again = true; again;) {
       again = false;
       const swept: Candidate[] = [];

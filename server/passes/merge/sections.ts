@@ -66,7 +66,7 @@ export function* readSection(first: Instruction, subtarget: Subtarget, promoted:
     if (position % SLICE === SLICE - 1) yield;
     if (role !== 'bystander') candidates.push(placed(role, instruction, position, promoted.get(instruction)?.offset));
   }
-  return { instructions, groups: grouped(candidates, promoted), next: instruction?.next };
+  return { instructions, groups: candidates.length < 2 ? [] : grouped(candidates, promoted), next: instruction?.next };
 }
 
 function roleOf(instruction: Instruction, subtarget: Subtarget): Role {
@@ -77,18 +77,24 @@ function roleOf(instruction: Instruction, subtarget: Subtarget): Role {
 }
 
 function grouped(candidates: readonly Candidate[], promoted: Promoted): Candidate[][] {
-  if (candidates.length < 2) return [];
-  const groups = new Map<string, Candidate[]>();
-  candidates.forEach((candidate) => {
+  const groups: Candidate[][] = [];
+  const byKey = new Map<string, Candidate[]>();
+  for (let index = 0; index < candidates.length; index++) {
+    const candidate = candidates[index] as Candidate;
     const instruction = candidate.members[0];
     const key = promoted.get(instruction)?.base ?? groupKey(instruction, candidate.shape);
-    if (groups.get(key)?.push(candidate) === undefined) groups.set(key, [candidate]);
-  });
-  return [...groups.values()].filter((group) => group.length > 1);
+    const group = byKey.get(key);
+    if (group !== undefined) group.push(candidate);
+    else byKey.set(key, (groups[groups.length] = [candidate]));
+  }
+  return groups.filter((group) => group.length > 1);
 }
 
-function groupKey({ operands }: Instruction, { family, address }: Shape): string {
-  return address.reduce((key, index) => `${key} ${operandName(operands[index] as Operand)}`, family);
+function groupKey(instruction: Instruction, { family, address }: Shape): string {
+  let key = family;
+  for (let position = 0; position < address.length; position++)
+    key += ` ${operandName(instruction.operand(address[position] as number) as Operand)}`;
+  return key;
 }
 
 function isCall({ opcode }: Instruction): boolean {

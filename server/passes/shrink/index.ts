@@ -2,7 +2,6 @@
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { MachineFunction } from '../../ir/function';
 import { Instruction } from '../../ir/instruction';
-import type { RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
 import type { VirtualRegister } from '../../ir/virtual-register';
@@ -89,9 +88,9 @@ function hopefulStep(fn: MachineFunction, instruction: Instruction): Step | unde
 }
 
 /** Whether a step looks at nothing but the instruction, so that its twins fare the same. */
-function standsAlone({ operands, family }: Instruction): boolean {
-  return family.template.virtualIndices.every((index) => {
-    const { register, isDef } = operands[index] as RegisterOperand;
+function standsAlone(instruction: Instruction): boolean {
+  return instruction.family.template.virtualIndices.every((index) => {
+    const { register, isDef } = instruction.virtualOperand(index);
     const { uses, defs } = register as VirtualRegister;
     return isDef ? uses.count > 0 : defs.first?.parent.opcode.is.moveImmediate !== true;
   });

@@ -11,6 +11,7 @@ import { parseStatement } from './statement';
 const NOT_A_FORM = /["`]|%\d{10}/;
 const IMMEDIATE_DIGIT = /\d(?<=[ -]\d{1,18})/g;
 const BEYOND_LATIN_1 = /[\u0100-\uffff]/g;
+const HAS_CODE = /^\s*[^\s;]/;
 const NUMBER = /^-?\d+$/;
 const LONGEST_FORM = 1000;
 const ZERO = 0x30;
@@ -35,7 +36,7 @@ interface Family {
 
 /** Parses bodies, and remembers their forms. Bare text must have a parser of its own. */
 export class FormParser {
-  private readonly forms = new Map<string, InstructionStatement>();
+  private readonly forms = new Map<string, Statement>();
   private readonly families = new Map<string, Family>();
 
   parseAll(lexer: Lexer, bare: boolean): Statement[] {
@@ -49,7 +50,9 @@ export class FormParser {
       const key = startsLine && end - offset <= LONGEST_FORM ? blanked.slice(offset, end) : '';
       const form = this.forms.get(key);
       const statement =
-        form === undefined ? this.parseNew(lexer, offset, key, bare) : copy(form, text.slice(offset, end), form.operands);
+        form?.kind === 'instruction'
+          ? copy(form, text.slice(offset, end), form.operands)
+          : (form ?? this.parseNew(lexer, offset, key, bare));
       statements.push(statement);
       offset += statement.text.length;
     }
@@ -57,6 +60,7 @@ export class FormParser {
   }
 
   private parseNew(lexer: Lexer, offset: number, key: string, bare: boolean): Statement {
+    if (!HAS_CODE.test(key)) return parseStatement(lexer, offset, bare);
     const familyKey = key.replace(IMMEDIATE_DIGIT, '0');
     const family = this.families.get(familyKey);
     const operands = family && operandsIn(key, family);
@@ -67,10 +71,10 @@ export class FormParser {
     }
     const statement = parseStatement(lexer, offset, bare);
     const isOneLine = statement.text.length === key.length && isLineBreak(key.charCodeAt(key.length - 1));
-    if (statement.kind === 'instruction' && statement.problem === undefined && isOneLine && !NOT_A_FORM.test(key)) {
-      this.forms.set(key, statement);
-      this.families.set(familyKey, { first: statement, key });
-    }
+    if (statement.problem !== undefined || !isOneLine || NOT_A_FORM.test(key)) return statement;
+    if (statement.kind === 'instruction') this.families.set(familyKey, { first: statement, key });
+    // A label or a list has no part that could differ, so its lines are one object.
+    if (statement.kind === 'instruction' || !/%\d/.test(key)) this.forms.set(key, statement);
     return statement;
   }
 }

@@ -1,8 +1,11 @@
+import { memoize } from '../../syntax/memoize';
 import { valueAt } from '../../syntax/yaml';
 import { includes } from '../../target/release/releases';
 import type { Rule } from '../rule';
 import { closestNames } from '../suggest';
 import { headerFields, isExcluded, releaseOf, type Section } from './fields';
+
+const requiredKeys = memoize(({ keys }: Section['kind']) => keys.filter(({ required }) => required));
 
 export const missingKey: Rule = {
   code: 'missing-key',
@@ -29,8 +32,8 @@ export const missingKey: Rule = {
       if (node === fn.header && fn.document.problems.length > 0) continue;
       const lacks = (name: string): boolean =>
         valueAt(node, name) === undefined && closestNames(name, strayKeys.get(section) ?? []).length === 0;
-      const missing = kind.keys
-        .filter((key) => key.required === true && includes(key.releases, release) && lacks(key.name))
+      const missing = requiredKeys(kind)
+        .filter((key) => includes(key.releases, release) && lacks(key.name))
         .filter((key) => !isExcluded(key, section) && !(key.unless !== undefined && untyped.has(section)))
         .map((key) => key.name);
       if (missing.length > 0) context.report(span, `${kind.title} needs \`${missing.join('` and `')}\``);

@@ -8,7 +8,7 @@ import { Snapshot } from '../../../server/ide/snapshot';
 import { finish } from '../../../server/ir/steps';
 import { applyEdits } from '../../../server/syntax/span';
 import { setFaultLog } from '../../../server/verify/faults';
-import { RuleSet } from '../../../server/verify/run';
+import { RuleSet } from '../../../server/verify/rule-set';
 import { RULES } from '../../../server/lint/rules';
 import { checkRule, diagnosticsOf, errorsOf } from '../../support/checks';
 import { failOnFaults, load, loadFunction, wrap } from '../../support/fixture';

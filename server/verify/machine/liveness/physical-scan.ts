@@ -1,6 +1,6 @@
 // Follows physical registers through each block as llc's verifier does: by name, with parts but never with wholes.
 import { effectiveRegister, isRegisterMask, maskClobbers } from '../../../ir/effects';
-import type { Block } from '../../../ir/function';
+import type { Block, MachineFunction } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
 import { SLICE, SharedSteps, type Steps } from '../../../ir/steps';
@@ -27,6 +27,8 @@ export interface PhysicalLiveness {
   readonly unprovided: ReadonlyMap<Block, ReadonlyMap<PhysicalRegister, Operand | undefined>>;
 }
 
+const ALWAYS_LIVE: ReadonlySet<string> = new Set(['exec', 'mode']);
+
 const scans = oncePerRun(() => new Map<Subtarget['waveSize'], SharedSteps<PhysicalLiveness>>());
 
 export function physicalLiveness(context: RuleContext): Steps<PhysicalLiveness> {
@@ -52,10 +54,10 @@ class Scan implements PhysicalLiveness {
   ) {}
 
   *run(): Steps<PhysicalLiveness> {
-    const { blocks, families } = this.context.fn;
+    const { families } = this.context.fn;
     const quietAt = new Uint32Array(families.length);
     let work = 0;
-    for (const block of blocks) {
+    for (const block of blocksAtRisk(this.context.fn)) {
       this.enter(block);
       for (let first = this.nextStep(block.first, quietAt); first !== undefined && !this.blind;) {
         let end = first.next;
@@ -181,6 +183,20 @@ class Scan implements PhysicalLiveness {
     const narrows = this.context.target.release >= SINCE.wave32NarrowsVcc;
     return (narrows ? effectiveRegister(operand, this.subtarget) : operand.register) as PhysicalRegister;
   }
+}
+
+/** Those that read a register which is not always live, or must provide one. */
+function blocksAtRisk({ blocks, families, target }: MachineFunction): Block[] {
+  const reads = new Uint8Array(blocks.length);
+  const mayBeDead = (operand: Operand): boolean =>
+    operand.kind === 'register' &&
+    !operand.register.virtual &&
+    !operand.isDef &&
+    !(target.architecture === 'amdgpu' && ALWAYS_LIVE.has(operand.register.name));
+  for (const { members } of families) {
+    if (members[0].operands.some(mayBeDead)) members.forEach(({ block }) => (reads[block.index] = 1));
+  }
+  return blocks.filter(({ index, successors }) => reads[index] === 1 || successors.some(({ liveIns }) => liveIns.length > 0));
 }
 
 function bundledDefOf(reader: Instruction, register: PhysicalRegister): RegisterOperand | undefined {

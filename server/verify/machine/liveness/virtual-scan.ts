@@ -39,11 +39,10 @@ export class VirtualScan {
   readonly killedReads: KilledRead[] = [];
   readonly needs = new Map<VirtualRegister, Need[]>();
   private readonly effects: (BlockEffect | undefined)[];
-
-  private readonly ignored: Uint8Array;
+  private readonly followed: Uint8Array;
 
   constructor(private readonly context: RuleContext) {
-    this.ignored = new Uint8Array(context.fn.registers.size);
+    this.followed = new Uint8Array(context.fn.registers.size);
     this.effects = new Array<BlockEffect | undefined>(context.fn.registers.size).fill(undefined);
   }
 
@@ -53,10 +52,13 @@ export class VirtualScan {
     const dominators = (): Dominators => (tree ??= new Dominators(this.context.fn));
     const involved = new Uint8Array(instructions.length);
     let work = 0;
-    for (const register of registers.values()) {
-      if (isPlainlySound(register, dominators)) this.ignored[register.id] = 1;
-      else for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
-      if (++work % SLICE === 0) yield;
+    const all = [...registers.values()];
+    for (let first = 0; first < all.length; first += SLICE) {
+      for (const register of all.slice(first, first + SLICE).filter((each) => !isPlainlySound(each, dominators))) {
+        this.followed[register.id] = 1;
+        for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
+      }
+      yield;
     }
     for (let id = involved.indexOf(1); id >= 0; id = involved.indexOf(1, id + 1)) {
       const first = instructions[id] as Instruction;
@@ -99,7 +101,7 @@ export class VirtualScan {
   }
 
   private read(read: RegisterOperand, register: VirtualRegister): void {
-    if (register.defs.count === 0 || register.className === undefined || this.ignored[register.id] === 1) return;
+    if (register.defs.count === 0 || register.className === undefined || this.followed[register.id] === 0) return;
     const { parent } = read;
     const effect = this.effectOf(register, parent.block);
     if (parent.isPhi) {
