@@ -1,5 +1,5 @@
 import type { Statement } from '../syntax/body/nodes';
-import { forEachReference, type Reference } from '../syntax/body/references';
+import { referencesIn, type Reference } from '../syntax/body/references';
 import { memoize } from '../syntax/memoize';
 import { shifted } from '../syntax/span';
 import type { MachineFunction } from './function';
@@ -21,15 +21,11 @@ export type PlacedReference = Reference & { readonly start: number; readonly end
 /** Every reference in the body, in order. The `token` keeps its span within its statement. */
 export const referencesOf = memoize((fn: MachineFunction): readonly PlacedReference[] => {
   const found: PlacedReference[] = [];
-  let base = 0;
-  const collect = (reference: Reference): void => {
-    found.push(Object.assign(reference, shifted(reference.token, base)));
-  };
   forEachStatement(fn, (statement, offset) => {
-    const count = found.length;
-    base = offset;
-    forEachReference(statement, collect);
-    return found.length > count;
+    const references = referencesIn(statement);
+    if (references.length === 0) return false;
+    for (const reference of references) found.push(Object.assign(shifted(reference.token, offset), reference));
+    return true;
   });
   return found.sort((a, b) => a.start - b.start);
 });

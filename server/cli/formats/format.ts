@@ -29,17 +29,21 @@ export function placeOf(lines: LineIndex, { start, end }: Span): Place {
   };
 }
 
-/** A format that is one JSON list between `before` and `after`, with an item on each line. */
+/** A format that is one JSON list between `before` and `after`. `items` gives a file's, of which each gets a line. */
 export function jsonList(
   before: string,
-  item: (input: Input, diagnostic: Diagnostic) => unknown,
+  items: (input: Input, diagnostics: readonly Diagnostic[]) => string[],
   after: string,
 ): Format {
-  let count = 0;
+  let isEmpty = true;
   return {
     begin: () => `${before}[`,
-    file: (input, diagnostics) =>
-      diagnostics.map((diagnostic) => `${count++ > 0 ? ',' : ''}\n${JSON.stringify(item(input, diagnostic))}`).join(''),
-    end: () => `${count > 0 ? '\n' : ''}]${after}\n`,
+    file(input, diagnostics) {
+      if (diagnostics.length === 0) return '';
+      const separator = isEmpty ? '\n' : ',\n';
+      isEmpty = false;
+      return separator + items(input, diagnostics).join(',\n');
+    },
+    end: () => `${isEmpty ? '' : '\n'}]${after}\n`,
   };
 }

@@ -1,6 +1,6 @@
 // Every place where a function's document names a virtual register, a block, a header object or something of the IR.
 import { RegisterFlag, type NumberedName, type Statement } from '../../syntax/body/nodes';
-import { forEachReference, NUMBERED_KINDS, type ObjectKind, type Reference } from '../../syntax/body/references';
+import { referencesIn, NUMBERED_KINDS, type ObjectKind, type Reference } from '../../syntax/body/references';
 import { registerNameOf } from '../../syntax/body/registers';
 import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, touches, type Span } from '../../syntax/span';
@@ -75,7 +75,7 @@ function inStatement(statement: Statement, offset: number): Occurrence[] {
       renamed: { start: start + 1, end },
     });
   }
-  forEachReference(statement, (reference) => found.push(ofReference(reference, statement, offset)));
+  for (const reference of referencesIn(statement)) found.push(ofReference(reference, statement, offset));
   return found;
 }
 

@@ -24,8 +24,19 @@ export function formOf(statement: InstructionStatement): object {
 }
 
 /** The same object for all lines of one family, which share all their nodes but the immediates. */
-export function familyOf(statement: InstructionStatement): object {
-  return statement.opcode;
+export function familyOf(statement: Statement): object {
+  return statement.kind === 'instruction' ? statement.opcode : statement;
+}
+
+/** Works out once what is the same for all statements of a family. */
+export function perFamily<Fact>(compute: (statement: Statement) => Fact): (statement: Statement) => Fact {
+  const facts = new WeakMap<object, Fact>();
+  return (statement) => {
+    const family = familyOf(statement);
+    let fact = facts.get(family);
+    if (fact === undefined) facts.set(family, (fact = compute(statement)));
+    return fact;
+  };
 }
 
 interface Family {

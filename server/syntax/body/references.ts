@@ -1,4 +1,5 @@
 // The places where a statement names something defined elsewhere, registers aside.
+import { perFamily } from './forms';
 import type { IrName, MemoryOperand, NumberedName, Numeral, OperandSyntax, Statement } from './nodes';
 
 export type ObjectKind = 'stack' | 'fixedStack' | 'constant' | 'jumpTable';
@@ -19,7 +20,13 @@ export const NUMBERED_KINDS: Readonly<Record<'block' | ObjectKind, { prefix: str
   jumpTable: { prefix: '%jump-table.', noun: 'jump table' },
 };
 
-export function forEachReference(statement: Statement, visit: (reference: Reference) => void): void {
+export const referencesIn = perFamily((statement): readonly Reference[] => {
+  const found: Reference[] = [];
+  forEachReference(statement, (reference) => found.push(reference));
+  return found;
+});
+
+function forEachReference(statement: Statement, visit: (reference: Reference) => void): void {
   if (statement.kind === 'instruction') {
     for (const operand of statement.operands) visitOperand(operand, visit);
     for (const note of statement.notes) visitOperand(note.value, visit);

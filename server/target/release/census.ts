@@ -7,7 +7,7 @@ import { itemsAt, scalarAt } from '../../syntax/yaml';
 import { NEWEST_RELEASE } from '../model';
 import { forEachHeaderMarker } from './header-markers';
 import { includes, until, type Releases } from './releases';
-import { BYTE_SIZE_ERA, forEachSpelling, MARKS, type Spelling } from './spellings';
+import { BYTE_SIZE_ERA, MARKS, spellingsIn, type Spelling } from './spellings';
 
 /** A `plainIntrinsic` is one whose opcode does not say `CONVERGENT`. */
 export const FACT_KINDS = [
@@ -89,17 +89,17 @@ export class Census {
   private readonly countMarker = (releases: Releases): void => add(this.markers, releases, this.step);
   private readonly countSign = (releases: Releases): void => add(this.signs, releases, this.step);
 
-  private readonly countSpelling = (spelling: Spelling): void => {
+  private countSpelling(spelling: Spelling): void {
     const releases = spelling.read | spelling.printedOnly;
     this.countMarker(releases);
     // Nobody slips into the spellings of another time, but for writing IR's `i32` in place of `s32`.
     if (!includes(releases, NEWEST_RELEASE) && spelling !== MARKS['typed-scalar']) this.countSign(releases);
-  };
+  }
 
   private countStatement(statement: Statement): void {
     // A line that is still being typed says nothing.
     if (statement.problem !== undefined) return;
-    forEachSpelling(statement, this.countSpelling);
+    for (const { spelling } of spellingsIn(statement)) this.countSpelling(spelling);
     if (statement.kind === 'instruction') this.countInstruction(statement);
     else if (statement.kind === 'liveins') for (const { name } of statement.items) this.count('register', name.text);
   }
@@ -148,7 +148,7 @@ class Changes extends Map<object, { readonly statement: Statement; count: number
   add(statements: readonly Statement[], step: number): void {
     for (let index = 0; index < statements.length; index++) {
       const statement = statements[index] as Statement;
-      const key = statement.kind === 'instruction' ? familyOf(statement) : statement;
+      const key = familyOf(statement);
       const change = this.get(key);
       if (change === undefined) this.set(key, { statement, count: step });
       else change.count += step;

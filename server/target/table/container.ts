@@ -15,7 +15,11 @@ export type Directory = Record<string, readonly [start: number, length: number]>
 export interface Bytes {
   readonly length: number;
   subarray(start: number, end: number): Buffer;
+  toString(encoding: 'utf8', start: number, end: number): string;
 }
+
+/** Decodes a part of a section, by default up to its end. */
+type Text = (start: number, end?: number) => string;
 
 export class Container {
   private readonly directory: Directory;
@@ -36,7 +40,7 @@ export class Container {
       );
     this.bodyStart = HEADER_BYTES + header.readUInt32LE(MAGIC.length + 4);
     if (this.bodyStart > bytes.length) throw new Error(`${path} is cut short`);
-    this.directory = JSON.parse(bytes.subarray(HEADER_BYTES, this.bodyStart).toString()) as Directory;
+    this.directory = JSON.parse(bytes.toString('utf8', HEADER_BYTES, this.bodyStart)) as Directory;
     if (Object.values(this.directory).some((place) => this.bodyStart + place[0] + place[1] > bytes.length))
       throw new Error(`${path} is cut short`);
   }
@@ -46,7 +50,7 @@ export class Container {
   }
 
   json(name: string): unknown {
-    return JSON.parse(this.read(name).toString());
+    return JSON.parse(this.text(name)(0));
   }
 
   numbers(name: string): Uint16Array {
@@ -57,7 +61,7 @@ export class Container {
   lines(name: string): Lines {
     const { buffer, byteOffset, length } = this.read(`${name}.blocks`);
     const index = new Uint32Array(buffer, byteOffset, length / Uint32Array.BYTES_PER_ELEMENT);
-    return new Lines(this.section(name), item(index, 0), index.subarray(1));
+    return new Lines(this.text(name), item(index, 0), index.subarray(1));
   }
 
   /** Lines of JSON, each decoded once. */
@@ -75,15 +79,19 @@ export class Container {
   }
 
   private read(name: string): Buffer {
-    const section = this.section(name);
-    return section.subarray(0, section.length);
+    const { first, length } = this.place(name);
+    return this.bytes.subarray(first, first + length);
   }
 
-  private section(name: string): Bytes {
+  private text(name: string): Text {
+    const { first, length } = this.place(name);
+    return (start, end = length) => this.bytes.toString('utf8', first + start, first + end);
+  }
+
+  private place(name: string): { first: number; length: number } {
     const place = this.directory[name];
     if (place === undefined) throw new Error(`the table has no section "${name}"`);
-    const first = this.bodyStart + place[0];
-    return { length: place[1], subarray: (start, end) => this.bytes.subarray(first + start, first + end) };
+    return { first: this.bodyStart + place[0], length: place[1] };
   }
 }
 
@@ -92,17 +100,19 @@ export class Lines {
   private readonly blocks = new Map<number, readonly string[]>();
 
   constructor(
-    private readonly text: Bytes,
+    private readonly text: Text,
     readonly count: number,
     private readonly blockStarts: Uint32Array,
   ) {}
 
   at(position: number): string {
-    return item(this.block(Math.floor(position / LINES_PER_BLOCK)), position % LINES_PER_BLOCK);
+    const line = position % LINES_PER_BLOCK;
+    const index = (position - line) / LINES_PER_BLOCK;
+    return item(this.blocks.get(index) ?? this.decode(index), line);
   }
 
   all(): readonly string[] {
-    return (this.decoded ??= this.text.subarray(0, this.text.length).toString().split('\n', this.count));
+    return (this.decoded ??= this.text(0).split('\n', this.count));
   }
 
   /** In sorted lines, the position of the first that is not before `line`. */
@@ -116,13 +126,9 @@ export class Lines {
     return position < this.count && this.at(position) === line ? position : -1;
   }
 
-  private block(index: number): readonly string[] {
-    let lines = this.blocks.get(index);
-    if (lines === undefined) {
-      const end = this.blockStarts[index + 1] ?? this.text.length;
-      lines = this.text.subarray(item(this.blockStarts, index), end).toString().split('\n');
-      this.blocks.set(index, lines);
-    }
+  private decode(index: number): readonly string[] {
+    const lines = this.text(item(this.blockStarts, index), this.blockStarts[index + 1]).split('\n');
+    this.blocks.set(index, lines);
     return lines;
   }
 }

@@ -3,7 +3,7 @@ import { ClassTable } from './classes';
 import { item, partitionPoint, type Container, type Lines } from './container';
 import type { PartsRow, RegisterRow } from './format';
 import { NameCache } from './name-cache';
-import { fromRuns, type Runs } from './runs';
+import type { Runs } from './runs';
 import { indexId, SubRegIndexTable } from './sub-reg-indices';
 
 export class RegisterTable {
@@ -47,13 +47,17 @@ export class RegisterTable {
   /** Whether each of `members` has the part `index`, and `flags` marks that part. */
   allPartsIn(members: Runs, index: number, flags: Uint8Array): boolean {
     const { partsRows } = this;
-    let row = -1;
-    let distance = NaN;
     // A class has up to thousands of members, but neighbours have their parts at the same distances.
-    return fromRuns(members).every((id) => {
-      if (partsRows[id] !== row) [row, distance] = [item(partsRows, id), this.partsOf(id).get(index) ?? NaN];
-      return flags[id + distance] === 1;
-    });
+    for (let at = 0, id = 0; at < members.length; at += 2) {
+      id += item(members, at);
+      for (const end = id + item(members, at + 1); id < end;) {
+        const first = id;
+        for (const row = partsRows[first]; id < end && partsRows[id] === row;) id++;
+        const distance = this.partsOf(first).get(index);
+        if (distance === undefined || flags.subarray(first + distance, id + distance).includes(0)) return false;
+      }
+    }
+    return true;
   }
 
   private find(name: string): TableRegister | undefined {

@@ -3,7 +3,7 @@ import { pointerPreposition } from '../../syntax/body/memory';
 import type { Statement } from '../../syntax/body/nodes';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { describeReleases, includes, TRUNK } from '../../target/release/releases';
-import { forEachSpelling, MARKS, TYPED_ACCESS, type Spelling } from '../../target/release/spellings';
+import { MARKS, spellingsIn, TYPED_ACCESS, type Spelling } from '../../target/release/spellings';
 import { releaseOf, severityFor } from '../header/fields';
 import type { Fix, Rule, RuleContext } from '../rule';
 
@@ -22,25 +22,18 @@ export const releaseSpelling: Rule = {
     const { document, context: functionContext } = context.fn;
     const release = releaseOf(functionContext.file);
     const last = document.body.statements.findLast((statement) => statement.kind !== 'blank');
-    let current: Statement;
-    let base = 0;
-    let unread = false;
-    const visit = (spelling: Spelling, span: Span): void => {
-      if (includes(spelling.read, release)) return;
-      unread = true;
-      // Nothing follows the body's last line for the expression to run into.
-      if (spelling === MARKS['expression-ends-line'] && current === last) return;
-      // Trunk may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
-      if (includes(spelling.printedOnly, release) && (release === TRUNK || document.bare)) return;
-      report(context, spelling, shifted(span, base), replacement(context, spelling, current, span));
-    };
+    const isUnread = ({ spelling }: { spelling: Spelling }): boolean => !includes(spelling.read, release);
     forEachStatement(context.fn, (statement, offset) => {
-      if (statement.problem !== undefined) return true;
-      unread = false;
-      current = statement;
-      base = offset;
-      forEachSpelling(statement, visit);
-      return unread;
+      const spellings = spellingsIn(statement);
+      if (statement.problem !== undefined || !spellings.some(isUnread)) return false;
+      for (const { spelling, span } of spellings.filter(isUnread)) {
+        // Nothing follows the body's last line for the expression to run into.
+        if (spelling === MARKS['expression-ends-line'] && statement === last) continue;
+        // Trunk may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
+        if (includes(spelling.printedOnly, release) && (release === TRUNK || document.bare)) continue;
+        report(context, spelling, shifted(span, offset), replacement(context, spelling, statement, span));
+      }
+      return true;
     });
   },
 };

@@ -1,7 +1,7 @@
 import type { MachineFunction } from '../../ir/function';
 import { referencesOf, type PlacedReference } from '../../ir/statements';
 import type { IrName } from '../../syntax/body/nodes';
-import { forEachReference } from '../../syntax/body/references';
+import { referencesIn } from '../../syntax/body/references';
 import { memoize } from '../../syntax/memoize';
 import type { IrFunction } from '../../syntax/module/outline';
 import { shifted } from '../../syntax/span';
@@ -108,10 +108,10 @@ function globalsIn({ text, body }: FunctionDocument): IrName[] {
   const globals: IrName[] = [];
   if (!text.includes('@')) return globals;
   for (const [index, statement] of body.statements.entries()) {
-    forEachReference(statement, ({ kind, token }) => {
+    for (const { kind, token } of referencesIn(statement)) {
       if (kind === 'global' || kind === 'function')
         globals.push({ ...token, ...shifted(token, body.starts[index] as number) });
-    });
+    }
   }
   return globals;
 }

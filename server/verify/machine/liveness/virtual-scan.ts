@@ -151,7 +151,8 @@ function isPlainlySound({ defs, uses }: VirtualRegister, dominators: () => Domin
   for (let use = uses.first; use !== undefined; use = use.next) {
     const user = use.parent;
     if (user.bundle !== undefined || user.isPhi || (use.flags & RegisterFlag.Killed) !== 0) return false;
-    if (user.block === block ? user.id <= id : !dominators().dominates(block, user.block)) return false;
+    if (user.block === block ? user.id <= id : block.index > 0 && !dominators().dominates(block, user.block))
+      return false;
   }
   return true;
 }
