@@ -32,7 +32,7 @@ export class Dwords {
   private readonly virtualLayouts: (Layout | undefined)[];
 
   constructor(private readonly fn: MachineFunction) {
-    this.virtualLayouts = new Array<Layout | undefined>(fn.registers.size).fill(undefined);
+    this.virtualLayouts = new Array<Layout | undefined>(fn.registers.length).fill(undefined);
   }
 
   addPhysical({ operands }: Instruction): void {

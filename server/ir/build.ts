@@ -12,6 +12,7 @@ import { Instruction } from './instruction';
 import {
   BlockOperand,
   ImmediateOperand,
+  NO_SUFFIXES,
   place,
   RegisterOperand,
   SubRegIndexOperand,
@@ -21,8 +22,8 @@ import {
 import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
 import { subRegIndexNamed, templateOf, type OperandTemplate, type Template } from './template';
-import { findTwins } from './twins';
-import { VirtualRegister, type Register, type RegisterLabel } from './virtual-register';
+import { TwinFinder } from './twins';
+import { VirtualRegister, type Register } from './virtual-register';
 
 /** Resolves a document's names. Any text gives a function; with `only`, a partial one of those statements. */
 export function* buildFunction(
@@ -42,11 +43,22 @@ export function* buildFunction(
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
   connectBlocks(fn, builder.blockOperands);
-  yield* findTwins(fn);
+  if (builder.hasLateAnnotations) yield* findTwinsAgain(fn);
   return fn;
 }
 
+function* findTwinsAgain({ instructions }: MachineFunction): Steps {
+  const twins = new TwinFinder();
+  for (const instruction of instructions) {
+    twins.add(instruction);
+    if (instruction.id % SLICE === SLICE - 1) yield;
+  }
+}
+
 class Builder {
+  /** Whether a register got its class or type after its first mention, when that had been given a pattern already. */
+  hasLateAnnotations = false;
+  private readonly twins = new TwinFinder();
   readonly blockOperands: BlockOperand[] = [];
   private readonly unknownRegisters = new Map<string, PhysicalRegister>();
   private readonly families = new Map<object, Family>();
@@ -60,7 +72,7 @@ class Builder {
     for (const entry of itemsAt(header, 'registers')) {
       const id = numberAt(entry, 'id');
       if (id === undefined || entry.kind !== 'mapping') continue;
-      const register = this.virtualRegister(id);
+      const register = this.numberedRegister(id);
       const className = scalarAt(entry, 'class');
       register.declaration ??= entry;
       if (className !== undefined && register.className === undefined)
@@ -68,7 +80,7 @@ class Builder {
     }
     for (const entry of itemsAt(header, 'liveins')) {
       const number = /^%(\d+)$/.exec(scalarAt(entry, 'virtual-reg')?.text ?? '')?.[1];
-      if (number !== undefined) this.virtualRegister(Number(number)).isLiveIn = true;
+      if (number !== undefined) this.numberedRegister(Number(number)).isLiveIn = true;
     }
     indexById(objects.stack, itemsAt(header, 'stack'));
     indexById(objects.fixedStack, itemsAt(header, 'fixedStack'));
@@ -129,6 +141,7 @@ class Builder {
     block.last = instruction;
     instruction.bundle = this.bundle;
     if (statement.brace !== undefined) this.bundle ??= instruction;
+    this.twins.add(instruction);
   }
 
   private foundFamily(first: Instruction, statement: InstructionStatement, template: Template): Family {
@@ -171,22 +184,22 @@ class Builder {
     syntax: RegisterSyntax,
     template: OperandTemplate,
   ): RegisterOperand {
-    const register = this.registerOf(statement, syntax);
+    const number = registerNumberOf(statement, syntax);
+    const register = number >= 0 ? this.numberedRegister(number) : this.namedRegister(syntax);
     const operand = new RegisterOperand(register, template.subReg, syntax.flags, template.suffixes);
     if (!register.virtual) return operand;
-    const { registerClass, type } = syntax;
-    if (registerClass !== undefined && register.className === undefined)
-      this.classify(register, registerClass.text, operand);
-    if (type !== undefined) register.type ??= type.type;
+    if (template.suffixes !== NO_SUFFIXES) this.annotate(register, operand, syntax);
     const list = register.listFor(operand, parent);
     list.insert(operand, list.last);
     return operand;
   }
 
-  private registerOf(statement: Statement, syntax: RegisterSyntax): Register {
-    const number = registerNumberOf(statement, syntax);
-    if (number >= 0) return this.virtualRegister(number);
-    return syntax.virtual ? this.virtualRegister(syntax.name.text) : this.physicalRegister(syntax.name.text);
+  private annotate(register: VirtualRegister, operand: RegisterOperand, { registerClass, type }: RegisterSyntax): void {
+    const givesClass = registerClass !== undefined && register.className === undefined;
+    const givesType = type !== undefined && register.type === undefined;
+    if (givesClass) this.classify(register, registerClass.text, operand);
+    if (givesType) register.type = type.type;
+    if ((givesClass || givesType) && register.isMentioned) this.hasLateAnnotations = true;
   }
 
   private classify(register: VirtualRegister, className: string, source: VirtualRegister['classSource']): void {
@@ -196,11 +209,20 @@ class Builder {
     if ((register.registerClass = target.registerClass(className)) === undefined) register.bank = target.bank(className);
   }
 
-  private virtualRegister(label: RegisterLabel): VirtualRegister {
+  private numberedRegister(number: number): VirtualRegister {
+    return (this.fn.numberedRegisters[number] ??= this.newRegister(number));
+  }
+
+  private namedRegister({ virtual, name: { text } }: RegisterSyntax): Register {
+    if (!virtual) return this.physicalRegister(text);
+    const { namedRegisters } = this.fn;
+    if (!namedRegisters.has(text)) namedRegisters.set(text, this.newRegister(text));
+    return namedRegisters.get(text) as VirtualRegister;
+  }
+
+  private newRegister(label: VirtualRegister['label']): VirtualRegister {
     const { registers } = this.fn;
-    let register = registers.get(label);
-    if (register === undefined) registers.set(label, (register = new VirtualRegister(label, registers.size)));
-    return register;
+    return (registers[registers.length] = new VirtualRegister(label, registers.length));
   }
 
   private physicalRegister(name: string): PhysicalRegister {

@@ -7,7 +7,7 @@ import type { FunctionContext } from '../target/context/model';
 import type { Opcode, PhysicalRegister, Subtarget, Target } from '../target/model';
 import type { Instruction } from './instruction';
 import type { Template } from './template';
-import type { RegisterLabel, VirtualRegister } from './virtual-register';
+import type { VirtualRegister } from './virtual-register';
 
 /** A statement with its offset. */
 interface Placed<Kind> {
@@ -98,8 +98,11 @@ export class MachineFunction {
   readonly families: Family[] = [];
   /** The statements that are no instructions, but for plain comments and blank lines. */
   readonly otherStatements: Placed<Statement>[] = [];
-  /** In the order of their ids. */
-  readonly registers = new Map<RegisterLabel, VirtualRegister>();
+  /** By id. */
+  readonly registers: VirtualRegister[] = [];
+  /** The parsed ones again, by what follows their `%`. */
+  readonly numberedRegisters: (VirtualRegister | undefined)[] = [];
+  readonly namedRegisters = new Map<string, VirtualRegister>();
   /** The first entry with each id in the header's lists. */
   readonly objects = {
     stack: new Map<number, YamlMapping>(),
@@ -122,6 +125,11 @@ export class MachineFunction {
   /** A top-level key such as `tracksRegLiveness`, where it is stated. */
   property(key: string): boolean | undefined {
     return booleanAt(this.header, key);
+  }
+
+  /** A parsed virtual register, by its name or number without the `%`. */
+  register(name: string): VirtualRegister | undefined {
+    return /^\d+$/.test(name) ? this.numberedRegisters[Number(name)] : this.namedRegisters.get(name);
   }
 
   /** The parsed instructions whose opcodes pass a test, in order. */

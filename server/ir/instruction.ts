@@ -61,6 +61,11 @@ export class Instruction {
     return this.list[index] as RegisterOperand;
   }
 
+  /** Tests at least the operands that are virtual registers, without making the others. */
+  someVirtualOperand(test: (operand: Operand) => boolean): boolean {
+    return this.list.some(test);
+  }
+
   /** Turns a span of its statement into one of the document. */
   spanOf(span: Span): Span {
     return shifted(span, this.offset);

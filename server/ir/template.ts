@@ -3,7 +3,7 @@ import { familyOf } from '../syntax/body/forms';
 import { RegisterFlag, type InstructionStatement, type OperandSyntax, type RegisterSyntax } from '../syntax/body/nodes';
 import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../target/model';
 import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
-import { isInlineAsm, NONE, type Note } from './instruction';
+import { isInlineAsm, isPhi, NONE, type Note } from './instruction';
 import { NO_SUFFIXES, type Suffixes } from './operands';
 import { Pattern } from './twins';
 
@@ -20,8 +20,8 @@ export interface Template {
   readonly open: readonly OperandTemplate[];
   /** The positions in `operands` of the virtual registers. */
   readonly virtualIndices: readonly number[];
-  /** What the family's patterns grow from. */
-  readonly pattern: Pattern;
+  /** What the family's patterns grow from. What holds for a PHI or a bundle depends on the neighbours: they have none. */
+  readonly pattern: Pattern | undefined;
 }
 
 export interface OperandTemplate {
@@ -80,7 +80,7 @@ function resolve(statement: InstructionStatement, target: Target): Template {
     fixed,
     open,
     virtualIndices,
-    pattern: new Pattern(undefined),
+    pattern: isPhi(opcode) || statement.brace !== undefined ? undefined : new Pattern(undefined),
   };
 }
 

@@ -1,10 +1,7 @@
 // Finds the instructions for which whatever depends on nothing outside them comes out the same.
 import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
-import type { MachineFunction } from './function';
-import { isPhi, type Instruction } from './instruction';
-import { SLICE, type Steps } from './steps';
-import type { Template } from './template';
+import type { Instruction } from './instruction';
 import type { VirtualRegister } from './virtual-register';
 
 /**
@@ -33,53 +30,34 @@ export class Pattern {
   }
 }
 
-/** Sets `pattern` and `twin`. */
-export function* findTwins(fn: MachineFunction): Steps {
-  const finder = new TwinFinder(fn);
-  let work = 0;
-  for (const { template, members } of fn.families) {
-    // What holds for a PHI, or in a bundle, depends on the neighbours.
-    if (isPhi(template.opcode) || members[0].syntax?.brace !== undefined) continue;
-    for (let index = 0; index < members.length; index++) {
-      const instruction = members[index] as Instruction;
-      if (instruction.bundle === undefined) finder.add(instruction, template);
-      if (++work % (4 * SLICE) === 0) yield;
-    }
-  }
-}
-
-class TwinFinder {
+/** Sets `pattern` and `twin`. It takes a function's instructions in order. */
+export class TwinFinder {
   private readonly firsts = new Map<Pattern, Instruction>();
   /** For each register, how many mentions of any register there had been by its latest. */
-  private readonly lastMentions: Uint32Array;
+  private readonly lastMentions: number[] = [];
   private mentions = 0;
 
-  constructor({ registers }: MachineFunction) {
-    this.lastMentions = new Uint32Array(registers.size);
-  }
-
-  add(instruction: Instruction, template: Template): void {
-    const wider = this.withRegisters(template, instruction);
+  add(instruction: Instruction): void {
+    const { template } = instruction.family;
+    if (template.pattern === undefined || instruction.bundle !== undefined) return;
+    const { virtualIndices } = template;
+    const { lastMentions, mentions } = this;
+    const count = virtualIndices.length;
+    let wider = template.pattern;
+    for (let position = 0; position < count; position++) {
+      const { register } = instruction.virtualOperand(virtualIndices[position] as number);
+      const { id, className, type } = register as VirtualRegister;
+      while (lastMentions.length <= id) lastMentions.push(0);
+      const repeated = (lastMentions[id] as number) - mentions;
+      lastMentions[id] = mentions + position + 1;
+      wider = wider.narrowed(repeated > 0 ? repeated : className);
+      if (type !== undefined) wider = wider.narrowed(type);
+    }
+    this.mentions += count;
     const pattern = (instruction.pattern = wider.narrowed(formOf(instruction.syntax as InstructionStatement)));
     if ((instruction.twin = this.firsts.get(pattern)) !== undefined) return;
     this.firsts.set(pattern, instruction);
     pattern.uses++;
     wider.uses++;
-  }
-
-  private withRegisters({ pattern: root, virtualIndices }: Template, instruction: Instruction): Pattern {
-    const { lastMentions, mentions } = this;
-    const count = virtualIndices.length;
-    let pattern = root;
-    for (let position = 0; position < count; position++) {
-      const { register } = instruction.virtualOperand(virtualIndices[position] as number);
-      const { id, className, type } = register as VirtualRegister;
-      const repeated = (lastMentions[id] as number) - mentions;
-      lastMentions[id] = mentions + position + 1;
-      pattern = pattern.narrowed(repeated > 0 ? repeated : className);
-      if (type !== undefined) pattern = pattern.narrowed(type);
-    }
-    this.mentions += count;
-    return pattern;
   }
 }

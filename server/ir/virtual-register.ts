@@ -8,11 +8,7 @@ import type { RegisterOperand } from './operands';
 export type Register = VirtualRegister | PhysicalRegister;
 
 /** What follows the `%`: a number, or else a name. */
-export type RegisterLabel = number | string;
-
-export function registerLabel(name: string): RegisterLabel {
-  return /^\d+$/.test(name) ? Number(name) : name;
-}
+type RegisterLabel = number | string;
 
 export class VirtualRegister {
   readonly virtual = true;
@@ -57,6 +53,10 @@ export class VirtualRegister {
   get definition(): Instruction | undefined {
     const first = this.defs.first?.parent;
     return first === this.defs.last?.parent ? first : undefined;
+  }
+
+  get isMentioned(): boolean {
+    return this.defs.count > 0 || this.uses.count > 0 || (this.debugUses?.count ?? 0) > 0;
   }
 
   /** Defs, uses, then debug uses. */

@@ -12,7 +12,7 @@ export interface Pass {
   /** Rewrites the whole function, in llc's order. */
   run(copy: WorkingCopy): void;
   /** Finds what to point out, each as if it were the only change. It pauses only while the copy is unchanged. */
-  survey(copy: WorkingCopy): Steps<Opportunity[]>;
+  survey(copy: WorkingCopy): Steps<Sighting[]>;
   /**
    * What the pass could do at one instruction, and why it does not do the rest. It includes every opportunity that
    * `survey` places on this instruction, and those that the instruction takes part in.
@@ -22,14 +22,18 @@ export interface Pass {
 
 export type Attempt = Opportunity | NearMiss;
 
-export interface Opportunity {
-  readonly kind: 'opportunity';
+/** As much of an opportunity as its diagnostic shows. A long function has thousands. */
+export interface Sighting {
   /** The code of the rule that reports it. */
   readonly code: string;
   readonly span: Span;
   /** Without line numbers: it is kept while the function moves in the file. */
   readonly message: string;
   readonly related?: readonly Related[];
+}
+
+export interface Opportunity extends Sighting {
+  readonly kind: 'opportunity';
   /** Of the quick fix. */
   readonly title: string;
   /** Makes the change in a copy of the unchanged function. */

@@ -1,5 +1,4 @@
 import type { MachineFunction } from '../../ir/function';
-import { registerLabel } from '../../ir/virtual-register';
 import {
   FLOAT_PREDICATES,
   INSTRUCTION_FLAGS,
@@ -55,7 +54,7 @@ export function bodySuggestions(fn: MachineFunction, before: string, after: stri
   // These signs open the list for classes and for `-mcpu=`. Anywhere else a space or the line's end comes next.
   if (before.endsWith(':') || before.endsWith('=')) return { typed: '', candidates: [] };
   const [, owner = '', index] = /^%([\w$-]+)\.(\w*)$/.exec(word) ?? [];
-  const register = fn.registers.get(registerLabel(owner));
+  const register = fn.register(owner);
   if (index !== undefined && register !== undefined)
     return { typed: index, candidates: subRegCandidates(fn, register.registerClass, '') };
   return { typed: word, candidates: candidatesAt(fn, position, word, after, offset) };

@@ -19,7 +19,7 @@ export function virtualCandidates(
     const defined = defs.first?.parent.offset ?? Infinity;
     return defined < line ? line - defined : line + defined;
   };
-  const registers = [...fn.registers.values()]
+  const registers = fn.registers
     .filter((register) => `%${register.name}`.startsWith(typed) && register.className !== undefined)
     .sort((a, b) => distance(a) - distance(b));
   const parts = new Map<RegisterClass | undefined, string[]>();
@@ -57,7 +57,7 @@ export function classCandidates({ target, registers }: MachineFunction, typed: s
     .registerClasses()
     .filter(({ allocatable }) => allocatable)
     .map(({ name }) => name);
-  const inUse = [...registers.values()].flatMap(({ registerClass, bank }) => (registerClass ?? bank)?.name ?? []);
+  const inUse = registers.flatMap(({ registerClass, bank }) => (registerClass ?? bank)?.name ?? []);
   const banks = target.banks().map(({ name }) => name);
   const names = [
     ...new Set(

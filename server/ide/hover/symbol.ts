@@ -1,5 +1,4 @@
 // Hovers on blocks, header objects and names of the IR module.
-import { registerLabel } from '../../ir/virtual-register';
 import { counted } from '../../../shared/counted';
 import type { Block } from '../../ir/function';
 import { NUMBERED_KINDS } from '../../syntax/body/references';
@@ -19,7 +18,7 @@ export function symbolHover(scene: Scene, occurrence: Occurrence): string[] {
   const { kind, name } = occurrence;
   switch (kind) {
     case 'register': {
-      const register = fn.registers.get(registerLabel(name));
+      const register = fn.register(name);
       return register === undefined ? [] : virtualHover(scene, register);
     }
     case 'block': {

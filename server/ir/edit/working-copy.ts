@@ -65,13 +65,13 @@ export class WorkingCopy {
   createRegister(registerClass: RegisterClass): VirtualRegister {
     const { registers } = this.fn;
     const number = (this.nextRegisterNumber ??= firstFreeNumber(this.fn));
-    const register = new VirtualRegister(number, registers.size);
+    const register = new VirtualRegister(number, registers.length);
     register.registerClass = registerClass;
     register.className = registerClass.name;
-    registers.set(number, register);
+    registers.push(register);
     this.nextRegisterNumber++;
     this.record(register, () => {
-      registers.delete(number);
+      registers.pop();
       this.nextRegisterNumber = number;
     });
     return register;
@@ -218,7 +218,7 @@ function isList(operands: object): operands is readonly OperandInput[] {
 /** The number after the highest that a register of the function has. */
 export function firstFreeNumber(fn: MachineFunction): number {
   let free = 0;
-  for (const label of fn.registers.keys()) if (typeof label === 'number') free = Math.max(free, label + 1);
+  for (const { label } of fn.registers) if (typeof label === 'number') free = Math.max(free, label + 1);
   return free;
 }
 

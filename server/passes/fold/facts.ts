@@ -36,7 +36,7 @@ export class FunctionFacts {
   get isSsa(): boolean {
     return (this.ssa ??=
       this.fn.property('isSSA') !== false &&
-      [...this.fn.registers.values()].every(({ defs }) => defs.count <= 1 && defs.first?.subReg === undefined));
+      this.fn.registers.every(({ defs }) => defs.count <= 1 && defs.first?.subReg === undefined));
   }
 
   /** The innermost divergent loop that is `loop` or holds it. */

@@ -1,12 +1,12 @@
 import { baseOperands } from '../../analysis/memory/location';
 import type { Block, MachineFunction } from '../../ir/function';
 import { finish, SLICE } from '../../ir/steps';
-import type { Attempt, Opportunity, Pass } from '../pass';
+import type { Attempt, Pass, Sighting } from '../pass';
 import { shapeOf } from './families';
 import { findPassBlocker } from './features';
 import { toNearMiss } from './messages';
 import { findBlocker, findNeighbours } from './near-misses';
-import { findOffers, toOpportunity } from './opportunities';
+import { findOffers, toOpportunity, toSighting } from './opportunities';
 import { Planner } from './plan';
 import { foresee, keepBasesAlive, NOTHING_PROMOTED, planPromotions, promote } from './promotion';
 import { Rewriter } from './rewrite';
@@ -32,14 +32,14 @@ export const loadStoreOptimizer: Pass = {
   },
 
   *survey({ fn, subtarget }) {
-    const opportunities: Opportunity[] = [];
+    const opportunities: Sighting[] = [];
     if (findPassBlocker(fn) !== undefined) return opportunities;
     const planner = new Planner(fn, 'separate');
     const mayPromote = fn.hasOpcode(({ is }) => is.FLAT);
     for (const block of blocksWithSeveralAccesses(fn)) {
       const promoted = mayPromote ? yield* foresee(yield* planPromotions(block, subtarget)) : NOTHING_PROMOTED;
       for (const offer of yield* findOffers(planner, block.first, 'block', promoted)) {
-        if (opportunities.push(toOpportunity(offer)) % SLICE === 0) yield;
+        if (opportunities.push(toSighting(offer)) % SLICE === 0) yield;
       }
     }
     return opportunities;

@@ -72,14 +72,17 @@ export class Motion {
 
   /** The later load must not depend on the earlier one, nor overtake the COPYs that an earlier merge left behind it. */
   private findOwnDependence(earlier: Candidate, later: Candidate): Blocker | undefined {
-    for (const member of earlier.members) {
-      const culprit = dataOperand(earlier, member);
+    const mover = later.members[0];
+    for (let index = 0; index < earlier.members.length; index++) {
+      const culprit = dataOperand(earlier, earlier.members[index]);
+      const { register } = culprit;
       const depends = (operand: Operand): boolean =>
         operand.kind === 'register' &&
-        sharesRegister(culprit.register, operand.register) &&
+        sharesRegister(register, operand.register) &&
         !(operand.isDef && earlier.merge === undefined) &&
         this.goesAlong(operand, later);
-      if (later.members[0].operands.some(depends)) return { reason: 'register-dependence', culprit };
+      if (register.virtual ? mover.someVirtualOperand(depends) : mover.operands.some(depends))
+        return { reason: 'register-dependence', culprit };
     }
     return undefined;
   }

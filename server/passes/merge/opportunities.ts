@@ -1,7 +1,7 @@
 // The merges to offer, each of which stands alone on the unedited text.
 import type { Instruction } from '../../ir/instruction';
 import type { Steps } from '../../ir/steps';
-import type { Opportunity } from '../pass';
+import type { Opportunity, Sighting } from '../pass';
 import { byOffset, type Candidate } from './candidate';
 import type { Extent, Planner } from './plan';
 import { keepBasesAlive, promote, type Promoted, type Promotion } from './promotion';
@@ -36,18 +36,28 @@ export function* findOffers(
   return offers;
 }
 
-export function toOpportunity({ result, promotion }: Offer): Opportunity {
+export function toSighting({ result, promotion }: Offer): Sighting {
   const members = byOffset(result.members);
-  const noun = result.shape.store ? 'store' : 'load';
-  const accesses = `${result.members.length} ${noun}s`;
   const condition = promotion === undefined ? '' : ', once their constants are offsets from one address';
+  const note = result.shape.store ? 'merges with this store' : 'merges with this load';
   return {
-    kind: 'opportunity',
     code: 'missed-merge',
     span: (members[0] as Instruction).opcodeSpan,
-    message: `${accesses} can be merged into one \`${result.opcode.name}\`${condition}`,
-    related: members.slice(1).map(({ opcodeSpan: { start, end } }) => ({ start, end, message: `merges with this ${noun}` })),
-    title: `${MERGE_TITLE}: ${accesses} into ${result.opcode.name}`,
+    message: `${accessesOf(result)} can be merged into one \`${result.opcode.name}\`${condition}`,
+    related: members.slice(1).map(({ opcodeSpan: { start, end } }) => ({ start, end, message: note })),
+  };
+}
+
+function accessesOf({ members, shape }: Candidate): string {
+  return `${members.length} ${shape.store ? 'stores' : 'loads'}`;
+}
+
+export function toOpportunity(offer: Offer): Opportunity {
+  const { result, promotion } = offer;
+  return {
+    kind: 'opportunity',
+    ...toSighting(offer),
+    title: `${MERGE_TITLE}: ${accessesOf(result)} into ${result.opcode.name}`,
     apply(copy) {
       if (promotion !== undefined) {
         keepBasesAlive(copy, [promotion]);

@@ -2,11 +2,11 @@
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { MachineFunction } from '../../ir/function';
 import { Instruction } from '../../ir/instruction';
+import type { Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
-import type { VirtualRegister } from '../../ir/virtual-register';
 import type { Span } from '../../syntax/span';
-import { isOptnone, type Attempt, type NearMiss, type Opportunity, type Pass } from '../pass';
+import { isOptnone, type Attempt, type NearMiss, type Opportunity, type Pass, type Sighting } from '../pass';
 import {
   findExchange,
   findSwap,
@@ -51,9 +51,9 @@ function run(copy: WorkingCopy): void {
   }
 }
 
-function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
+function* survey(copy: WorkingCopy): Steps<Sighting[]> {
   const { fn } = copy;
-  const found: Opportunity[] = [];
+  const found: Sighting[] = [];
   if (isOptnone(fn)) return found;
   const results = new Map<Instruction, Saving | Blocker<ShrinkReason> | typeof NOTHING>();
   let work = 0;
@@ -72,7 +72,7 @@ function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
       const known = model && results.get(model);
       const result = known ?? tryStep(copy, instruction, step) ?? NOTHING;
       if (model !== undefined && known === undefined) results.set(model, result);
-      if (result.kind === 'saving') found.push(shrinkOpportunity(instruction, step, result));
+      if (result.kind === 'saving') found.push(shrinkSighting(instruction, result));
     }
   }
   return found;
@@ -89,11 +89,13 @@ function hopefulStep(fn: MachineFunction, instruction: Instruction): Step | unde
 
 /** Whether a step looks at nothing but the instruction, so that its twins fare the same. */
 function standsAlone(instruction: Instruction): boolean {
-  return instruction.family.template.virtualIndices.every((index) => {
-    const { register, isDef } = instruction.virtualOperand(index);
-    const { uses, defs } = register as VirtualRegister;
-    return isDef ? uses.count > 0 : defs.first?.parent.opcode.is.moveImmediate !== true;
-  });
+  return !instruction.someVirtualOperand(leadsElsewhere);
+}
+
+function leadsElsewhere(operand: Operand): boolean {
+  if (operand.kind !== 'register' || !operand.register.virtual) return false;
+  const { uses, defs } = operand.register;
+  return operand.isDef ? uses.count === 0 : defs.first?.parent.opcode.is.moveImmediate === true;
 }
 
 function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {
@@ -127,16 +129,14 @@ function tryStep(copy: WorkingCopy, instruction: Instruction, step: Step): Savin
   return { kind: 'saving', title: `Shrink to ${name}`, message, erasedMove };
 }
 
-function shrinkOpportunity(instruction: Instruction, step: Step, { title, message, erasedMove }: Saving): Opportunity {
-  return {
-    kind: 'opportunity',
-    code: 'missed-shrink',
-    span: instruction.opcodeSpan,
-    message,
-    related: erasedMove && [{ ...erasedMove.span, message: 'the move that is folded in' }],
-    title,
-    apply: (copy) => void step(copy, instruction),
-  };
+function shrinkSighting(instruction: Instruction, { message, erasedMove }: Saving): Sighting {
+  const related = erasedMove && [{ ...erasedMove.span, message: 'the move that is folded in' }];
+  return { code: 'missed-shrink', span: instruction.opcodeSpan, message, related };
+}
+
+function shrinkOpportunity(instruction: Instruction, step: Step, saving: Saving): Opportunity {
+  const apply = (copy: WorkingCopy): void => void step(copy, instruction);
+  return { kind: 'opportunity', ...shrinkSighting(instruction, saving), title: saving.title, apply };
 }
 
 function shrinkMiss(fn: MachineFunction, instruction: Instruction, blocker: Blocker<ShrinkReason>): NearMiss {

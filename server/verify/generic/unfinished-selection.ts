@@ -36,7 +36,7 @@ export const unfinishedSelection: Rule = {
 };
 
 function firstMention(fn: MachineFunction, test: (register: VirtualRegister) => boolean): RegisterOperand | undefined {
-  for (const register of fn.registers.values()) {
+  for (const register of fn.registers) {
     const mention = test(register) ? (register.defs.first ?? register.uses.first) : undefined;
     if (mention !== undefined) return mention;
   }

@@ -40,7 +40,7 @@ export const falseProperty: Rule = {
 };
 
 function findNonSsa(fn: MachineFunction): Related | undefined {
-  for (const { name, defs } of fn.registers.values()) {
+  for (const { name, defs } of fn.registers) {
     if (defs.count > 1 && defs.last) return { ...defs.last.span, message: `\`%${name}\` is defined more than once` };
     if (defs.first?.subReg !== undefined) return { ...defs.first.span, message: `\`%${name}\` is defined in part` };
   }
@@ -53,7 +53,7 @@ function findOpcode(fn: MachineFunction, names: readonly string[]): Related | un
 }
 
 function findVirtualRegister(fn: MachineFunction): Related | undefined {
-  for (const register of fn.registers.values()) {
+  for (const register of fn.registers) {
     const span = register.mentions()[0]?.span ?? register.declaration;
     if (span !== undefined)
       return { start: span.start, end: span.end, message: `the function has \`%${register.name}\`` };

@@ -89,7 +89,7 @@ function checkAlloca(context: RuleContext, node: YamlScalar): void {
 
 function checkPreferred(context: RuleContext, node: YamlScalar): void {
   const code = codeOf(node);
-  if (!code.startsWith('%') || context.fn.registers.has(Number(code.slice(1)))) return;
+  if (!code.startsWith('%') || context.fn.numberedRegisters[Number(code.slice(1))] !== undefined) return;
   context.report(node, `this function has no register ${quoted(code)}`);
 }
 

@@ -27,7 +27,7 @@ const nop = (copy: WorkingCopy, count: number) => copy.create(copy.target.opcode
 const erase: Change = (copy, instruction) => copy.erase(instruction);
 const stateOf = (fn: MachineFunction) => ({
   text: fn.blocks.flatMap((block) => block.instructions().map(printInstruction)),
-  uses: [...fn.registers.values()].map((register) =>
+  uses: fn.registers.map((register) =>
     register.mentions().map(({ parent, index }) => `${parent.id}.${index}`),
   ),
 });
@@ -41,7 +41,7 @@ describe('the working copy', () => {
 
   it('puts an operand that gets another register at the end of its list', () => {
     const { fn, atCursor } = loadFunction(USES);
-    const register = fn.registers.get('1')!;
+    const register = fn.register('1')!;
     new WorkingCopy(fn).updateOperand(atCursor.register('src0')!, { register });
     assert.deepEqual(stateOf(fn).uses[1], ['1.0', '2.2', '3.2', '2.1']);
   });
@@ -54,7 +54,7 @@ describe('the working copy', () => {
       const made = copy.createRegister(copy.target.registerClass('vgpr_32')!);
       copy.insertAfter(atCursor, copy.create(copy.target.opcode('COPY')!, [registerDef(made), atCursor.operands[1]!]));
       copy.replaceOperand(atCursor.operands[1]!, 5);
-      copy.replaceRegister(fn.registers.get('1')!, made);
+      copy.replaceRegister(fn.register('1')!, made);
       copy.setClass(made, copy.target.registerClass('av_32')!);
       copy.erase(atCursor);
       assert.notDeepEqual(stateOf(fn), before);
@@ -141,7 +141,7 @@ describe("the working copy's text edits", () => {
 
   it('change a class and a hint wherever they are written', () => {
     const narrow: Change = (copy) => {
-      const register = copy.fn.registers.get('0')!;
+      const register = copy.fn.register('0')!;
       copy.setClass(register, copy.target.registerClass('sreg_64_xexec')!);
       copy.setHint(register, copy.target.register('vcc')!);
     };
@@ -162,7 +162,7 @@ describe("the working copy's text edits", () => {
   it('add to a list of registers that ends the file with no line break', () => {
     const text = 'name: f\nbody: |\n  bb.0:\n    %1:sreg_64 = IMPLICIT_DEF\nregisters:\n  - { id: 0, class: sreg_64 }';
     const { fn } = new Snapshot(text, { mtriple: 'amdgcn', mcpu: 'gfx900' }).functions()[0]!.model;
-    const edits = editsOf(fn, (copy) => copy.setHint(fn.registers.get('1')!, copy.target.register('vcc')!));
+    const edits = editsOf(fn, (copy) => copy.setHint(fn.register('1')!, copy.target.register('vcc')!));
     assert.equal(applyEdits(text, edits), `${text}\n  - { id: 1, class: sreg_64, preferred-register: '$vcc' }`);
   });
 

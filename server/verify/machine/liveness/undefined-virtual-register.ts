@@ -19,7 +19,7 @@ export const undefinedVirtualRegister: Rule = {
   checkFunction(context) {
     const { fn } = context;
     if (!tracksLiveness(fn)) return;
-    for (const register of [...fn.registers.values()].filter(({ defs }) => defs.count === 0)) {
+    for (const register of fn.registers.filter(({ defs }) => defs.count === 0)) {
       if (register.className === undefined) continue;
       const uses = register.uses.toArray();
       const reads = uses.filter((use) => use.reads);

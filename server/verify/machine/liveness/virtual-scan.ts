@@ -42,8 +42,8 @@ export class VirtualScan {
   private readonly followed: Uint8Array;
 
   constructor(private readonly context: RuleContext) {
-    this.followed = new Uint8Array(context.fn.registers.size);
-    this.effects = new Array<BlockEffect | undefined>(context.fn.registers.size).fill(undefined);
+    this.followed = new Uint8Array(context.fn.registers.length);
+    this.effects = new Array<BlockEffect | undefined>(context.fn.registers.length).fill(undefined);
   }
 
   *run(): Steps<this> {
@@ -52,9 +52,8 @@ export class VirtualScan {
     const dominators = (): Dominators => (tree ??= new Dominators(this.context.fn));
     const involved = new Uint8Array(instructions.length);
     let work = 0;
-    const all = [...registers.values()];
-    for (let first = 0; first < all.length; first += SLICE) {
-      for (const register of all.slice(first, first + SLICE).filter((each) => !isPlainlySound(each, dominators))) {
+    for (let first = 0; first < registers.length; first += SLICE) {
+      for (const register of registers.slice(first, first + SLICE).filter((each) => !isPlainlySound(each, dominators))) {
         this.followed[register.id] = 1;
         for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
       }
