@@ -44,7 +44,7 @@ describe('commuting', () => {
       '%2:vgpr_32 = V_OR_B32_e32 %0:vgpr_32, %1:vgpr_32, implicit $exec\nS_NOP 0, implicit %0',
     );
     commuteSources(new WorkingCopy(fn), fn.instructions[0]!);
-    const uses = fn.registers.get('0')!.uses.toArray();
+    const uses = fn.register('0')!.uses.toArray();
     assert.deepEqual(
       uses.map((use) => use.parent.id),
       [1, 0],
