@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import {
   accessSync,
   chmodSync,
@@ -20,7 +21,6 @@ import { CommandError, didYouMean } from './arguments';
 export const STANDARD_INPUT = '-';
 const BYTE_ORDER_MARK = '\uFEFF';
 const PERMISSION_BITS = 0o7777;
-const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export interface Input {
   /** For messages. */
@@ -36,8 +36,10 @@ export function readInput(path: string, options: Options): Input {
   const name = path === STANDARD_INPUT ? '<stdin>' : path;
   const refused = (refusal: string): Input => ({ name, snapshot: new Snapshot(''), byteOrderMark: '', refusal });
   if (path !== STANDARD_INPUT && onPath(path, () => statSync(path)).size > MAX_FILE_LENGTH) return refused(TOO_LARGE);
-  const text = decode(onPath(name, () => readFileSync(path === STANDARD_INPUT ? 0 : path)));
-  if (text === undefined) return refused(NOT_TEXT);
+  const bytes = onPath(name, () => readFileSync(path === STANDARD_INPUT ? 0 : path));
+  if (bytes.length > MAX_FILE_LENGTH) return refused(TOO_LARGE);
+  if (!isUtf8(bytes)) return refused(NOT_TEXT);
+  const text = bytes.toString();
   const byteOrderMark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   const snapshot = new Snapshot(text.slice(byteOrderMark.length), options);
   rejectUnknownProcessor(snapshot);
@@ -95,14 +97,6 @@ function rejectUnknownProcessor({ options: { mcpu }, parts }: Snapshot): void {
     throw new CommandError(
       `LLVM ${target.release} has no processor '${mcpu}'${didYouMean(mcpu, target.processorNames())}`,
     );
-  }
-}
-
-function decode(bytes: Uint8Array): string | undefined {
-  try {
-    return UTF8.decode(bytes);
-  } catch {
-    return undefined;
   }
 }
 

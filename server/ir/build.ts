@@ -43,22 +43,23 @@ export function* buildFunction(
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
   connectBlocks(fn, builder.blockOperands);
-  if (builder.hasLateAnnotations) yield* findTwinsAgain(fn);
+  fn.originals = (builder.hasLateAnnotations ? yield* findTwinsAgain(fn) : builder.twins).originals;
   return fn;
 }
 
-function* findTwinsAgain({ instructions }: MachineFunction): Steps {
+function* findTwinsAgain({ instructions }: MachineFunction): Steps<TwinFinder> {
   const twins = new TwinFinder();
   for (const instruction of instructions) {
     twins.add(instruction);
     if (instruction.id % SLICE === SLICE - 1) yield;
   }
+  return twins;
 }
 
 class Builder {
   /** Whether a register got its class or type after its first mention, when that had been given a pattern already. */
   hasLateAnnotations = false;
-  private readonly twins = new TwinFinder();
+  readonly twins = new TwinFinder();
   readonly blockOperands: BlockOperand[] = [];
   private readonly unknownRegisters = new Map<string, PhysicalRegister>();
   private readonly families = new Map<object, Family>();

@@ -96,6 +96,8 @@ export class MachineFunction {
   readonly instructions: Instruction[] = [];
   /** The same by family, in the order of their first members. A search by opcode or by syntax need ask only those. */
   readonly families: Family[] = [];
+  /** Those that have no `twin`. */
+  originals: readonly Instruction[] = [];
   /** The statements that are no instructions, but for plain comments and blank lines. */
   readonly otherStatements: Placed<Statement>[] = [];
   /** By id. */

@@ -36,6 +36,8 @@ export class Instruction {
   pattern: Pattern | undefined = undefined;
   /** The function's first instruction of the same pattern, if that is another. */
   twin: Instruction | undefined = undefined;
+  /** Whether it is the `twin` of others. */
+  hasTwins = false;
   /** Where its statement starts in the document, or where a made one will be written. */
   offset = 0;
 

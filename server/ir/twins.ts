@@ -30,16 +30,31 @@ export class Pattern {
   }
 }
 
-/** Sets `pattern` and `twin`. It takes a function's instructions in order. */
+/** Sets `pattern`, `twin` and `hasTwins`. It takes a function's instructions in order. */
 export class TwinFinder {
+  readonly originals: Instruction[] = [];
   private readonly firsts = new Map<Pattern, Instruction>();
   /** For each register, how many mentions of any register there had been by its latest. */
   private readonly lastMentions: number[] = [];
   private mentions = 0;
 
   add(instruction: Instruction): void {
+    const pattern = (instruction.pattern = this.patternOf(instruction));
+    const twin = (instruction.twin = pattern && this.firsts.get(pattern));
+    if (twin !== undefined) {
+      twin.hasTwins = true;
+      return;
+    }
+    this.originals.push(instruction);
+    if (pattern === undefined) return;
+    this.firsts.set(pattern, instruction);
+    pattern.uses++;
+    (pattern.wider as Pattern).uses++;
+  }
+
+  private patternOf(instruction: Instruction): Pattern | undefined {
     const { template } = instruction.family;
-    if (template.pattern === undefined || instruction.bundle !== undefined) return;
+    if (template.pattern === undefined || instruction.bundle !== undefined) return undefined;
     const { virtualIndices } = template;
     const { lastMentions, mentions } = this;
     const count = virtualIndices.length;
@@ -54,10 +69,6 @@ export class TwinFinder {
       if (type !== undefined) wider = wider.narrowed(type);
     }
     this.mentions += count;
-    const pattern = (instruction.pattern = wider.narrowed(formOf(instruction.syntax as InstructionStatement)));
-    if ((instruction.twin = this.firsts.get(pattern)) !== undefined) return;
-    this.firsts.set(pattern, instruction);
-    pattern.uses++;
-    wider.uses++;
+    return wider.narrowed(formOf(instruction.syntax as InstructionStatement));
   }
 }

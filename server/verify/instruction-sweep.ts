@@ -34,40 +34,37 @@ interface Observed {
 
 export class InstructionSweep {
   private readonly instructions: readonly Instruction[];
-  /** By the id of an instruction that has no twin, the checks that its twins need in the current stage. */
-  private readonly forTwins: InstructionChecks[];
+  /** Those that have no twin before them, and whose pattern is not settled. */
+  private readonly originals: readonly Instruction[];
 
   constructor(
     private readonly run: Run,
     private readonly verdicts: Verdicts,
   ) {
-    const { instructions } = run.fn;
     const { settled } = verdicts;
-    this.instructions = instructions.filter(({ pattern }) => pattern === undefined || !settled.has(pattern));
-    this.forTwins = new Array<InstructionChecks>(instructions.length);
+    this.instructions = run.fn.instructions;
+    this.originals = run.fn.originals.filter(({ pattern }) => pattern === undefined || !settled.has(pattern));
   }
 
+  /** In order, since an error may silence the checks that follow. */
   *check(stage: StagePlan): Steps {
-    const { instructions, forTwins } = this;
+    const { instructions, originals } = this;
     const open = this.verdicts.open.get(stage) as WeakMap<Pattern, InstructionChecks>;
+    const forTwins = new Map<Instruction, InstructionChecks>();
     let work = 0;
-    for (let index = this.nextIndex(0); index >= 0; index = this.nextIndex(index + 1)) {
-      const instruction = instructions[index] as Instruction;
-      const { twin, id } = instruction;
-      if (twin === undefined) forTwins[id] = this.checkOriginal(stage, instruction, open);
-      else this.apply(stage, forTwins[twin.id] as InstructionChecks, instruction, undefined);
+    for (let index = 0; index < originals.length; index++) {
+      const original = originals[index] as Instruction;
+      const left = this.checkOriginal(stage, original, open);
+      if (left !== NO_CHECKS && original.hasTwins) forTwins.set(original, left);
+      const end = forTwins.size === 0 ? 0 : (originals[index + 1]?.id ?? instructions.length);
+      for (let id = original.id + 1; id < end; id++) {
+        const instruction = instructions[id] as Instruction;
+        const checks = instruction.twin && forTwins.get(instruction.twin);
+        if (checks !== undefined) this.apply(stage, checks, instruction, undefined);
+        if (++work % SLICE === 0) yield;
+      }
       if (++work % SLICE === 0) yield;
     }
-  }
-
-  /** Of the next instruction that has no twin, or whose twin has left checks for it; else -1. */
-  private nextIndex(from: number): number {
-    const { instructions, forTwins } = this;
-    for (let index = from, count = instructions.length; index < count; index++) {
-      const { twin } = instructions[index] as Instruction;
-      if (twin === undefined || forTwins[twin.id] !== NO_CHECKS) return index;
-    }
-    return -1;
   }
 
   /** Gives the checks that its twins need. */
@@ -88,7 +85,7 @@ export class InstructionSweep {
     if (checks !== NO_CHECKS && !this.apply(stage, checks, instruction, observed)) return checks;
     if (observed !== undefined && records) this.verdicts.record(stage, pattern, observed.pattern);
     if (observed !== undefined && recordsWider) this.verdicts.record(stage, wider, observed.wider);
-    return checks.some(isNotLocal) ? checks.filter(isNotLocal) : NO_CHECKS;
+    return instruction.hasTwins && checks.some(isNotLocal) ? checks.filter(isNotLocal) : NO_CHECKS;
   }
 
   /** Says whether the instruction is clean. */

@@ -52,12 +52,12 @@ export class VirtualScan {
     const dominators = (): Dominators => (tree ??= new Dominators(this.context.fn));
     const involved = new Uint8Array(instructions.length);
     let work = 0;
-    for (let first = 0; first < registers.length; first += SLICE) {
-      for (const register of registers.slice(first, first + SLICE).filter((each) => !isPlainlySound(each, dominators))) {
-        this.followed[register.id] = 1;
-        for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
-      }
-      yield;
+    for (let id = 0; id < registers.length; id++) {
+      const register = registers[id] as VirtualRegister;
+      if (++work % SLICE === 0) yield;
+      if (isPlainlySound(register, dominators)) continue;
+      this.followed[id] = 1;
+      for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
     }
     for (let id = involved.indexOf(1); id >= 0; id = involved.indexOf(1, id + 1)) {
       const first = instructions[id] as Instruction;
@@ -149,7 +149,8 @@ function isPlainlySound({ defs, uses }: VirtualRegister, dominators: () => Domin
   const { block, id } = def.parent;
   for (let use = uses.first; use !== undefined; use = use.next) {
     const user = use.parent;
-    if (user.bundle !== undefined || user.isPhi || (use.flags & RegisterFlag.Killed) !== 0) return false;
+    // A PHI and a bundle's instructions have no pattern.
+    if (user.pattern === undefined || (use.flags & RegisterFlag.Killed) !== 0) return false;
     if (user.block === block ? user.id <= id : block.index > 0 && !dominators().dominates(block, user.block))
       return false;
   }
