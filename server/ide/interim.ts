@@ -4,6 +4,7 @@ import { finish } from '../ir/steps';
 import { indexAt, shifted, type Span } from '../syntax/span';
 import { commonEnds, lineEnd, lineStart } from '../syntax/text';
 import { DiagnosticCollector, inOrder, type Diagnostic } from './diagnostics';
+import { indicesBetween } from './excerpt';
 import { CHECKS } from './function-model';
 import type { Snapshot } from './snapshot';
 
@@ -38,7 +39,8 @@ export function interimDiagnostics(snapshot: Snapshot, oldText: string, shown: r
     const last = indexAt(starts, edited.end - start) + 1;
     budget -= Math.max(1, last - first);
     if (budget < 0) break;
-    collector.add(finish(CHECKS.check(finish(buildFunction(model.document, model.context, { first, last })))), start);
+    const excerpt = { statements: indicesBetween(first, last), withHeader: false };
+    collector.add(finish(CHECKS.check(finish(buildFunction(model.document, model.context, excerpt)))), start);
   }
   const fresh = collector.diagnostics.filter(({ start }) => edited.start <= start && start <= edited.end);
   return { diagnostics: inOrder(fresh.concat(kept)), edited };

@@ -7,7 +7,7 @@ import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
 import type { PhysicalRegister } from '../target/model';
 import { unknownRegister } from '../target/stand-ins';
-import { Block, MachineFunction, type Family, type StatementRange } from './function';
+import { Block, MachineFunction, type Family } from './function';
 import { Instruction } from './instruction';
 import {
   BlockOperand,
@@ -25,20 +25,28 @@ import { subRegIndexNamed, templateOf, type OperandTemplate, type Template } fro
 import { TwinFinder } from './twins';
 import { VirtualRegister, type Register } from './virtual-register';
 
-/** Resolves a document's names. Any text gives a function; with `only`, a partial one of those statements. */
+/** A part of a function. */
+export interface Excerpt {
+  /** Ascending indices into the body's statements. */
+  readonly statements: readonly number[];
+  readonly withHeader: boolean;
+}
+
+/** Resolves a document's names. Any text gives a function; with `only`, a partial one. */
 export function* buildFunction(
   document: FunctionDocument,
   context: FunctionContext,
-  only?: StatementRange,
+  only?: Excerpt,
 ): Steps<MachineFunction> {
   const { statements, starts } = document.body;
-  const { first, last } = only ?? { first: 0, last: statements.length };
   const fn = new MachineFunction(document, context, document.bare || only !== undefined);
   const builder = new Builder(fn);
-  if (only === undefined) builder.readHeader();
-  for (let index = first; index < last; index++) {
+  if (only?.withHeader !== false) builder.readHeader();
+  const chosen = only?.statements;
+  for (let position = 0, count = (chosen ?? statements).length; position < count; position++) {
+    const index = chosen === undefined ? position : (chosen[position] as number);
     builder.add(statements[index] as Statement, starts[index] as number);
-    if (index % SLICE === SLICE - 1) yield;
+    if (position % SLICE === SLICE - 1) yield;
   }
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
@@ -154,7 +162,11 @@ class Builder {
   }
 
   /** All but the `fixed` ones. */
-  private operandsOf(parent: Instruction, statement: InstructionStatement, { operands: all, open }: Template): Operand[] {
+  private operandsOf(
+    parent: Instruction,
+    statement: InstructionStatement,
+    { operands: all, open }: Template,
+  ): Operand[] {
     const written = statement.operands;
     const operands = new Array<Operand>(all.length);
     for (let position = 0, count = open.length; position < count; position++) {
@@ -207,7 +219,8 @@ class Builder {
     register.className = className;
     register.classSource = source;
     const { target } = this.fn;
-    if ((register.registerClass = target.registerClass(className)) === undefined) register.bank = target.bank(className);
+    if ((register.registerClass = target.registerClass(className)) === undefined)
+      register.bank = target.bank(className);
   }
 
   private numberedRegister(number: number): VirtualRegister {

@@ -70,12 +70,6 @@ export class Block {
   }
 }
 
-/** The indices of a body's statements: `first` up to but not including `last`. */
-export interface StatementRange {
-  readonly first: number;
-  readonly last: number;
-}
-
 /** The function's instructions that differ only in their immediates and the numbers of their virtual registers. */
 export interface Family {
   /** Its position in `families`. */
@@ -113,7 +107,7 @@ export class MachineFunction {
     jumpTable: new Map<number, YamlMapping>(),
   };
 
-  /** A `partial` function is a snippet, or only the lines just edited: what it lacks may exist elsewhere. */
+  /** A `partial` function is a snippet, or an excerpt such as the lines just edited: what it lacks may exist elsewhere. */
   constructor(
     readonly document: FunctionDocument,
     readonly context: FunctionContext,

@@ -58,7 +58,13 @@ export class RuleSet {
         (rule.restsOnTables !== true || architecture !== 'other') &&
         (!partial || rule.local === true || rule.stage === 'pass'),
     );
-    const stages = STAGES.map((stage) => new StagePlan(stage, rules.filter((rule) => rule.stage === stage)));
+    const stages = STAGES.map(
+      (stage) =>
+        new StagePlan(
+          stage,
+          rules.filter((rule) => rule.stage === stage),
+        ),
+    );
     plan = { stages: stages.filter(({ rules }) => rules.length > 0), verdicts: new WeakMap() };
     plans.set(architecture, plan);
     return plan;

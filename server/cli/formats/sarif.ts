@@ -18,7 +18,11 @@ export function sarifFormat(): Format {
     defaultConfiguration: { level: LEVELS[severity] },
   }));
   const tool = JSON.stringify({ driver: { ...PRODUCT, rules } });
-  return jsonList(`{"version":"2.1.0","runs":[{"tool":${tool},"columnKind":"utf16CodeUnits","results":`, results, '}]}');
+  return jsonList(
+    `{"version":"2.1.0","runs":[{"tool":${tool},"columnKind":"utf16CodeUnits","results":`,
+    results,
+    '}]}',
+  );
 }
 
 function results(input: Input, diagnostics: readonly Diagnostic[]): string[] {

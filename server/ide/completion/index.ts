@@ -1,9 +1,11 @@
+import type { MachineFunction } from '../../ir/function';
 import type { Steps } from '../../ir/steps';
 import type { Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
 import type { Snapshot } from '../snapshot';
 import { bodySuggestions, type Suggestions } from './body';
 import { keywords, MAX_CANDIDATES, type Candidate } from './candidate';
+import { fromExcerpt } from './from-excerpt';
 import { headerSuggestions } from './header';
 
 /** The span is the text that a candidate replaces. */
@@ -27,11 +29,15 @@ function* suggest(snapshot: Snapshot, offset: number): Steps<Suggestions> {
   if (/^\uFEFF?\s*[#;]/.test(before)) return runLineSuggestions(snapshot, before, offset);
   const placed = snapshot.functionAt(offset) ?? snapshot.functionAt(offset - 1);
   if (placed === undefined) return { typed: '', candidates: [] };
-  const fn = yield* placed.model.build();
+  const { model } = placed;
   const local = offset - placed.start;
-  const { body, bare } = fn.document;
-  if (local < body.start || local > body.end || (!bare && !/^\s/.test(before))) return headerSuggestions(fn, local);
-  return bodySuggestions(fn, before, text.slice(offset, lineEnd(text, offset)), local);
+  const { body, bare } = model.document;
+  if (local < body.start || local > body.end || (!bare && !/^\s/.test(before)))
+    return headerSuggestions(yield* model.build(), local);
+  const suggestFrom = (fn: MachineFunction): Suggestions =>
+    bodySuggestions(fn, before, text.slice(offset, lineEnd(text, offset)), local);
+  const quick = model.isQuickToBuild ? undefined : yield* fromExcerpt(model, before, local, suggestFrom);
+  return quick ?? suggestFrom(yield* model.build());
 }
 
 function runLineSuggestions(snapshot: Snapshot, before: string, offset: number): Suggestions {

@@ -1,9 +1,12 @@
+import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
-import { shifted, touches, type Span } from '../../syntax/span';
+import { indexAt, shifted, touches, type Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
 import { itemsAt, scalarAt } from '../../syntax/yaml';
+import { buildExcerpt, namePattern, statementsNaming } from '../excerpt';
+import type { FunctionModel } from '../function-model';
 import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
@@ -26,16 +29,40 @@ type Found = readonly [Span, readonly string[]] | undefined;
 export function* hoverAt(snapshot: Snapshot, offset: number): Steps<Hover | undefined> {
   const placed = snapshot.functionAt(offset);
   if (placed === undefined) return undefined;
-  const scene: Scene = { snapshot, placed, fn: yield* placed.model.build(), lineOf: lineFinder(snapshot, placed) };
+  const fn = (yield* excerptFor(placed.model, offset - placed.start)) ?? (yield* placed.model.build());
+  const scene: Scene = { snapshot, placed, fn, lineOf: lineFinder(snapshot, placed) };
   const [span, paragraphs = []] = (yield* find(scene, offset - placed.start)) ?? [];
   const markdown = paragraphs.filter((paragraph) => paragraph !== '').join('\n\n');
   return span === undefined || markdown === '' ? undefined : { ...shifted(span, placed.start), markdown };
 }
 
+/** The lines that the hover rests on, where those are few and the whole function would take a while. */
+function* excerptFor(model: FunctionModel, offset: number): Steps<MachineFunction | undefined> {
+  if (model.isQuickToBuild) return undefined;
+  const own = indexAt(model.document.body.starts, offset);
+  const line = yield* buildExcerpt(model, [own]);
+  const instruction = line.instructionAt(offset);
+  const operand = operandAt(instruction, offset);
+  if (operand?.kind === 'register' && operand.register.virtual) {
+    const mentions = statementsNaming(model.document, `${namePattern(operand.register.name)}(?!\\d)`);
+    return mentions && (yield* buildExcerpt(model, mentions));
+  }
+  if (operand !== undefined) return operand.kind === 'immediate' || operand.kind === 'subRegIndex' ? line : undefined;
+  // A memory instruction's hover names its neighbours.
+  const { mayLoad, mayStore } = instruction?.opcode.is ?? {};
+  return instruction !== undefined && touches(instruction.opcodeSpan, offset) && !mayLoad && !mayStore
+    ? line
+    : undefined;
+}
+
+function operandAt(instruction: Instruction | undefined, offset: number): Operand | undefined {
+  return instruction?.operands.find(({ span }) => touches(span, offset));
+}
+
 function* find(scene: Scene, offset: number): Steps<Found> {
   const { fn } = scene;
   const instruction = fn.instructionAt(offset);
-  const operand = instruction?.operands.find(({ span }) => touches(span, offset));
+  const operand = operandAt(instruction, offset);
   const inOperand = operand && (yield* inOperandAt(scene, operand, offset));
   if (inOperand !== undefined) return inOperand;
   const occurrence = occurrenceAt(fn.document, offset);

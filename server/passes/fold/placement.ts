@@ -27,7 +27,8 @@ export function refusesLiterals({ subtarget }: Folder, opcode: Opcode): boolean 
 }
 
 const isPlainVop3 = perOpcode(
-  (opcode) => opcode.is.VOP3 && !opcode.is.packed && !accumulates(opcode) && !hasCarryOut({ opcode }) && !isEvaluated(opcode),
+  (opcode) =>
+    opcode.is.VOP3 && !opcode.is.packed && !accumulates(opcode) && !hasCarryOut({ opcode }) && !isEvaluated(opcode),
 );
 
 export function place(folder: Folder, queue: FoldQueue, site: Site, value: Operand): Blocker | undefined {

@@ -35,7 +35,8 @@ function addMove(folder: Folder, move: Instruction, prospects: Set<Instruction>)
   const source = sourceOf(move);
   const uses = (source?.result ?? soleResult(move))?.uses;
   const constant = source?.value.kind === 'immediate' ? source.value : undefined;
-  if (constant === undefined || uses?.count === 0 || move.family.template.virtualIndices.length > 1) prospects.add(move);
+  if (constant === undefined || uses?.count === 0 || move.family.template.virtualIndices.length > 1)
+    prospects.add(move);
   const mayCopySplat = source === undefined && isCopy(move) && move.register(1)?.register.virtual === true;
   if (source === undefined && !isSequence(move) && !mayCopySplat) return;
   for (let use = uses?.first; use !== undefined; use = use.next) {

@@ -51,7 +51,12 @@ type Role = 'barrier' | 'bystander' | Candidate;
 export type Roles = (Role | undefined)[];
 
 /** Reads from `first` up to the next barrier. */
-export function* readSection(first: Instruction, subtarget: Subtarget, promoted: Promoted, roles?: Roles): Steps<Section> {
+export function* readSection(
+  first: Instruction,
+  subtarget: Subtarget,
+  promoted: Promoted,
+  roles?: Roles,
+): Steps<Section> {
   const instructions: Instruction[] = [];
   const candidates: Candidate[] = [];
   let instruction: Instruction | undefined = first;

@@ -84,7 +84,9 @@ function hopefulStep(fn: MachineFunction, instruction: Instruction): Step | unde
   const step = stepFor(opcode);
   if (step === shrinkVectorMove) return isAllocated(fn) ? step : undefined;
   if (step === shrinkScalarMove) return instruction.register(0)?.register.virtual === true ? undefined : step;
-  return step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode)) ? undefined : step;
+  return step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode))
+    ? undefined
+    : step;
 }
 
 /** Whether a step looks at nothing but the instruction, so that its twins fare the same. */

@@ -73,7 +73,11 @@ function parse(source: string): Parsed {
       return depth > 0 && (token === '\n' || token.startsWith('#')) ? ' '.repeat(token.length) : token;
     });
   if (deepest > MAX_YAML_DEPTH) return TOO_DEEP;
-  const { contents, errors } = library().parseDocument(regular, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
+  const { contents, errors } = library().parseDocument(regular, {
+    schema: 'failsafe',
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
   // Nesting by indent or dashes shows only now. The library gives up on it without throwing.
   if (nestsDeeper(contents, MAX_YAML_DEPTH)) return TOO_DEEP;
   const error = errors.find(({ message }) => !TOLERATED.test(message));

@@ -21,7 +21,9 @@ export const reachableBlocks = oncePerRun(({ fn }) => new Set(reversePostorder(f
 
 const registersByClass = oncePerRun(({ fn }) => {
   const groups = new Map<string | undefined, [VirtualRegister, ...VirtualRegister[]]>();
-  fn.registers.forEach((register) => groups.get(register.className)?.push(register) ?? groups.set(register.className, [register]));
+  fn.registers.forEach(
+    (register) => groups.get(register.className)?.push(register) ?? groups.set(register.className, [register]),
+  );
   return [...groups.values()];
 });
 

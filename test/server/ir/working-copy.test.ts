@@ -27,9 +27,7 @@ const nop = (copy: WorkingCopy, count: number) => copy.create(copy.target.opcode
 const erase: Change = (copy, instruction) => copy.erase(instruction);
 const stateOf = (fn: MachineFunction) => ({
   text: fn.blocks.flatMap((block) => block.instructions().map(printInstruction)),
-  uses: fn.registers.map((register) =>
-    register.mentions().map(({ parent, index }) => `${parent.id}.${index}`),
-  ),
+  uses: fn.registers.map((register) => register.mentions().map(({ parent, index }) => `${parent.id}.${index}`)),
 });
 
 describe('the working copy', () => {

@@ -23,7 +23,10 @@ function assertAsLibrary(source: string) {
   if (entry === undefined) return false;
   const problems = [];
   const { entries } = parseYaml(source, 7, problems) as never;
-  assert.deepEqual({ entries: comparable([entry]), problems: [] }, { entries: entries && comparable(entries), problems });
+  assert.deepEqual(
+    { entries: comparable([entry]), problems: [] },
+    { entries: entries && comparable(entries), problems },
+  );
   return true;
 }
 

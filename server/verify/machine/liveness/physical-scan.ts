@@ -196,7 +196,9 @@ function blocksAtRisk({ blocks, families, target }: MachineFunction): Block[] {
   for (const { members } of families) {
     if (members[0].operands.some(mayBeDead)) members.forEach(({ block }) => (reads[block.index] = 1));
   }
-  return blocks.filter(({ index, successors }) => reads[index] === 1 || successors.some(({ liveIns }) => liveIns.length > 0));
+  return blocks.filter(
+    ({ index, successors }) => reads[index] === 1 || successors.some(({ liveIns }) => liveIns.length > 0),
+  );
 }
 
 function bundledDefOf(reader: Instruction, register: PhysicalRegister): RegisterOperand | undefined {

@@ -30,7 +30,9 @@ export const missingImplicitOperand: Rule = {
 };
 
 function lacks(context: RuleContext, instruction: Instruction, register: PhysicalRegister, isDef: boolean): boolean {
-  return (findOperand(instruction, register, isDef) ?? vccLoStandIn(context.fn, instruction, register, isDef)) === undefined;
+  return (
+    (findOperand(instruction, register, isDef) ?? vccLoStandIn(context.fn, instruction, register, isDef)) === undefined
+  );
 }
 
 function report(context: RuleContext, instruction: Instruction): void {
