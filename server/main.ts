@@ -37,7 +37,7 @@ function tuneV8(): void {
   if (!process.versions.v8.startsWith('11.')) return;
   void [process.stdout, parseArgs];
   // Nearly all that parsing allocates stays alive, so a larger young generation spares copying it over and over.
-  setFlagsFromString('--semi-space-growth-factor=4');
+  setFlagsFromString(`--semi-space-growth-factor=${serves ? 16 : 4}`);
   if (serves) return;
   // Most of a command's functions finish before optimising them thoroughly has paid for itself.
   setFlagsFromString('--interrupt-budget=150000 --no-turbo-inlining');

@@ -25,6 +25,8 @@ const PROMPT_MS = 3;
 const PROMPT_LENGTH = 200_000;
 /** A long analysis waits for this pause in the typing, as the next key would throw it away. */
 const PAUSE_MS = 300;
+/** A short one waits only for the client to take the interim result, for which it may need the same core. */
+const BREATH_MS = 5;
 
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
@@ -88,7 +90,7 @@ export class Diagnostics {
     const prompt = snapshot.text.length <= PROMPT_LENGTH ? advance(steps, PROMPT_MS) : undefined;
     if (prompt?.done !== true && interim !== undefined) {
       await send(interim.diagnostics);
-      if (snapshot.functionAt(focus)?.model.isQuickToCheck === false) await sleep(PAUSE_MS);
+      await sleep(snapshot.functionAt(focus)?.model.isQuickToCheck === false ? PAUSE_MS : BREATH_MS);
     }
     const result = prompt?.done === true ? prompt : await inSlices(steps, isCurrent);
     if (result !== undefined) await send(capped(result.value, EDITOR_CAPS, focus));
