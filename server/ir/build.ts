@@ -131,14 +131,11 @@ class Builder {
     const { instructions, target } = this.fn;
     const family = this.families.get(familyOf(statement));
     const template = family?.template ?? templateOf(statement, target);
-    const instruction = new Instruction(instructions.length, template.opcode, statement);
+    const instruction = new Instruction(instructions.length, template.opcode, template.details, statement);
     instructions.push(instruction);
     family?.members.push(instruction);
     instruction.family = family ?? this.foundFamily(instruction, statement, template);
     instruction.offset = offset;
-    instruction.memory = statement.memory;
-    instruction.flags = template.flags;
-    instruction.notes = template.notes;
     instruction.explicitCount = template.explicitCount;
     instruction.begin(this.operandsOf(instruction, statement, template));
 

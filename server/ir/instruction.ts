@@ -12,6 +12,15 @@ export interface Note {
   readonly text: string;
 }
 
+/** What an instruction has besides its opcode and operands. A family's members share it. */
+export interface Details {
+  readonly flags: readonly string[];
+  readonly notes: readonly Note[];
+  readonly memory: readonly MemoryOperand[];
+  /** Whether its text has a syntax error or an unknown opcode, so that its operands may be incomplete. */
+  readonly isBroken: boolean;
+}
+
 export const NONE: readonly never[] = [];
 
 /** Once in a block, it changes only through a working copy. */
@@ -20,9 +29,6 @@ export class Instruction {
   private list: readonly Operand[] = NONE;
   private isComplete = true;
   explicitCount = 0;
-  flags: readonly string[] = NONE;
-  notes: readonly Note[] = NONE;
-  memory: readonly MemoryOperand[] = NONE;
   /** Set when it is inserted. An erased instruction keeps its block and its neighbours of that moment. */
   block = undefined as unknown as Block;
   inBlock = false;
@@ -41,16 +47,28 @@ export class Instruction {
   /** Where its statement starts in the document, or where a made one will be written. */
   offset = 0;
 
-  /** Whether its text has a syntax error or an unknown opcode, so that its operands may be incomplete. */
-  readonly isBroken: boolean;
-
   /** Parsed instructions have dense ids in file order; made ones follow, and have no `syntax`. */
   constructor(
     readonly id: number,
     public opcode: Opcode,
-    readonly syntax: InstructionStatement | undefined = undefined,
-  ) {
-    this.isBroken = !opcode.known || syntax?.problem !== undefined;
+    public details: Details,
+    readonly syntax: InstructionStatement | undefined,
+  ) {}
+
+  get flags(): readonly string[] {
+    return this.details.flags;
+  }
+
+  get notes(): readonly Note[] {
+    return this.details.notes;
+  }
+
+  get memory(): readonly MemoryOperand[] {
+    return this.details.memory;
+  }
+
+  get isBroken(): boolean {
+    return this.details.isBroken;
   }
 
   /** Explicit operands come first, whatever the written order. */

@@ -1,17 +1,22 @@
 // What the instructions of one family have in common once their names are looked up.
 import { familyOf } from '../syntax/body/forms';
-import { RegisterFlag, type InstructionStatement, type OperandSyntax, type RegisterSyntax } from '../syntax/body/nodes';
+import {
+  RegisterFlag,
+  type InstructionStatement,
+  type NoteSyntax,
+  type OperandSyntax,
+  type RegisterSyntax,
+} from '../syntax/body/nodes';
 import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../target/model';
 import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
-import { isInlineAsm, isPhi, NONE, type Note } from './instruction';
+import { isInlineAsm, isPhi, NONE, type Details, type Note } from './instruction';
 import { NO_SUFFIXES, type Suffixes } from './operands';
 import { Pattern } from './twins';
 
 export interface Template {
   readonly target: Target;
   readonly opcode: Opcode;
-  readonly flags: readonly string[];
-  readonly notes: readonly Note[];
+  readonly details: Details;
   /** Explicit operands come first: llc moves one that is written after an implicit one forward. */
   readonly operands: readonly OperandTemplate[];
   readonly explicitCount: number;
@@ -48,7 +53,6 @@ export function subRegIndexNamed(name: string, target: Target): SubRegIndex {
 }
 
 function resolve(statement: InstructionStatement, target: Target): Template {
-  const { text, flags, notes } = statement;
   const opcode = target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
   const explicit: OperandTemplate[] = [];
   const implicit = isInlineAsm(opcode) ? explicit : [];
@@ -70,17 +74,26 @@ function resolve(statement: InstructionStatement, target: Target): Template {
   return {
     target,
     opcode,
-    flags: flags.length === 0 ? NONE : flags.map((flag) => flag.text),
-    notes:
-      notes.length === 0
-        ? NONE
-        : notes.map(({ keyword, start, end }) => ({ keyword: keyword.text, text: text.slice(start, end) })),
+    details: detailsOf(statement, opcode),
     operands,
     explicitCount: explicit.length,
     fixed,
     open,
     virtualIndices,
     pattern: isPhi(opcode) || statement.brace !== undefined ? undefined : new Pattern(undefined),
+  };
+}
+
+function detailsOf({ text, flags, notes, memory, problem }: InstructionStatement, { known }: Opcode): Details {
+  const noteOf = ({ keyword, start, end }: NoteSyntax): Note => ({
+    keyword: keyword.text,
+    text: text.slice(start, end),
+  });
+  return {
+    flags: flags.length === 0 ? NONE : flags.map((flag) => flag.text),
+    notes: notes.length === 0 ? NONE : notes.map(noteOf),
+    memory,
+    isBroken: !known || problem !== undefined,
   };
 }
 

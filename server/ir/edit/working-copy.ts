@@ -1,7 +1,7 @@
 import { RegisterFlag, type MemoryOperand } from '../../syntax/body/nodes';
 import type { Opcode, RegisterClass, Subtarget, Target } from '../../target/model';
 import type { Block, MachineFunction } from '../function';
-import { Instruction, type Note } from '../instruction';
+import { Instruction, NONE, type Note } from '../instruction';
 import { copyOperand, type Operand, type RegisterChanges, type RegisterOperand } from '../operands';
 import { VirtualRegister, type Register } from '../virtual-register';
 import { asOperand, implicitOperands, operandsByName, type OperandInput } from './operand-lists';
@@ -92,12 +92,11 @@ export class WorkingCopy {
     explicit: readonly OperandInput[] | Readonly<Record<string, OperandInput | undefined>>,
     options: InstructionOptions = {},
   ): Instruction {
-    const instruction = new Instruction(this.nextInstructionId++, opcode);
+    const { flags = NONE, notes = NONE, memory = NONE } = options;
+    const details = { flags, notes, memory, isBroken: !opcode.known };
+    const instruction = new Instruction(this.nextInstructionId++, opcode, details, undefined);
     const operands = isList(explicit) ? explicit.map(asOperand) : operandsByName(opcode, explicit);
     instruction.adopt(operands.concat(options.implicit ?? implicitOperands(opcode)).map(copyOperand));
-    instruction.flags = options.flags ?? instruction.flags;
-    instruction.notes = options.notes ?? instruction.notes;
-    instruction.memory = options.memory ?? instruction.memory;
     return instruction;
   }
 
@@ -127,7 +126,8 @@ export class WorkingCopy {
   }
 
   update(instruction: Instruction, changes: Partial<Pick<Instruction, 'opcode' | 'flags' | 'notes' | 'memory'>>): void {
-    this.assign(instruction, instruction, changes);
+    const { opcode = instruction.opcode, ...details } = changes;
+    this.assign(instruction, instruction, { opcode, details: { ...instruction.details, ...details } });
   }
 
   /** Operands that the instruction already has keep their identity and their places in use lists. */

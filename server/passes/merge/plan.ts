@@ -42,12 +42,13 @@ export class Planner {
   /** The results of the merges from `first` to the end of its block, or only to the end of its section. */
   *plan(first: Instruction | undefined, extent: Extent, promoted = NOTHING_PROMOTED): Steps<Candidate[]> {
     const results: Candidate[] = [];
+    const keepIfMerged = (candidate: Candidate): unknown => candidate.merge !== undefined && results.push(candidate);
     for (let next = first; next !== undefined;) {
       const section: Section = yield* readSection(next, this.fn.subtarget, promoted, this.roles);
       let motion: Motion | undefined;
-      for (const group of section.groups) {
-        const list = yield* this.planGroup(group, (motion ??= this.motionIn(section, promoted)));
-        for (const candidate of list) if (candidate.merge !== undefined) results.push(candidate);
+      for (let index = 0; index < section.groups.length; index++) {
+        motion ??= this.motionIn(section, promoted);
+        (yield* this.planGroup(section.groups[index] as readonly Candidate[], motion)).forEach(keepIfMerged);
       }
       if (this.isPauseDue(section.instructions.length + 1)) yield;
       next = extent === 'block' ? section.next : undefined;
@@ -67,7 +68,8 @@ export class Planner {
     for (let again = true; again;) {
       again = false;
       const swept: Candidate[] = [];
-      for (const candidate of list) {
+      for (let index = 0; index < list.length; index++) {
+        const candidate = list[index] as Candidate;
         const previous = swept.at(-1);
         const spent = kind === 'ds' && previous?.merge !== undefined;
         const outcome = previous === undefined || spent ? undefined : this.attempt(previous, candidate, motion);
