@@ -3,9 +3,10 @@ import fc from 'fast-check';
 import { attemptsAt, passNamed, runPass } from '../../../server/ide/passes';
 import { Snapshot } from '../../../server/ide/snapshot';
 import { editsOf } from '../../../server/ir/edit/diff';
+import { WorkingCopy } from '../../../server/ir/edit/working-copy';
 import { finish } from '../../../server/ir/steps';
 import { PASSES } from '../../../server/passes/index';
-import { applyEdits } from '../../../server/syntax/span';
+import { applyEdits, touches } from '../../../server/syntax/span';
 import type { PassName } from '../../../shared/commands';
 import { PROCESSORS } from '../../../tools/generators/builder';
 import { generateFunction } from '../../../tools/generators/index';
@@ -50,6 +51,19 @@ for (const { name } of PASSES) {
         assertSound(snapshot, applyEdits(snapshot.text, edits), name);
       });
       assert.ok(changed > WHOLE_PASS_RUNS / 2, `only ${changed} functions changed`);
+    });
+
+    it('and its survey points out all that there is to do at any instruction', () => {
+      const pass = passNamed(name)!;
+      const shown = (found) => [...new Set(found.map(({ span, message }) => `${span.start} ${message}`))].sort();
+      forGeneratedFunctions(name, RUNS, (snapshot) => {
+        const fn = functionOf(snapshot);
+        const examined = fn.instructions.flatMap((instruction) =>
+          pass.examine(new WorkingCopy(fn), instruction).filter(({ span }) => touches(instruction.span, span.start)),
+        );
+        const surveyed = finish(pass.survey(new WorkingCopy(fn)));
+        assert.deepEqual(shown(surveyed), shown(examined.filter(({ kind }) => kind === 'opportunity')));
+      });
     });
 
     it('after any one fix that is offered on its functions', () => {
