@@ -19,7 +19,3 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(
   for (const child of children) node.append(child);
   return node;
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}

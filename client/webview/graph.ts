@@ -1,5 +1,6 @@
+import { counted } from '../../shared/counted';
 import type { BlockView } from '../../shared/requests';
-import { counted, svg, type GoTo } from './dom';
+import { svg, type GoTo } from './dom';
 import { BOX_HEIGHT, layOut, layoutKey, MAX_BLOCKS, MAX_EDGES, shortLabel } from './layout';
 import type { GraphLayout, Point } from './layout';
 

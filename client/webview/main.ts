@@ -1,6 +1,7 @@
+import { counted } from '../../shared/counted';
 import type { FunctionView } from '../../shared/requests';
 import type { FromPage, ToPage } from '../view/messages';
-import { counted, element } from './dom';
+import { element } from './dom';
 import { GraphView } from './graph';
 import { PressurePlot } from './plot';
 

@@ -5,8 +5,9 @@ import type { MetadataSyntax, Numeral } from './nodes';
 
 const MAX_LOCATION_DEPTH = 200;
 
-/** llc hands an expression to the IR lexer, so it may run over several lines. */
-const EXPRESSION_ARGUMENTS = /\s*\(([\w\s,-]*)\)/y;
+/** llc hands an expression to the IR lexer, so it may run over several lines and hold comments. */
+const EXPRESSION_ARGUMENTS = /\s*\(([\w\s,-]*(?:;[^\r\n]*[\r\n][\w\s,-]*)*)\)/y;
+const COMMENT = /;[^\r\n]*/g;
 const EXPRESSION_ELEMENT = /^(?:DW_(?:OP|ATE)_\w+|\d+)$/;
 const NUMERIC_FIELDS = new Set(['line', 'column', 'atomGroup', 'atomRank']);
 
@@ -31,7 +32,7 @@ export function parseMetadata(lexer: Lexer, form: 'reference' | 'expression' | '
 function parseExpression(lexer: Lexer): void {
   const keyword = lexer.span();
   EXPRESSION_ARGUMENTS.lastIndex = lexer.end;
-  const list = EXPRESSION_ARGUMENTS.exec(lexer.text)?.[1]?.trim();
+  const list = EXPRESSION_ARGUMENTS.exec(lexer.text)?.[1]?.replace(COMMENT, '').trim();
   if (list === undefined) {
     lexer.report(keyword, '`!DIExpression` needs a list of DWARF operations and numbers in parentheses');
     throw ABANDONED;

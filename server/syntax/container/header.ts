@@ -49,9 +49,10 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
   }
   const before = text.slice(lineStart(text, content.start), content.start);
   const indent = /^[ \t]*$/.test(before) ? before.length : 0;
+  const explicitKey = `${' '.repeat(indent)}? `;
   const isTopKey = (line: number): boolean => {
     KEY.lastIndex = line;
-    return (KEY.exec(text)?.[1]?.length ?? Infinity) <= indent;
+    return (KEY.exec(text)?.[1]?.length ?? Infinity) <= indent || text.startsWith(explicitKey, line);
   };
   const nextKey = (from: number): number => {
     let line = nextLineStart(text, from);
@@ -64,6 +65,13 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
   for (let offset = content.start - indent; offset < content.end;) {
     KEY.lastIndex = offset;
     const match = KEY.exec(text);
+    if (text.startsWith(explicitKey, offset)) {
+      const end = nextKey(offset);
+      const explicit = parseYaml(text.slice(offset, end), offset, problems);
+      if (explicit.kind === 'mapping') for (const entry of explicit.entries) entries.push(entry);
+      offset = end;
+      continue;
+    }
     if (match === null) {
       const start = skipTrivia(text, offset);
       problems.push({ start, end: lineEnd(text, start), message: 'expected a key such as `name:`, or a `#` comment' });
@@ -73,6 +81,8 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
     const [written, spaces = '', quote = '', name = ''] = match;
     const keyStart = offset + spaces.length;
     const key: Name = { start: keyStart, end: keyStart + name.length + 2 * quote.length, text: name };
+    const misplaced = entries.length === 0 ? firstKeyFault(before) : laterKeyFault(spaces, indent);
+    if (misplaced !== undefined) problems.push({ start: key.start, end: key.end, message: misplaced });
     const valueStart = offset + written.length;
     const indicator = name === 'body' ? skipProperties(text, valueStart) : -1;
     if (text[indicator] === '|' || text[indicator] === '>') {
@@ -92,6 +102,15 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
     offset = end;
   }
   return { mapping: { kind: 'mapping', ...content, flow: false, entries }, body: body ?? noBody };
+}
+
+function firstKeyFault(before: string): string | undefined {
+  return /^\uFEFF?--- +$/.test(before) ? 'the first key must start a line of its own, after `---`' : undefined;
+}
+
+function laterKeyFault(spaces: string, indent: number): string | undefined {
+  if (spaces.includes('\t')) return 'a key cannot be indented by a tab';
+  return spaces.length < indent ? 'this key must be indented as far as the first' : undefined;
 }
 
 /** Between brackets, a line may start in any column. It opens none, and a comma or a closing one follows it. */

@@ -28,6 +28,7 @@ describe('the syntax of a body', () => {
     'OP floatpred(true), shufflemask(0, undef), lanemask(0xF), dbg-instr-ref(1, 0), CustomRegMask($a,$b), liveout($a), csr_a',
     'S_DELAY_ALU .id0_VALU_DEP_1_skip_NEXT_id1_NONE',
     'DBG_VALUE $noreg, 0, !3, !DIExpression(DW_OP_plus_uconst,\n    4), debug-location !DILocation(line: 1, scope: !2, inlinedAt: !5)',
+    'DBG_VALUE $noreg, 0, !3, !DIExpression(DW_OP_deref, ; no end: )\n    DW_OP_deref), 0',
     'OP pre-instr-symbol <mcsymbol a>, heap-alloc-marker !1, pcsections !2, cfi-type 7, debug-instr-number 1 debug-location !3',
     'CFI_INSTRUCTION llvm_def_aspace_cfa $sgpr32, -4, 6\nCFI_INSTRUCTION escape 0x0f, 0x09\nCFI_INSTRUCTION remember_state',
     'OP :: (volatile "a-flag" load store syncscope("agent") acq_rel monotonic (s32) on %ir."p q" + 4, align 4, basealign 8, !tbaa !0)',

@@ -11,6 +11,9 @@ describe('yaml-syntax', () => {
     'an alias': '---\nname: f\nlegalized: «*a»\n...',
     'an unclosed bracket, which costs one key': '---\nname: f\nliveins: [«{»\nbody: |\n  bb.0:\n...',
     'a second module': '--- |\n  define void @f() { ret void }\n...\n«--- |»\n  ; more\n...',
+    'a key on the line of the marker': '--- «name»: f\n...',
+    'a key indented by a tab': '---\n name: f\n\t«legalized»: true\n...',
+    'a key left of the first': '---\n  name: f\n«legalized»: true\n...',
     'text after the bar': '---\nname: f\nbody: | «bb.0:»\n...',
   })) {
     it(`reports ${name}`, () => void checkRule('yaml-syntax', fixture));
@@ -36,6 +39,7 @@ describe('yaml-syntax', () => {
     'comments after the body': body('    S_NOP 0\n# one\n   # two'),
     'keys after the body': '---\nbody: |-  # why not\n  bb.0:\nname: f\n...',
     'indented keys and no markers': '  name: f\n  body: |\n    bb.0:\n      S_NOP 0\n#',
+    'explicit keys': '---\n? name\n: f\nlegalized: true\n? alignment\n: 4\n...',
     'tabs before keys': '---\nname: f\nframeInfo:\n\tstackSize: 4\n...',
     'a flow mapping and a quoted body': "--- { name: f }\n---\nname: g\nbody: 'bb.0:'\n...",
     'a directive, an anchor and empty documents': '%YAML 1.2\n--- &a\nname: f\n...\n---\n...\n--- # nothing',
