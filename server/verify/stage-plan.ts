@@ -1,7 +1,5 @@
 import type { Block } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
-import type { Pattern } from '../ir/twins';
-import { memoize } from '../syntax/memoize';
 import { perOpcode } from '../target/per-opcode';
 import type { Rule, RuleContext } from './rule';
 
@@ -25,8 +23,6 @@ export class StagePlan {
   readonly instructionChecks = perOpcode((opcode): InstructionChecks =>
     this.anyInstructionChecks.filter(({ rule }) => rule.appliesTo?.(opcode) !== false),
   );
-  /** For a list of subtargets: of a pattern that was clean, the checks that another function may still fail. */
-  readonly openChecks = memoize<object, WeakMap<Pattern, InstructionChecks>>(() => new WeakMap());
   private readonly anyInstructionChecks: InstructionChecks;
 
   constructor(

@@ -7,8 +7,9 @@ import type { InstructionStatement, OperandSyntax, Statement } from './nodes';
 import { LONGEST_SAFE_NUMBER } from './registers';
 import { parseStatement } from './statement';
 
-/** Here a `%1` may be part of a name, or a number may be too large. */
-const NOT_A_FORM = /["`]|%\d{10}/;
+/** Here what is blanked may be part of a name or of a comment that a node holds, or a number may be too large. */
+const NOT_A_FORM = /["`]|%\d{10}|\/\*.*(?:%\d|\xff)/;
+const BLANKED = /%\d|\xff/;
 const IMMEDIATE_DIGIT = /\d(?<=[ -]\d{1,18})/g;
 const BEYOND_LATIN_1 = /[\u0100-\uffff]/g;
 const HAS_CODE = /^\s*[^\s;]/;
@@ -85,7 +86,7 @@ export class FormParser {
     if (statement.problem !== undefined || !isOneLine || NOT_A_FORM.test(key)) return statement;
     if (statement.kind === 'instruction') this.families.set(familyKey, { first: statement, key });
     // A label or a list has no part that could differ, so its lines are one object.
-    if (statement.kind === 'instruction' || !/%\d/.test(key)) this.forms.set(key, statement);
+    if (statement.kind === 'instruction' || !BLANKED.test(key)) this.forms.set(key, statement);
     return statement;
   }
 }
@@ -95,7 +96,7 @@ function afterLine(text: string, offset: number): number {
   return end + (text.charCodeAt(end) === CARRIAGE_RETURN && text.charCodeAt(end + 1) === LINE_FEED ? 2 : 1);
 }
 
-/** The text with a zero for each digit of a register's number. */
+/** The text with a zero for each digit of a register's number, and one character for all beyond Latin-1. */
 function blankRegisters(text: string): string {
   // A regular expression takes five times as long. Outside quotes and comments, all characters past ASCII are faults.
   const bytes = Buffer.from(text.replace(BEYOND_LATIN_1, '\xff'), 'latin1');

@@ -21,6 +21,18 @@ describe('parsing', () => {
     );
   });
 
+  it('keeps apart lines that differ only in their comments', () => {
+    const lines = ['€', '₤', '%1', '%2'].flatMap((note) => [`bb.0: ; ${note}`, `OP :: (load /* ${note} */ (s32))`]);
+    const text = `---\nname: f\nbody: |\n${lines.map((line) => `  ${line}\n`).join('')}`;
+    const file = parseFile(text);
+    assert.equal(printFile(file), text);
+    const instructions = functionsOf(file)[0]!.body.statements.filter((each) => each.kind === 'instruction');
+    assert.deepEqual(
+      instructions.map(({ memory }) => `OP :: ${memory[0]!.source.text}`),
+      lines.filter((line) => line.startsWith('OP')),
+    );
+  });
+
   for (const [name, original] of [
     ['a file', SAMPLE],
     ['a file with CRLF', SAMPLE.replaceAll('\n', '\r\n')],
