@@ -38,15 +38,13 @@ export function* buildFunction(
   context: FunctionContext,
   only?: Excerpt,
 ): Steps<MachineFunction> {
-  const { statements, starts } = document.body;
   const fn = new MachineFunction(document, context, document.bare || only !== undefined);
   const builder = new Builder(fn);
   if (only?.withHeader !== false) builder.readHeader();
-  const chosen = only?.statements;
-  for (let position = 0, count = (chosen ?? statements).length; position < count; position++) {
-    const index = chosen === undefined ? position : (chosen[position] as number);
-    builder.add(statements[index] as Statement, starts[index] as number);
-    if (position % SLICE === SLICE - 1) yield;
+  for (const index of only?.statements ?? []) builder.addRange(index, index + 1);
+  for (let first = 0, count = only === undefined ? document.body.statements.length : 0; first < count; first += SLICE) {
+    builder.addRange(first, Math.min(first + SLICE, count));
+    yield;
   }
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
@@ -97,7 +95,12 @@ class Builder {
     indexById(objects.jumpTable, itemsAt(header, 'jumpTable', 'entries'));
   }
 
-  add(statement: Statement, offset: number): void {
+  addRange(first: number, last: number): void {
+    const { statements, starts } = this.fn.document.body;
+    for (let index = first; index < last; index++) this.add(statements[index] as Statement, starts[index] as number);
+  }
+
+  private add(statement: Statement, offset: number): void {
     const { kind } = statement;
     const isEmpty = kind === 'blank' && statement.problem === undefined && statement.marks.length === 0;
     if (kind !== 'instruction' && !isEmpty) this.fn.otherStatements.push({ statement, offset });

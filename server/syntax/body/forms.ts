@@ -50,6 +50,8 @@ interface Family {
 export class FormParser {
   private readonly forms = new Map<string, Statement>();
   private readonly families = new Map<string, Family>();
+  /** The last to get a new form, which is often the next too. */
+  private latest: Family | undefined = undefined;
 
   parseAll(lexer: Lexer, bare: boolean): Statement[] {
     const { text } = lexer;
@@ -72,21 +74,28 @@ export class FormParser {
   }
 
   private parseNew(lexer: Lexer, offset: number, key: string, bare: boolean): Statement {
+    const guessed = this.relative(this.latest, key, lexer, offset);
+    if (guessed !== undefined) return guessed;
     if (!HAS_CODE.test(key)) return parseStatement(lexer, offset, bare);
     const familyKey = key.replace(IMMEDIATE_DIGIT, '0');
-    const family = this.families.get(familyKey);
-    const operands = family && operandsIn(key, family);
-    if (family !== undefined && operands !== undefined) {
-      const relative = copy(family.first, lexer.text.slice(offset, offset + key.length), operands);
-      this.forms.set(key, relative);
-      return relative;
-    }
+    const found = this.relative(this.families.get(familyKey), key, lexer, offset);
+    if (found !== undefined) return found;
     const statement = parseStatement(lexer, offset, bare);
     const isOneLine = statement.text.length === key.length && isLineBreak(key.charCodeAt(key.length - 1));
     if (statement.problem !== undefined || !isOneLine || NOT_A_FORM.test(key)) return statement;
     if (statement.kind === 'instruction') this.families.set(familyKey, { first: statement, key });
     // A label or a list has no part that could differ, so its lines are one object.
     if (statement.kind === 'instruction' || !BLANKED.test(key)) this.forms.set(key, statement);
+    return statement;
+  }
+
+  /** The line as a new form of a family, if it is one. */
+  private relative(family: Family | undefined, key: string, { text }: Lexer, offset: number): Statement | undefined {
+    const operands = family?.key.length === key.length ? operandsIn(key, family) : undefined;
+    if (family === undefined || operands === undefined) return undefined;
+    const statement = copy(family.first, text.slice(offset, offset + key.length), operands);
+    this.forms.set(key, statement);
+    this.latest = family;
     return statement;
   }
 }
@@ -112,13 +121,14 @@ function blankNumber(bytes: Uint8Array, start: number): number {
   return at;
 }
 
-/** The operands of a line that differs from its family's first only in digits; nothing unless all are of immediates. */
+/** The operands of a line as long as the family's, if it differs from those only in immediates. */
 function operandsIn(key: string, family: Family): OperandSyntax[] | undefined {
   const operands = family.first.operands.slice();
   let compared = 0;
   for (let index = 0; index < operands.length; index++) {
-    const { kind, start, end } = operands[index] as OperandSyntax;
-    if (kind !== 'immediate') continue;
+    const operand = operands[index] as OperandSyntax;
+    if (operand.kind !== 'immediate' || operand.targetFlags !== undefined) continue;
+    const { kind, start, end } = operand;
     const number = key.slice(start, end);
     if (!NUMBER.test(number) || number.length > DIGITS_THAT_FIT_64_BITS) continue;
     if (key.slice(compared, start) !== family.key.slice(compared, start)) return undefined;
