@@ -162,13 +162,9 @@ class Builder {
   }
 
   /** All but the `fixed` ones. */
-  private operandsOf(
-    parent: Instruction,
-    statement: InstructionStatement,
-    { operands: all, open }: Template,
-  ): Operand[] {
+  private operandsOf(parent: Instruction, statement: InstructionStatement, { open }: Template): Operand[] {
     const written = statement.operands;
-    const operands = new Array<Operand>(all.length);
+    const operands = new Array<Operand>(written.length);
     for (let position = 0, count = open.length; position < count; position++) {
       const template = open[position] as OperandTemplate;
       const syntax = written[template.written] as OperandSyntax;

@@ -1,4 +1,5 @@
 import type { ImmediateSyntax, InstructionStatement, MemoryOperand, RegisterSyntax } from '../syntax/body/nodes';
+import { NONE } from '../syntax/lists';
 import { shifted, type Span } from '../syntax/span';
 import type { Opcode, PhysicalRegister } from '../target/model';
 import type { Block, Family } from './function';
@@ -20,8 +21,6 @@ export interface Details {
   /** Whether its text has a syntax error or an unknown opcode, so that its operands may be incomplete. */
   readonly isBroken: boolean;
 }
-
-export const NONE: readonly never[] = [];
 
 /** Once in a block, it changes only through a working copy. */
 export class Instruction {

@@ -7,9 +7,10 @@ import {
   type OperandSyntax,
   type RegisterSyntax,
 } from '../syntax/body/nodes';
+import { compact } from '../syntax/lists';
 import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../target/model';
 import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
-import { isInlineAsm, isPhi, NONE, type Details, type Note } from './instruction';
+import { isInlineAsm, isPhi, type Details, type Note } from './instruction';
 import { NO_SUFFIXES, type Suffixes } from './operands';
 import { Pattern } from './twins';
 
@@ -17,22 +18,21 @@ export interface Template {
   readonly target: Target;
   readonly opcode: Opcode;
   readonly details: Details;
-  /** Explicit operands come first: llc moves one that is written after an implicit one forward. */
-  readonly operands: readonly OperandTemplate[];
   readonly explicitCount: number;
   /** Those that are plain immediates or known physical registers, and the others, which depend on the function. */
   readonly fixed: readonly OperandTemplate[];
   readonly open: readonly OperandTemplate[];
-  /** The positions in `operands` of the virtual registers. */
+  /** The indices of the virtual registers. */
   readonly virtualIndices: readonly number[];
   /** What the family's patterns grow from. What holds for a PHI or a bundle depends on the neighbours: they have none. */
   readonly pattern: Pattern | undefined;
 }
 
 export interface OperandTemplate {
-  /** Its position in the statement, and in the instruction. */
+  /** Its position in the statement. */
   readonly written: number;
-  index: number;
+  /** Explicit operands come first: llc moves one that is written after an implicit one forward. */
+  readonly index: number;
   /** Of a physical register that the target has. */
   readonly register: PhysicalRegister | undefined;
   readonly subReg: SubRegIndex | undefined;
@@ -54,34 +54,33 @@ export function subRegIndexNamed(name: string, target: Target): SubRegIndex {
 
 function resolve(statement: InstructionStatement, target: Target): Template {
   const opcode = target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
-  const explicit: OperandTemplate[] = [];
-  const implicit = isInlineAsm(opcode) ? explicit : [];
+  const { operands } = statement;
+  const isExplicit = isInlineAsm(opcode) ? () => true : isWrittenExplicit;
+  const explicitCount = operands.filter(isExplicit).length;
   const fixed: OperandTemplate[] = [];
   const open: OperandTemplate[] = [];
-  statement.operands.forEach((syntax, written) => {
-    const operand = operandTemplate(syntax, written, target);
+  const virtualIndices: number[] = [];
+  for (let written = 0, explicit = 0, implicit = explicitCount; written < operands.length; written++) {
+    const syntax = operands[written] as OperandSyntax;
+    const operand = operandTemplate(syntax, written, isExplicit(syntax) ? explicit++ : implicit++, target);
     const isPlainNumber = syntax.kind === 'immediate' && syntax.targetFlags === undefined;
     (isPlainNumber || operand.register !== undefined ? fixed : open).push(operand);
-    (syntax.kind === 'register' && syntax.flags & RegisterFlag.Implicit ? implicit : explicit).push(operand);
-  });
-  const operands = implicit === explicit ? explicit : explicit.concat(implicit);
-  const virtualIndices: number[] = [];
-  operands.forEach((operand, index) => {
-    const syntax = statement.operands[operand.written] as OperandSyntax;
-    if (syntax.kind === 'register' && syntax.virtual) virtualIndices.push(index);
-    operand.index = index;
-  });
+    if (syntax.kind === 'register' && syntax.virtual) virtualIndices.push(operand.index);
+  }
   return {
     target,
     opcode,
     details: detailsOf(statement, opcode),
-    operands,
-    explicitCount: explicit.length,
-    fixed,
-    open,
-    virtualIndices,
+    explicitCount,
+    fixed: compact(fixed),
+    open: compact(open),
+    virtualIndices: compact(virtualIndices),
     pattern: isPhi(opcode) || statement.brace !== undefined ? undefined : new Pattern(undefined),
   };
+}
+
+function isWrittenExplicit(syntax: OperandSyntax): boolean {
+  return syntax.kind !== 'register' || (syntax.flags & RegisterFlag.Implicit) === 0;
 }
 
 function detailsOf({ text, flags, notes, memory, problem }: InstructionStatement, { known }: Opcode): Details {
@@ -90,19 +89,19 @@ function detailsOf({ text, flags, notes, memory, problem }: InstructionStatement
     text: text.slice(start, end),
   });
   return {
-    flags: flags.length === 0 ? NONE : flags.map((flag) => flag.text),
-    notes: notes.length === 0 ? NONE : notes.map(noteOf),
+    flags: compact(flags.map((flag) => flag.text)),
+    notes: compact(notes.map(noteOf)),
     memory,
     isBroken: !known || problem !== undefined,
   };
 }
 
-function operandTemplate(syntax: OperandSyntax, written: number, target: Target): OperandTemplate {
+function operandTemplate(syntax: OperandSyntax, written: number, index: number, target: Target): OperandTemplate {
   if (syntax.kind !== 'register')
-    return { written, index: written, register: undefined, subReg: undefined, suffixes: NO_SUFFIXES };
+    return { written, index, register: undefined, subReg: undefined, suffixes: NO_SUFFIXES };
   const register = syntax.virtual ? undefined : target.register(syntax.name.text);
   const subReg = syntax.subReg && subRegIndexNamed(syntax.subReg.text, target);
-  return { written, index: written, register, subReg, suffixes: suffixesOf(syntax) };
+  return { written, index, register, subReg, suffixes: suffixesOf(syntax) };
 }
 
 function suffixesOf({ tiedDef, registerClass, type }: RegisterSyntax): Suffixes {

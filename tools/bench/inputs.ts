@@ -15,6 +15,11 @@ export function unrolledKernel(size: number): string {
   return RUN_LINE + machineFunction('unrolled', kernelLines(size));
 }
 
+/** The same with a comment of its own on each instruction, so that no two lines share any work. */
+export function withUnlikeLines(text: string): string {
+  return text.replace(/(?<=^ {4}[%A-Z].*)$/gm, (_, offset: number) => ` ; ${offset}`);
+}
+
 /** A test as people write them: many short functions, and more CHECK lines than code. */
 export function testFile(functions: number): string {
   const lines = kernelLines(STEP_LENGTH);

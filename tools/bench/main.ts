@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PASS_NAMES } from '../../shared/commands';
 import { heapGrowth, keystrokeTime, manyEditsTime, requestTime, startTime } from './editing';
-import { AWKWARD_SHAPES, testFile, unrolledKernel } from './inputs';
+import { AWKWARD_SHAPES, testFile, unrolledKernel, withUnlikeLines } from './inputs';
 import { check, fastest, optimise, peakMegabytesOfCheck, startBareNode, verifyWithLlc } from './measure';
 
 const TEST_FUNCTIONS = 500;
@@ -50,6 +50,10 @@ async function main(): Promise<void> {
     await row(`Keystroke to its error, ${name}`, async () => besideLlc(await keystrokeTime(text), await llcTime(path)));
     await row(`Cold \`check\`, ${name}`, async () => besideLlc(await fastest(() => check(path)), await llcTime(path)));
   }
+  await row('Cold `check`, the same with no two lines alike', async () => {
+    const path = saved(withUnlikeLines(kernel));
+    return besideLlc(await fastest(() => check(path)), await llcTime(path));
+  });
   for (const request of ['hover', 'completion']) {
     await row(`Keystroke to ${request}, 20,000-instruction function`, async () =>
       ms(await requestTime(kernel, `textDocument/${request}`)),
@@ -68,10 +72,11 @@ async function main(): Promise<void> {
     return `${ms(ours)}; ${(ours / (await fastest(startBareNode, 5))).toFixed(1)} times a bare \`node\``;
   });
   await row('`check` of 100,000 instructions', () => growth(unrolledKernel, 100_000, check));
-  await row(
-    'Peak memory of that `check`',
-    async () => `${peakMegabytesOfCheck(saved(unrolledKernel(100_000))).toFixed(0)} MB`,
-  );
+  await row('Peak memory of that `check`', async () => {
+    const text = unrolledKernel(100_000);
+    const [alike, unlike] = [text, withUnlikeLines(text)].map((each) => peakMegabytesOfCheck(saved(each)).toFixed(0));
+    return `${alike} MB; ${unlike} MB with no two lines alike`;
+  });
   for (const [shape, input] of Object.entries(AWKWARD_SHAPES)) {
     await row(`\`check\` of 10,000 ${shape}`, () => growth(input, 10_000, check));
     await row(`\`opt\` with each pass on 10,000 ${shape}`, () =>

@@ -1,7 +1,8 @@
 import { RegisterFlag, type MemoryOperand } from '../../syntax/body/nodes';
+import { NONE } from '../../syntax/lists';
 import type { Opcode, RegisterClass, Subtarget, Target } from '../../target/model';
 import type { Block, MachineFunction } from '../function';
-import { Instruction, NONE, type Note } from '../instruction';
+import { Instruction, type Note } from '../instruction';
 import { copyOperand, type Operand, type RegisterChanges, type RegisterOperand } from '../operands';
 import { VirtualRegister, type Register } from '../virtual-register';
 import { asOperand, implicitOperands, operandsByName, type OperandInput } from './operand-lists';

@@ -1,3 +1,4 @@
+import { NONE } from '../lists';
 import type { Name, Span } from '../span';
 import { atDumpFlags, parseDumpNode, parseDumpOperand } from './dump';
 import { INSTRUCTION_FLAGS, NOTE_KEYWORDS } from './keywords';
@@ -9,7 +10,6 @@ import { RegisterFlag, type NoteSyntax, type OperandSyntax, type ParsedMemoryOpe
 import { atRegister, parseRegister } from './registers';
 import { parseValue } from './values';
 
-const NONE: readonly never[] = [];
 const COMMA_OPTIONAL_AFTER = new Set(['cfi-type', 'debug-instr-number']);
 /** After a fault, these still tell what the line refers to. */
 const SALVAGED_VALUES = new Set([Token.Block, Token.Stack, Token.FixedStack, Token.SubRegIndex, Token.Global]);

@@ -1,4 +1,5 @@
 // The places where a statement names something defined elsewhere, registers aside.
+import { compact } from '../lists';
 import { perFamily } from './forms';
 import type { IrName, MemoryOperand, NumberedName, Numeral, OperandSyntax, Statement } from './nodes';
 
@@ -23,7 +24,7 @@ export const NUMBERED_KINDS: Readonly<Record<'block' | ObjectKind, { prefix: str
 export const referencesIn = perFamily((statement): readonly Reference[] => {
   const found: Reference[] = [];
   forEachReference(statement, (reference) => found.push(reference));
-  return found;
+  return compact(found);
 });
 
 function forEachReference(statement: Statement, visit: (reference: Reference) => void): void {

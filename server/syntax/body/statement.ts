@@ -1,3 +1,4 @@
+import { compact } from '../lists';
 import type { Span } from '../span';
 import { isLineBreak, lineEnd, nextLineStart } from '../text';
 import { readLabelTail, readLiveIns, readSuccessors } from './block-header';
@@ -69,13 +70,13 @@ function parseInstructionStatement(lexer: Lexer, start: number): Statement {
     text: statementText(lexer),
     problem: lexer.problem,
     marks: lexer.marks,
-    // A pushed-to array keeps spare room; the copy is exact.
+    // Never a shared list, since it stands for the line's form.
     operands: operands.slice(),
     defCount,
     flags,
     opcode: opcode ?? { start: end, end, text: '' },
     notes,
-    memory,
+    memory: compact(memory),
     comment: trailingComment(lexer),
     brace,
   };

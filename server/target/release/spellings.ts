@@ -9,6 +9,7 @@ import type {
   ParsedMemoryOperand,
   Statement,
 } from '../../syntax/body/nodes';
+import { compact } from '../../syntax/lists';
 import type { Span } from '../../syntax/span';
 import { between, since, TRUNK, until, type Releases } from './releases';
 
@@ -97,7 +98,7 @@ const SYMBOLIC_WAIT = spelling('a symbolic wait count', ONLY_TRUNK);
 export const spellingsIn = perFamily((statement): readonly WrittenSpelling[] => {
   const found: WrittenSpelling[] = [];
   forEachSpelling(statement, (spelling, span) => found.push({ spelling, span }));
-  return found;
+  return compact(found);
 });
 
 function forEachSpelling(statement: Statement, visit: SpellingVisitor): void {

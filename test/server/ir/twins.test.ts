@@ -2,15 +2,13 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { Snapshot, type Options } from '../../../server/ide/snapshot';
 import { PASS_NAMES } from '../../../shared/commands';
-import { unrolledKernel } from '../../../tools/bench/inputs';
+import { unrolledKernel, withUnlikeLines } from '../../../tools/bench/inputs';
 import { PROCESSORS } from '../../../tools/generators/builder';
 import { generateFunction } from '../../../tools/generators/index';
 import { diagnosticsOf } from '../../support/checks';
 import { fuzzSettings } from '../../support/sample';
 
 const KERNEL = unrolledKernel(320);
-/** A comment of its own on each line leaves no two lines with one form. */
-const withoutForms = (text: string) => text.replace(/(?<=^ {4}[%A-Z].*)$/gm, (_, offset) => ` ; ${offset}`);
 const twinCount = (text: string) =>
   new Snapshot(text).functions()[0]!.model.fn.instructions.filter(({ twin }) => twin).length;
 
@@ -24,7 +22,7 @@ function summary(text: string, options?: Options) {
 describe('lines of one form', () => {
   it('are most of a long function', () => {
     assert.ok(twinCount(KERNEL) > 200);
-    assert.equal(twinCount(withoutForms(KERNEL)), 0);
+    assert.equal(twinCount(withUnlikeLines(KERNEL)), 0);
   });
 
   it('get the diagnostics that they would on their own, whichever registers they name', () => {
@@ -37,7 +35,7 @@ describe('lines of one form', () => {
         const other = numbers[position + distance]?.[0] ?? old;
         if (other.length === old.length) text = text.slice(0, index) + other + text.slice(index + old.length);
       }
-      assert.deepEqual(summary(text), summary(withoutForms(text)));
+      assert.deepEqual(summary(text), summary(withUnlikeLines(text)));
     });
     fc.assert(property, fuzzSettings(60));
   });
@@ -82,7 +80,7 @@ describe('a line that was clean in another function', () => {
       });
       const text = [original, original, ...variants].map((each, copy) => each.replace('seed', `f${copy}`)).join('');
       const options = { ...GFX900, mcpu: source[1].name };
-      assert.deepEqual(summary(text, options), summary(withoutForms(text), options));
+      assert.deepEqual(summary(text, options), summary(withUnlikeLines(text), options));
     });
     fc.assert(property, fuzzSettings(60));
   });
