@@ -41,10 +41,14 @@ export function* buildFunction(
   const fn = new MachineFunction(document, context, document.bare || only !== undefined);
   const builder = new Builder(fn);
   if (only?.withHeader !== false) builder.readHeader();
-  for (const index of only?.statements ?? []) builder.addRange(index, index + 1);
-  for (let first = 0, count = only === undefined ? document.body.statements.length : 0; first < count; first += SLICE) {
-    builder.addRange(first, Math.min(first + SLICE, count));
-    yield;
+  if (only === undefined) {
+    const count = document.body.statements.length;
+    for (let first = 0; first < count; first += SLICE) {
+      builder.addRange(first, Math.min(first + SLICE, count));
+      yield;
+    }
+  } else {
+    for (const index of only.statements) builder.addRange(index, index + 1);
   }
   for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;

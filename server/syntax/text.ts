@@ -10,11 +10,7 @@ export function lineEnd(text: string, offset: number): number {
 
 /** The start of the line after the one that holds `offset`, or the text's end. */
 export function nextLineStart(text: string, offset: number): number {
-  return afterLineBreak(text, lineEnd(text, offset));
-}
-
-/** Steps over the line break at `end`, where a line ends. */
-export function afterLineBreak(text: string, end: number): number {
+  const end = lineEnd(text, offset);
   return Math.min(text.length, end + (text.startsWith('\r\n', end) ? 2 : 1));
 }
 

@@ -6,7 +6,7 @@ export function jsonFormat(): Format {
   return jsonList('', items, '');
 }
 
-// There may be thousands, and stringifying an object for each takes several times as long.
+// There may be thousands, and stringifying an object for each is slower.
 function items({ name, snapshot }: Input, diagnostics: readonly Diagnostic[]): string[] {
   const file = JSON.stringify(name);
   const { lines } = snapshot;

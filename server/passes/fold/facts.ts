@@ -1,4 +1,5 @@
 import { LoopForest, type Loop } from '../../analysis/loops';
+import { isSsa } from '../../analysis/properties';
 import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { memoize } from '../../syntax/memoize';
@@ -34,9 +35,7 @@ export class FunctionFacts {
   }
 
   get isSsa(): boolean {
-    return (this.ssa ??=
-      this.fn.property('isSSA') !== false &&
-      this.fn.registers.every(({ defs }) => defs.count <= 1 && defs.first?.subReg === undefined));
+    return (this.ssa ??= isSsa(this.fn));
   }
 
   /** The innermost divergent loop that is `loop` or holds it. */

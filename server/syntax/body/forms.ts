@@ -1,6 +1,6 @@
 // A file says the same few things over and over. Lines that differ only in the numbers of their virtual registers have
 // one form, and forms that differ only in their immediates are of one family. A family is parsed once.
-import { isLineBreak, lineEnd } from '../text';
+import { isLineBreak, nextLineStart } from '../text';
 import type { Lexer } from './lexer';
 import { DIGITS_THAT_FIT_64_BITS } from './literals';
 import type { InstructionStatement, OperandSyntax, Statement } from './nodes';
@@ -16,8 +16,6 @@ const HAS_CODE = /^\s*[^\s;]/;
 const NUMBER = /^-?\d+$/;
 const LONGEST_FORM = 1000;
 const ZERO = 0x30;
-const CARRIAGE_RETURN = 0x0d;
-const LINE_FEED = 0x0a;
 
 /** The same object for all lines of one form, which share all their nodes. */
 export function formOf(statement: InstructionStatement): object {
@@ -60,7 +58,7 @@ export class FormParser {
     for (let offset = 0, end = 0; offset < text.length;) {
       // A line may hold many statements. Only its first can have a form.
       const startsLine = offset >= end;
-      if (startsLine) end = afterLine(text, offset);
+      if (startsLine) end = nextLineStart(text, offset);
       const key = startsLine && end - offset <= LONGEST_FORM ? blanked.slice(offset, end) : '';
       const form = this.forms.get(key);
       const statement =
@@ -98,11 +96,6 @@ export class FormParser {
     this.latest = family;
     return statement;
   }
-}
-
-function afterLine(text: string, offset: number): number {
-  const end = lineEnd(text, offset);
-  return end + (text.charCodeAt(end) === CARRIAGE_RETURN && text.charCodeAt(end + 1) === LINE_FEED ? 2 : 1);
 }
 
 /** The text with a zero for each digit of a register's number, and one character for all beyond Latin-1. */

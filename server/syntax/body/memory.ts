@@ -1,3 +1,4 @@
+import { NONE } from '../lists';
 import type { Name, Span } from '../span';
 import { parseDumpNode } from './dump';
 import { MEMORY_FLAGS, MEMORY_METADATA, ORDERINGS } from './keywords';
@@ -23,7 +24,6 @@ import {
 } from './nodes';
 import { parseType } from './types';
 
-const NONE: readonly never[] = [];
 /** A target defines only a few, and each is compared with those before it. */
 const MAX_TARGET_FLAGS = 16;
 const PLAIN_POINTERS = new Map([

@@ -1,5 +1,5 @@
-// Reads the small part of YAML that llc prints: keys, lists, single words and simple quotes. The library takes a
-// hundred times as long for a list of registers, and a short run would spend a tenth of its time loading it.
+// Reads the small part of YAML that llc prints: keys, lists, single words and simple quotes. The library is slow
+// on a list of registers, and a short run is spared loading it.
 import type { Name } from '../span';
 import type { YamlEntry, YamlMapping, YamlNode } from '../tree';
 

@@ -1,4 +1,4 @@
-import type { Instruction } from '../../../ir/instruction';
+import { isPhi, type Instruction } from '../../../ir/instruction';
 import type { Operand } from '../../../ir/operands';
 import { RegisterFlag } from '../../../syntax/body/nodes';
 import type { Rule } from '../../rule';
@@ -17,7 +17,7 @@ export const malformedPhi: Rule = {
     bad: 'bb.0:\n  S_NOP 0\nbb.1:\n  %1:sreg_32 = PHI «7», %bb.0',
     good: 'bb.0:\n  %0:sreg_32 = S_MOV_B32 7\nbb.1:\n  %1:sreg_32 = PHI %0, %bb.0',
   },
-  appliesTo: ({ name }) => name === 'PHI' || name === 'G_PHI',
+  appliesTo: isPhi,
   checkInstruction(context, instruction) {
     for (const operand of instruction.operands) {
       const fault = faultOf(instruction, operand);

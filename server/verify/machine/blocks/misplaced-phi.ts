@@ -1,3 +1,4 @@
+import { isPhi } from '../../../ir/instruction';
 import type { Rule } from '../../rule';
 import { isSuspect } from '../facts';
 
@@ -12,7 +13,7 @@ export const misplacedPhi: Rule = {
     bad: 'bb.0:\n  %0:sreg_32 = S_MOV_B32 7\nbb.1:\n  S_NOP 0\n  %1:sreg_32 = «PHI» %0, %bb.0',
     good: 'bb.0:\n  %0:sreg_32 = S_MOV_B32 7\nbb.1:\n  %1:sreg_32 = PHI %0, %bb.0\n  S_NOP 0',
   },
-  appliesTo: ({ name }) => name === 'PHI' || name === 'G_PHI',
+  appliesTo: isPhi,
   checkInstruction(context, { previous, opcodeSpan }) {
     // A broken line may be a PHI or a label.
     if (previous === undefined || previous.isPhi || isSuspect(context, previous)) return;

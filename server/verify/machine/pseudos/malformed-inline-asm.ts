@@ -1,5 +1,5 @@
 import { counted } from '../../../../shared/counted';
-import { isImplicit, type Instruction } from '../../../ir/instruction';
+import { isImplicit, isInlineAsm, type Instruction } from '../../../ir/instruction';
 import type { Operand } from '../../../ir/operands';
 import { INLINE_ASM_FLAGS } from '../../../target/inline-asm-flags';
 import type { Rule, RuleContext } from '../../rule';
@@ -22,7 +22,7 @@ export const malformedInlineAsm: Rule = {
     bad: 'INLINEASM &"s_nop 0", 1, «9»',
     good: 'INLINEASM &"s_nop 0", 1, 9, undef $sgpr0',
   },
-  appliesTo: ({ name }) => name === 'INLINEASM' || name === 'INLINEASM_BR',
+  appliesTo: isInlineAsm,
   checkInstruction(context, instruction) {
     const { operands, opcode } = instruction;
     // Trunk's words for the flags do not say how many operands a group has.
