@@ -40,5 +40,5 @@ function tuneV8(): void {
   setFlagsFromString(`--semi-space-growth-factor=${serves ? 16 : 4}`);
   if (serves) return;
   // Most of a command's functions finish before optimising them thoroughly has paid for itself.
-  setFlagsFromString('--interrupt-budget=150000 --no-turbo-inlining');
+  setFlagsFromString('--interrupt-budget=300000 --max-bytecode-size-for-early-opt=0 --no-turbo-inlining');
 }

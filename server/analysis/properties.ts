@@ -4,7 +4,7 @@ import { isPhi } from '../ir/instruction';
 
 export function isSsa(fn: MachineFunction): boolean {
   if (fn.property('isSSA') === false) return false;
-  for (const { defs } of fn.registers) {
+  for (const { defs } of fn.irregularRegisters) {
     if (defs.count > 1 || defs.first?.subReg !== undefined) return false;
   }
   return true;

@@ -25,6 +25,7 @@ export function refusalOf(text: string): string | undefined {
 }
 
 function occursMoreThan(limit: number, character: string, text: string): boolean {
+  if (text.length <= limit) return false;
   let count = 0;
   // The count stops once the rest of the text is too short to reach the limit.
   for (let at = text.indexOf(character); at >= 0 && count <= limit; at = text.indexOf(character, at + 1)) {

@@ -1,29 +1,15 @@
 import { familyOf } from '../syntax/body/forms';
-import type { InstructionStatement, OperandSyntax, RegisterSyntax, Statement, ValueSyntax } from '../syntax/body/nodes';
-import { registerNumberOf } from '../syntax/body/registers';
-import { shifted, type Span } from '../syntax/span';
+import type { InstructionStatement, Statement } from '../syntax/body/nodes';
+import { shifted } from '../syntax/span';
 import type { FunctionDocument, YamlNode } from '../syntax/tree';
 import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
-import type { PhysicalRegister } from '../target/model';
-import { unknownRegister } from '../target/stand-ins';
 import { Block, MachineFunction, type Family } from './function';
 import { Instruction } from './instruction';
-import {
-  BlockOperand,
-  ImmediateOperand,
-  NO_SUFFIXES,
-  place,
-  RegisterOperand,
-  SubRegIndexOperand,
-  SymbolicOperand,
-  type Operand,
-} from './operands';
 import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
-import { subRegIndexNamed, templateOf, type OperandTemplate, type Template } from './template';
+import { templateOf, type Template } from './template';
 import { TwinFinder } from './twins';
-import { VirtualRegister, type Register } from './virtual-register';
 
 /** A part of a function. */
 export interface Excerpt {
@@ -50,15 +36,16 @@ export function* buildFunction(
   } else {
     for (const index of only.statements) builder.addRange(index, index + 1);
   }
-  for (const operand of builder.blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
   for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
-  connectBlocks(fn, builder.blockOperands);
-  fn.originals = (builder.hasLateAnnotations ? yield* findTwinsAgain(fn) : builder.twins).originals;
+  connectBlocks(fn);
+  fn.irregularRegisters = fn.registers.filter(({ isRegular }) => !isRegular);
+  // A late class or type outdates the patterns of the mentions before it.
+  fn.originals = (fn.mentions.hasLateAnnotations ? yield* findTwinsAgain(fn) : builder.twins).originals;
   return fn;
 }
 
-function* findTwinsAgain({ instructions }: MachineFunction): Steps<TwinFinder> {
-  const twins = new TwinFinder();
+function* findTwinsAgain({ instructions, mentions }: MachineFunction): Steps<TwinFinder> {
+  const twins = new TwinFinder(mentions);
   for (const instruction of instructions) {
     twins.add(instruction);
     if (instruction.id % SLICE === SLICE - 1) yield;
@@ -67,31 +54,32 @@ function* findTwinsAgain({ instructions }: MachineFunction): Steps<TwinFinder> {
 }
 
 class Builder {
-  /** Whether a register got its class or type after its first mention, when that had been given a pattern already. */
-  hasLateAnnotations = false;
-  readonly twins = new TwinFinder();
-  readonly blockOperands: BlockOperand[] = [];
-  private readonly unknownRegisters = new Map<string, PhysicalRegister>();
+  readonly twins: TwinFinder;
   private readonly families = new Map<object, Family>();
   private block: Block | undefined;
   private bundle: Instruction | undefined;
 
-  constructor(private readonly fn: MachineFunction) {}
+  constructor(private readonly fn: MachineFunction) {
+    this.twins = new TwinFinder(fn.mentions);
+  }
 
   readHeader(): void {
-    const { header, objects } = this.fn;
+    const { header, objects, mentions, target } = this.fn;
     for (const entry of itemsAt(header, 'registers')) {
       const id = numberAt(entry, 'id');
       if (id === undefined || entry.kind !== 'mapping') continue;
-      const register = this.numberedRegister(id);
+      const register = mentions.numbered(id);
       const className = scalarAt(entry, 'class');
       register.declaration ??= entry;
-      if (className !== undefined && register.className === undefined)
-        this.classify(register, className.text, className);
+      if (className === undefined || register.className !== undefined) continue;
+      register.className = className.text;
+      register.classSource = className;
+      register.registerClass = target.registerClass(className.text);
+      if (register.registerClass === undefined) register.bank = target.bank(className.text);
     }
     for (const entry of itemsAt(header, 'liveins')) {
       const number = /^%(\d+)$/.exec(scalarAt(entry, 'virtual-reg')?.text ?? '')?.[1];
-      if (number !== undefined) this.numberedRegister(Number(number)).isLiveIn = true;
+      if (number !== undefined) mentions.numbered(Number(number)).isLiveIn = true;
     }
     indexById(objects.stack, itemsAt(header, 'stack'));
     indexById(objects.fixedStack, itemsAt(header, 'fixedStack'));
@@ -120,7 +108,7 @@ class Builder {
     } else if (statement.kind === 'liveins') {
       block.liveInLists.push({ statement, offset });
       for (const { name } of statement.items) {
-        block.liveIns.push({ register: this.physicalRegister(name.text), span: shifted(name, offset) });
+        block.liveIns.push({ register: this.fn.physicalRegister(name.text), span: shifted(name, offset) });
       }
     }
   }
@@ -135,7 +123,7 @@ class Builder {
   }
 
   private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
-    const { instructions, target } = this.fn;
+    const { instructions, target, mentions } = this.fn;
     const family = this.families.get(familyOf(statement));
     const template = family?.template ?? templateOf(statement, target);
     const instruction = new Instruction(instructions.length, template.opcode, template.details, statement);
@@ -144,7 +132,6 @@ class Builder {
     instruction.family = family ?? this.foundFamily(instruction, statement, template);
     instruction.offset = offset;
     instruction.explicitCount = template.explicitCount;
-    instruction.begin(this.operandsOf(instruction, statement, template));
 
     instruction.block = block;
     instruction.inBlock = true;
@@ -154,100 +141,17 @@ class Builder {
     block.last = instruction;
     instruction.bundle = this.bundle;
     if (statement.brace !== undefined) this.bundle ??= instruction;
+    mentions.record(instruction, statement, template.mentions);
     this.twins.add(instruction);
   }
 
   private foundFamily(first: Instruction, statement: InstructionStatement, template: Template): Family {
     const { families } = this.fn;
-    const family: Family = { index: families.length, template, members: [first] };
+    const family: Family = { fn: this.fn, index: families.length, template, members: [first] };
     families.push(family);
     this.families.set(familyOf(statement), family);
     return family;
   }
-
-  /** All but the `fixed` ones. */
-  private operandsOf(parent: Instruction, statement: InstructionStatement, { open }: Template): Operand[] {
-    const written = statement.operands;
-    const operands = new Array<Operand>(written.length);
-    for (let position = 0, count = open.length; position < count; position++) {
-      const template = open[position] as OperandTemplate;
-      const syntax = written[template.written] as OperandSyntax;
-      const operand =
-        syntax.kind === 'register'
-          ? this.registerOperand(parent, statement, syntax, template)
-          : this.valueOperand(statement, syntax);
-      operands[template.index] = place(operand, syntax, parent, template.index);
-    }
-    return operands;
-  }
-
-  private valueOperand(statement: Statement, syntax: ValueSyntax): Operand {
-    if (syntax.kind === 'immediate') return new ImmediateOperand(syntax.value, textOf(statement, syntax));
-    if (syntax.kind === 'subRegIndex')
-      return new SubRegIndexOperand(subRegIndexNamed(syntax.name.text, this.fn.target));
-    if (syntax.kind !== 'block') return new SymbolicOperand(syntax, textOf(statement, syntax));
-    const operand = new BlockOperand(undefined, textOf(statement, syntax));
-    this.blockOperands.push(operand);
-    return operand;
-  }
-
-  private registerOperand(
-    parent: Instruction,
-    statement: Statement,
-    syntax: RegisterSyntax,
-    template: OperandTemplate,
-  ): RegisterOperand {
-    const number = registerNumberOf(statement, syntax);
-    const register = number >= 0 ? this.numberedRegister(number) : this.namedRegister(syntax);
-    const operand = new RegisterOperand(register, template.subReg, syntax.flags, template.suffixes);
-    if (!register.virtual) return operand;
-    if (template.suffixes !== NO_SUFFIXES) this.annotate(register, operand, syntax);
-    const list = register.listFor(operand, parent);
-    list.insert(operand, list.last);
-    return operand;
-  }
-
-  private annotate(register: VirtualRegister, operand: RegisterOperand, { registerClass, type }: RegisterSyntax): void {
-    const givesClass = registerClass !== undefined && register.className === undefined;
-    const givesType = type !== undefined && register.type === undefined;
-    if (givesClass) this.classify(register, registerClass.text, operand);
-    if (givesType) register.type = type.type;
-    if ((givesClass || givesType) && register.isMentioned) this.hasLateAnnotations = true;
-  }
-
-  private classify(register: VirtualRegister, className: string, source: VirtualRegister['classSource']): void {
-    register.className = className;
-    register.classSource = source;
-    const { target } = this.fn;
-    if ((register.registerClass = target.registerClass(className)) === undefined)
-      register.bank = target.bank(className);
-  }
-
-  private numberedRegister(number: number): VirtualRegister {
-    return (this.fn.numberedRegisters[number] ??= this.newRegister(number));
-  }
-
-  private namedRegister({ virtual, name: { text } }: RegisterSyntax): Register {
-    if (!virtual) return this.physicalRegister(text);
-    const { namedRegisters } = this.fn;
-    if (!namedRegisters.has(text)) namedRegisters.set(text, this.newRegister(text));
-    return namedRegisters.get(text) as VirtualRegister;
-  }
-
-  private newRegister(label: VirtualRegister['label']): VirtualRegister {
-    const { registers } = this.fn;
-    return (registers[registers.length] = new VirtualRegister(label, registers.length));
-  }
-
-  private physicalRegister(name: string): PhysicalRegister {
-    let register = this.fn.target.register(name) ?? this.unknownRegisters.get(name);
-    if (register === undefined) this.unknownRegisters.set(name, (register = unknownRegister(name)));
-    return register;
-  }
-}
-
-function textOf(statement: Statement, span: Span): string {
-  return statement.text.slice(span.start, span.end);
 }
 
 function indexById(index: MachineFunction['objects']['stack'], entries: readonly YamlNode[]): void {

@@ -5,7 +5,9 @@ import type { FunctionDocument, YamlMapping } from '../syntax/tree';
 import { booleanAt } from '../syntax/yaml';
 import type { FunctionContext } from '../target/context/model';
 import type { Opcode, PhysicalRegister, Subtarget, Target } from '../target/model';
+import { unknownRegister } from '../target/stand-ins';
 import type { Instruction } from './instruction';
+import { MentionTable } from './mentions';
 import type { Template } from './template';
 import type { VirtualRegister } from './virtual-register';
 
@@ -72,6 +74,7 @@ export class Block {
 
 /** The function's instructions that differ only in their immediates and the numbers of their virtual registers. */
 export interface Family {
+  readonly fn: MachineFunction;
   /** Its position in `families`. */
   readonly index: number;
   readonly template: Template;
@@ -99,6 +102,9 @@ export class MachineFunction {
   /** The parsed ones again, by what follows their `%`. */
   readonly numberedRegisters: (VirtualRegister | undefined)[] = [];
   readonly namedRegisters = new Map<string, VirtualRegister>();
+  /** Those that are not `isRegular`. */
+  irregularRegisters: readonly VirtualRegister[] = [];
+  readonly mentions: MentionTable;
   /** The first entry with each id in the header's lists. */
   readonly objects = {
     stack: new Map<number, YamlMapping>(),
@@ -116,6 +122,7 @@ export class MachineFunction {
     this.target = context.file.target;
     this.subtarget = context.subtargets[0];
     this.header = document.header;
+    this.mentions = new MentionTable(this);
   }
 
   /** A top-level key such as `tracksRegLiveness`, where it is stated. */
@@ -128,10 +135,16 @@ export class MachineFunction {
     return /^\d+$/.test(name) ? this.numberedRegisters[Number(name)] : this.namedRegisters.get(name);
   }
 
+  /** A name that the target lacks gives a stand-in, the same throughout the function. */
+  physicalRegister(name: string): PhysicalRegister {
+    let register = this.target.register(name) ?? this.unknownRegisters?.get(name);
+    if (register === undefined) (this.unknownRegisters ??= new Map()).set(name, (register = unknownRegister(name)));
+    return register;
+  }
+
   /** The parsed instructions whose opcodes pass a test, in order. */
   select(test: (opcode: Opcode) => boolean): Instruction[] {
-    const families = this.families.filter(({ template }) => test(template.opcode));
-    return families.flatMap(({ members }) => members).sort((a, b) => a.id - b.id);
+    return membersOf(this.families.filter(({ template }) => test(template.opcode)));
   }
 
   hasOpcode(test: (opcode: Opcode) => boolean): boolean {
@@ -147,5 +160,11 @@ export class MachineFunction {
     return offset <= body.end && instruction?.offset === start ? instruction : undefined;
   }
 
-  private offsets: number[] | undefined;
+  private offsets: number[] | undefined = undefined;
+  private unknownRegisters: Map<string, PhysicalRegister> | undefined = undefined;
+}
+
+/** In order. */
+export function membersOf(families: readonly Family[]): Instruction[] {
+  return families.flatMap(({ members }) => members).sort((a, b) => a.id - b.id);
 }

@@ -1,11 +1,11 @@
-import type { ImmediateSyntax, InstructionStatement, MemoryOperand, RegisterSyntax } from '../syntax/body/nodes';
-import { NONE } from '../syntax/lists';
+import type { InstructionStatement, MemoryOperand } from '../syntax/body/nodes';
 import { shifted, type Span } from '../syntax/span';
-import type { Opcode, PhysicalRegister } from '../target/model';
+import type { Opcode } from '../target/model';
 import type { Block, Family } from './function';
-import { ImmediateOperand, place, RegisterOperand, type Operand } from './operands';
-import type { OperandTemplate } from './template';
+import type { Operand, RegisterOperand } from './operands';
+import { parsedOperands } from './parsed-operands';
 import type { Pattern } from './twins';
+import type { Register, VirtualRegister } from './virtual-register';
 
 /** What follows the operands, such as `debug-location !7`. */
 export interface Note {
@@ -24,9 +24,8 @@ export interface Details {
 
 /** Once in a block, it changes only through a working copy. */
 export class Instruction {
-  /** While `isComplete` is false, the family's fixed operands are missing here. Nothing asks most twins for them. */
-  private list: readonly Operand[] = NONE;
-  private isComplete = true;
+  /** Nothing asks most twins for their operands. */
+  private list: readonly Operand[] | undefined = undefined;
   explicitCount = 0;
   /** Set when it is inserted. An erased instruction keeps its block and its neighbours of that moment. */
   block = undefined as unknown as Block;
@@ -37,6 +36,8 @@ export class Instruction {
   bundle: Instruction | undefined = undefined;
   /** Of a parsed one. */
   family = undefined as unknown as Family;
+  /** The number in the function's `mentions` of the first that it holds. */
+  firstMention = 0;
   /** As parsed. A PHI and a bundle's instructions have none. */
   pattern: Pattern | undefined = undefined;
   /** The function's first instruction of the same pattern, if that is another. */
@@ -72,17 +73,25 @@ export class Instruction {
 
   /** Explicit operands come first, whatever the written order. */
   get operands(): readonly Operand[] {
-    return this.isComplete ? this.list : this.complete();
+    return (this.list ??= parsedOperands(this));
   }
 
-  /** The operand at one of the family's `virtualIndices`, as parsed. */
-  virtualOperand(index: number): RegisterOperand {
-    return this.list[index] as RegisterOperand;
+  /** The register at an index of `operands`. A virtual one is found without making them. */
+  registerAt(index: number): Register | undefined {
+    const mention = this.list === undefined ? (this.family.template.operands[index]?.mention ?? -1) : -1;
+    if (mention >= 0) return this.family.fn.mentions.currentRegisterAt(this.firstMention + mention);
+    const operand = this.operands[index];
+    return operand?.kind === 'register' ? operand.register : undefined;
   }
 
-  /** Tests at least the operands that are virtual registers, without making the others. */
-  someVirtualOperand(test: (operand: Operand) => boolean): boolean {
-    return this.list.some(test);
+  /** Whether an operand is this register, again without making them. */
+  names(register: VirtualRegister): boolean {
+    if (this.list !== undefined) return this.list.some((each) => each.kind === 'register' && each.register === register);
+    const { fn, template } = this.family;
+    for (let position = 0; position < template.mentions.length; position++) {
+      if (fn.mentions.currentRegisterAt(this.firstMention + position) === register) return true;
+    }
+    return false;
   }
 
   /** Turns a span of its statement into one of the document. */
@@ -118,7 +127,7 @@ export class Instruction {
   /** An explicit operand, by its name or position. */
   operand(which: string | number): Operand | undefined {
     const index = typeof which === 'number' ? which : this.opcode.slotIndex(which);
-    return index >= 0 && index < this.explicitCount ? (this.list[index] ?? this.operands[index]) : undefined;
+    return index >= 0 && index < this.explicitCount ? (this.list ?? this.operands)[index] : undefined;
   }
 
   register(which: string | number): RegisterOperand | undefined {
@@ -140,17 +149,10 @@ export class Instruction {
     return this.notes.find((note) => note.keyword === keyword);
   }
 
-  /** Takes the open operands of a parsed instruction, each at its index. */
-  begin(operands: Operand[]): void {
-    this.list = operands;
-    this.isComplete = false;
-  }
-
   /** Takes over `operands`, keeping no lists up to date. */
   adopt(operands: readonly Operand[]): void {
     const inlineAsm = this.isInlineAsm;
     this.list = operands;
-    this.isComplete = true;
     this.explicitCount = 0;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index] as Operand;
@@ -158,23 +160,6 @@ export class Instruction {
       operand.index = index;
       if (this.explicitCount === index && (inlineAsm || !isImplicit(operand))) this.explicitCount++;
     }
-  }
-
-  private complete(): readonly Operand[] {
-    const operands = this.list as Operand[];
-    const { fixed } = this.family.template;
-    const written = (this.syntax as InstructionStatement).operands;
-    for (let position = 0, count = fixed.length; position < count; position++) {
-      const { index, register, subReg, suffixes, written: at } = fixed[position] as OperandTemplate;
-      const syntax = written[at] as RegisterSyntax | ImmediateSyntax;
-      const operand =
-        syntax.kind === 'immediate'
-          ? new ImmediateOperand(syntax.value)
-          : new RegisterOperand(register as PhysicalRegister, subReg, syntax.flags, suffixes);
-      operands[index] = place(operand, syntax, this, index);
-    }
-    this.isComplete = true;
-    return operands;
   }
 }
 

@@ -54,7 +54,8 @@ export const NO_SUFFIXES: Suffixes = { tiedDef: -1, showsClass: false, showsType
 
 export class RegisterOperand extends OperandBase<RegisterSyntax> {
   readonly kind = 'register';
-  list: OperandList | undefined = undefined;
+  /** These three are the list's to set. */
+  linkedTo: OperandList | undefined = undefined;
   previous: RegisterOperand | undefined = undefined;
   next: RegisterOperand | undefined = undefined;
 
@@ -66,6 +67,12 @@ export class RegisterOperand extends OperandBase<RegisterSyntax> {
     public suffixes = NO_SUFFIXES,
   ) {
     super();
+  }
+
+  /** The list that it is on. A parsed operand is linked when its register's list is first asked for. */
+  get list(): OperandList | undefined {
+    if (this.linkedTo === undefined && this.register.virtual) this.register.listFor(this, this.parent);
+    return this.linkedTo;
   }
 
   get tiedDef(): number {
@@ -171,7 +178,7 @@ export class BlockOperand extends OperandBase<NumberedSyntax> {
 
   /** `block` is absent if no label has the number. */
   constructor(
-    public block: Block | undefined,
+    readonly block: Block | undefined,
     readonly text: string,
   ) {
     super();
@@ -195,7 +202,7 @@ export class SymbolicOperand extends OperandBase<ValueSyntax> {
 }
 
 /** Makes an operand the one that `syntax` is, in a parsed instruction. */
-export function place(operand: Operand, syntax: OperandSyntax, parent: Instruction, index: number): Operand {
+export function place<Kind extends Operand>(operand: Kind, syntax: OperandSyntax, parent: Instruction, index: number): Kind {
   operand.syntax = syntax;
   operand.parent = parent;
   operand.index = index;

@@ -3,27 +3,29 @@ import { familyOf } from '../syntax/body/forms';
 import {
   RegisterFlag,
   type InstructionStatement,
+  type LowLevelType,
   type NoteSyntax,
   type OperandSyntax,
   type RegisterSyntax,
 } from '../syntax/body/nodes';
-import { compact } from '../syntax/lists';
-import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../target/model';
+import { compact, NONE } from '../syntax/lists';
+import type { Opcode, PhysicalRegister, RegisterBank, RegisterClass, SubRegIndex, Target } from '../target/model';
 import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
 import { isInlineAsm, isPhi, type Details, type Note } from './instruction';
 import { NO_SUFFIXES, type Suffixes } from './operands';
 import { Pattern } from './twins';
+import { roleOf, type Role } from './virtual-register';
 
 export interface Template {
   readonly target: Target;
   readonly opcode: Opcode;
   readonly details: Details;
   readonly explicitCount: number;
-  /** Those that are plain immediates or known physical registers, and the others, which depend on the function. */
-  readonly fixed: readonly OperandTemplate[];
-  readonly open: readonly OperandTemplate[];
-  /** The indices of the virtual registers. */
-  readonly virtualIndices: readonly number[];
+  /** Explicit operands come first: llc moves one that is written after an implicit one forward. */
+  readonly operands: readonly OperandTemplate[];
+  /** Those that are virtual registers, as written. */
+  readonly mentions: readonly MentionTemplate[];
+  readonly namesBlocks: boolean;
   /** What the family's patterns grow from. What holds for a PHI or a bundle depends on the neighbours: they have none. */
   readonly pattern: Pattern | undefined;
 }
@@ -31,12 +33,28 @@ export interface Template {
 export interface OperandTemplate {
   /** Its position in the statement. */
   readonly written: number;
-  /** Explicit operands come first: llc moves one that is written after an implicit one forward. */
-  readonly index: number;
+  /** Its position in `mentions`, or -1. */
+  readonly mention: number;
   /** Of a physical register that the target has. */
   readonly register: PhysicalRegister | undefined;
+  /** The index after a register, or the one that the operand is. */
   readonly subReg: SubRegIndex | undefined;
   readonly suffixes: Suffixes;
+}
+
+export interface MentionTemplate {
+  readonly syntax: RegisterSyntax;
+  /** Its position in `operands`. */
+  readonly index: number;
+  readonly subReg: SubRegIndex | undefined;
+  readonly suffixes: Suffixes;
+  readonly role: Role;
+  /** Whether it leaves its register regular, as far as the line alone shows. */
+  readonly isPlain: boolean;
+  readonly className: string | undefined;
+  readonly registerClass: RegisterClass | undefined;
+  readonly bank: RegisterBank | undefined;
+  readonly type: LowLevelType | undefined;
 }
 
 const templates = new WeakMap<object, Template>();
@@ -48,34 +66,50 @@ export function templateOf(statement: InstructionStatement, target: Target): Tem
   return template;
 }
 
-export function subRegIndexNamed(name: string, target: Target): SubRegIndex {
-  return target.subRegIndex(name) ?? unknownSubRegIndex(name);
-}
-
 function resolve(statement: InstructionStatement, target: Target): Template {
   const opcode = target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
-  const { operands } = statement;
   const isExplicit = isInlineAsm(opcode) ? () => true : isWrittenExplicit;
-  const explicitCount = operands.filter(isExplicit).length;
-  const fixed: OperandTemplate[] = [];
-  const open: OperandTemplate[] = [];
-  const virtualIndices: number[] = [];
+  const explicitCount = statement.operands.filter(isExplicit).length;
+  const readsInOrder = !isPhi(opcode) && statement.brace === undefined;
+  const operands = new Array<OperandTemplate>(statement.operands.length);
+  const mentions: MentionTemplate[] = [];
+  let namesBlocks = false;
   for (let written = 0, explicit = 0, implicit = explicitCount; written < operands.length; written++) {
-    const syntax = operands[written] as OperandSyntax;
-    const operand = operandTemplate(syntax, written, isExplicit(syntax) ? explicit++ : implicit++, target);
-    const isPlainNumber = syntax.kind === 'immediate' && syntax.targetFlags === undefined;
-    (isPlainNumber || operand.register !== undefined ? fixed : open).push(operand);
-    if (syntax.kind === 'register' && syntax.virtual) virtualIndices.push(operand.index);
+    const syntax = statement.operands[written] as OperandSyntax;
+    const index = isExplicit(syntax) ? explicit++ : implicit++;
+    const operand = (operands[index] = operandTemplate(syntax, written, mentions.length, target));
+    namesBlocks ||= syntax.kind === 'block';
+    if (syntax.kind !== 'register' || !syntax.virtual) continue;
+    const { subReg, suffixes } = operand;
+    const { flags } = syntax;
+    const role = roleOf(flags, opcode);
+    const className = syntax.registerClass?.text;
+    const registerClass = className === undefined ? undefined : target.registerClass(className);
+    mentions.push({
+      syntax,
+      index,
+      subReg,
+      suffixes,
+      role,
+      isPlain:
+        role === 'def'
+          ? flags === RegisterFlag.Def && subReg === undefined
+          : readsInOrder && (flags & RegisterFlag.Killed) === 0,
+      className,
+      registerClass,
+      bank: className === undefined || registerClass !== undefined ? undefined : target.bank(className),
+      type: syntax.type?.type,
+    });
   }
   return {
     target,
     opcode,
     details: detailsOf(statement, opcode),
     explicitCount,
-    fixed: compact(fixed),
-    open: compact(open),
-    virtualIndices: compact(virtualIndices),
-    pattern: isPhi(opcode) || statement.brace !== undefined ? undefined : new Pattern(undefined),
+    operands,
+    mentions: compact(mentions),
+    namesBlocks,
+    pattern: readsInOrder ? new Pattern(undefined) : undefined,
   };
 }
 
@@ -89,19 +123,25 @@ function detailsOf({ text, flags, notes, memory, problem }: InstructionStatement
     text: text.slice(start, end),
   });
   return {
-    flags: compact(flags.map((flag) => flag.text)),
-    notes: compact(notes.map(noteOf)),
+    flags: flags.length === 0 ? NONE : flags.map((flag) => flag.text),
+    notes: notes.length === 0 ? NONE : notes.map(noteOf),
     memory,
     isBroken: !known || problem !== undefined,
   };
 }
 
-function operandTemplate(syntax: OperandSyntax, written: number, index: number, target: Target): OperandTemplate {
-  if (syntax.kind !== 'register')
-    return { written, index, register: undefined, subReg: undefined, suffixes: NO_SUFFIXES };
+function operandTemplate(syntax: OperandSyntax, written: number, mention: number, target: Target): OperandTemplate {
+  if (syntax.kind !== 'register') {
+    const subReg = syntax.kind === 'subRegIndex' ? subRegIndexNamed(syntax.name.text, target) : undefined;
+    return { written, mention: -1, register: undefined, subReg, suffixes: NO_SUFFIXES };
+  }
   const register = syntax.virtual ? undefined : target.register(syntax.name.text);
   const subReg = syntax.subReg && subRegIndexNamed(syntax.subReg.text, target);
-  return { written, index, register, subReg, suffixes: suffixesOf(syntax) };
+  return { written, mention: syntax.virtual ? mention : -1, register, subReg, suffixes: suffixesOf(syntax) };
+}
+
+function subRegIndexNamed(name: string, target: Target): SubRegIndex {
+  return target.subRegIndex(name) ?? unknownSubRegIndex(name);
 }
 
 function suffixesOf({ tiedDef, registerClass, type }: RegisterSyntax): Suffixes {

@@ -2,7 +2,7 @@
 import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
 import type { Instruction } from './instruction';
-import type { VirtualRegister } from './virtual-register';
+import type { MentionTable } from './mentions';
 
 /**
  * An instruction's pattern stands for all lines of its form, in any function of the file, whose virtual registers have
@@ -34,9 +34,8 @@ export class Pattern {
 export class TwinFinder {
   readonly originals: Instruction[] = [];
   private readonly firsts = new Map<Pattern, Instruction>();
-  /** For each register, how many mentions of any register there had been by its latest. */
-  private readonly lastMentions: number[] = [];
-  private mentions = 0;
+
+  constructor(private readonly mentions: MentionTable) {}
 
   add(instruction: Instruction): void {
     const pattern = (instruction.pattern = this.patternOf(instruction));
@@ -55,20 +54,15 @@ export class TwinFinder {
   private patternOf(instruction: Instruction): Pattern | undefined {
     const { template } = instruction.family;
     if (template.pattern === undefined || instruction.bundle !== undefined) return undefined;
-    const { virtualIndices } = template;
-    const { lastMentions, mentions } = this;
-    const count = virtualIndices.length;
+    const { mentions } = this;
+    const first = instruction.firstMention;
     let wider = template.pattern;
-    for (let position = 0; position < count; position++) {
-      const { register } = instruction.virtualOperand(virtualIndices[position] as number);
-      const { id, className, type } = register as VirtualRegister;
-      while (lastMentions.length <= id) lastMentions.push(0);
-      const repeated = (lastMentions[id] as number) - mentions;
-      lastMentions[id] = mentions + position + 1;
-      wider = wider.narrowed(repeated > 0 ? repeated : className);
+    for (let mention = first, end = first + template.mentions.length; mention < end; mention++) {
+      const { className, type } = mentions.registerAt(mention);
+      const repeated = mention === first ? -1 : mentions.before(mention) - first;
+      wider = wider.narrowed(repeated >= 0 ? repeated : className);
       if (type !== undefined) wider = wider.narrowed(type);
     }
-    this.mentions += count;
     return wider.narrowed(formOf(instruction.syntax as InstructionStatement));
   }
 }

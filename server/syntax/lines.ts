@@ -9,7 +9,7 @@ export class LineIndex {
 
   constructor(private readonly text: string) {
     const { starts } = this;
-    const feeds = text.replace(LONE_RETURN, '\n');
+    const feeds = text.includes('\r') ? text.replace(LONE_RETURN, '\n') : text;
     for (let at = feeds.indexOf('\n'); at >= 0; at = feeds.indexOf('\n', at + 1)) starts.push(at + 1);
   }
 

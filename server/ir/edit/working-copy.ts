@@ -66,7 +66,7 @@ export class WorkingCopy {
   createRegister(registerClass: RegisterClass): VirtualRegister {
     const { registers } = this.fn;
     const number = (this.nextRegisterNumber ??= firstFreeNumber(this.fn));
-    const register = new VirtualRegister(number, registers.length);
+    const register = new VirtualRegister(number, registers.length, this.fn.mentions);
     register.registerClass = registerClass;
     register.className = registerClass.name;
     registers.push(register);

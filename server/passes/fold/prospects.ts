@@ -33,13 +33,13 @@ export function* findProspects(folder: Folder, others: Iterable<Instruction>): S
 /** Adds a move, copy or sequence and its users, as far as they have anything to gain. */
 function addMove(folder: Folder, move: Instruction, prospects: Set<Instruction>): void {
   const source = sourceOf(move);
-  const uses = (source?.result ?? soleResult(move))?.uses;
+  const result = source?.result ?? soleResult(move);
   const constant = source?.value.kind === 'immediate' ? source.value : undefined;
-  if (constant === undefined || uses?.count === 0 || move.family.template.virtualIndices.length > 1)
+  if (constant === undefined || result?.isUsed === false || move.family.template.mentions.length > 1)
     prospects.add(move);
   const mayCopySplat = source === undefined && isCopy(move) && move.register(1)?.register.virtual === true;
   if (source === undefined && !isSequence(move) && !mayCopySplat) return;
-  for (let use = uses?.first; use !== undefined; use = use.next) {
+  for (let use = result?.uses.first; use !== undefined; use = use.next) {
     if (constant === undefined || !isHopeless(folder, use, constant)) prospects.add(use.parent);
   }
 }

@@ -74,14 +74,17 @@ export class Motion {
   private findOwnDependence(earlier: Candidate, later: Candidate): Blocker | undefined {
     const mover = later.members[0];
     for (let index = 0; index < earlier.members.length; index++) {
-      const culprit = dataOperand(earlier, earlier.members[index]);
+      const member = earlier.members[index] as Instruction;
+      const loaded = member.registerAt(earlier.shape.data);
+      if (loaded?.virtual === true && !mover.names(loaded)) continue;
+      const culprit = dataOperand(earlier, member);
       const { register } = culprit;
       const depends = (operand: Operand): boolean =>
         operand.kind === 'register' &&
         sharesRegister(register, operand.register) &&
         !(operand.isDef && earlier.merge === undefined) &&
         this.goesAlong(operand, later);
-      if (register.virtual ? mover.someVirtualOperand(depends) : mover.operands.some(depends))
+      if (mover.operands.some(depends))
         return { reason: 'register-dependence', culprit };
     }
     return undefined;

@@ -2,7 +2,6 @@
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { MachineFunction } from '../../ir/function';
 import { Instruction } from '../../ir/instruction';
-import type { Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
 import type { Span } from '../../syntax/span';
@@ -90,14 +89,13 @@ function hopefulStep(fn: MachineFunction, instruction: Instruction): Step | unde
 }
 
 /** Whether a step looks at nothing but the instruction, so that its twins fare the same. */
-function standsAlone(instruction: Instruction): boolean {
-  return !instruction.someVirtualOperand(leadsElsewhere);
-}
-
-function leadsElsewhere(operand: Operand): boolean {
-  if (operand.kind !== 'register' || !operand.register.virtual) return false;
-  const { uses, defs } = operand.register;
-  return operand.isDef ? uses.count === 0 : defs.first?.parent.opcode.is.moveImmediate === true;
+function standsAlone({ family: { fn, template }, firstMention }: Instruction): boolean {
+  for (let position = 0; position < template.mentions.length; position++) {
+    const { isUsed, firstDefinition } = fn.mentions.registerAt(firstMention + position);
+    const isDef = template.mentions[position]?.role === 'def';
+    if (isDef ? !isUsed : firstDefinition?.opcode.is.moveImmediate === true) return false;
+  }
+  return true;
 }
 
 function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {

@@ -1,11 +1,11 @@
 // A file says the same few things over and over. Lines that differ only in the numbers of their virtual registers have
 // one form, and forms that differ only in their immediates are of one family. A family is parsed once.
-import { isLineBreak, nextLineStart } from '../text';
+import { isLineBreak } from '../text';
 import type { Lexer } from './lexer';
 import { DIGITS_THAT_FIT_64_BITS } from './literals';
 import type { InstructionStatement, OperandSyntax, Statement } from './nodes';
 import { LONGEST_SAFE_NUMBER } from './registers';
-import { parseStatement } from './statement';
+import { endOfLinesWithoutCode, parseStatement } from './statement';
 
 /** Here what is blanked may be part of a name or of a comment that a node holds, or a number may be too large. */
 const NOT_A_FORM = /["`]|%\d{10}|\/\*.*(?:%\d|\xff)/;
@@ -53,13 +53,15 @@ export class FormParser {
 
   parseAll(lexer: Lexer, bare: boolean): Statement[] {
     const { text } = lexer;
-    const blanked = blankRegisters(text);
-    const statements: Statement[] = [];
-    for (let offset = 0, end = 0; offset < text.length;) {
-      // A line may hold many statements. Only its first can have a form.
+    // A test's body often begins with as many CHECK lines as it has lines of code.
+    const first = endOfLinesWithoutCode(text, 0);
+    const statements = first === 0 ? [] : [parseStatement(lexer, 0, bare)];
+    const blanked = blankRegisters(text.slice(first));
+    for (let offset = first, end = 0; offset < text.length;) {
+      // Only the first statement after a line feed can have a form.
       const startsLine = offset >= end;
-      if (startsLine) end = nextLineStart(text, offset);
-      const key = startsLine && end - offset <= LONGEST_FORM ? blanked.slice(offset, end) : '';
+      if (startsLine) end = text.indexOf('\n', offset) + 1 || text.length;
+      const key = startsLine && end - offset <= LONGEST_FORM ? blanked.slice(offset - first, end - first) : '';
       const form = this.forms.get(key);
       const statement =
         form?.kind === 'instruction'

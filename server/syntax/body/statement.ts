@@ -20,8 +20,8 @@ const LINES_WITHOUT_CODE = /(?:[ \t]*(?:;[^\r\n]*)?(?:\r\n?|\n))+/y;
 /** Parses the statement that starts at `base`. It depends on nothing before that offset. */
 export function parseStatement(lexer: Lexer, base: number, bare: boolean): Statement {
   const { text } = lexer;
-  LINES_WITHOUT_CODE.lastIndex = base;
-  if (LINES_WITHOUT_CODE.test(text)) return skipTo(lexer, base, base, LINES_WITHOUT_CODE.lastIndex);
+  const skipped = endOfLinesWithoutCode(text, base);
+  if (skipped > base) return skipTo(lexer, base, base, skipped);
   SLOT_INDEX.lastIndex = base;
   const codeStart = lexer.skipSpaces(bare && SLOT_INDEX.test(text) ? SLOT_INDEX.lastIndex : base);
   DUMP_HEADER.lastIndex = codeStart;
@@ -49,6 +49,11 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
     return { ...blank(lexer, start), kind: 'successors', items };
   }
   return parseInstructionStatement(lexer, start);
+}
+
+export function endOfLinesWithoutCode(text: string, offset: number): number {
+  LINES_WITHOUT_CODE.lastIndex = offset;
+  return LINES_WITHOUT_CODE.test(text) ? LINES_WITHOUT_CODE.lastIndex : offset;
 }
 
 /** A line is measured once, however many statements it holds. */

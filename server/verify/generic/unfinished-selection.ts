@@ -3,6 +3,7 @@ import type { RegisterOperand } from '../../ir/operands';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import type { Span } from '../../syntax/span';
 import { scalarAt } from '../../syntax/yaml';
+import { isGenericRegister } from '../machine/classes';
 import type { Rule, RuleContext } from '../rule';
 import { shown } from '../wording';
 import { isGeneric } from './types';
@@ -27,7 +28,7 @@ export const unfinishedSelection: Rule = {
       return report(context, 'selected', generic.opcodeSpan, `${generic.opcode.name} is a generic opcode`);
     }
     const operand = firstMention(fn, (register) =>
-      selected ? register.className === '_' || register.bank !== undefined : register.className === '_',
+      selected ? isGenericRegister(register) : register.className === '_',
     );
     if (operand === undefined || context.isFaulty(operand.parent)) return;
     const lack = `${shown(operand)} has no ${selected ? 'class' : 'bank'}`;

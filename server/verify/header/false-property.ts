@@ -1,5 +1,7 @@
 import type { MachineFunction } from '../../ir/function';
+import { isPhi } from '../../ir/instruction';
 import { scalarAt } from '../../syntax/yaml';
+import type { Opcode } from '../../target/model';
 import type { Related, Rule } from '../rule';
 import { inQuotes } from './fields';
 
@@ -8,9 +10,9 @@ const CHECKED_SINCE = 20;
 /** The value of each key that the function can contradict, and what finds the contradiction. */
 const PROPERTIES: readonly (readonly [string, boolean, (fn: MachineFunction) => Related | undefined])[] = [
   ['isSSA', true, findNonSsa],
-  ['noPhis', true, (fn) => findOpcode(fn, ['PHI', 'G_PHI'])],
+  ['noPhis', true, (fn) => findOpcode(fn, isPhi)],
   ['noVRegs', true, findVirtualRegister],
-  ['hasFakeUses', false, (fn) => findOpcode(fn, ['FAKE_USE'])],
+  ['hasFakeUses', false, (fn) => findOpcode(fn, ({ name }) => name === 'FAKE_USE')],
 ];
 
 export const falseProperty: Rule = {
@@ -40,15 +42,15 @@ export const falseProperty: Rule = {
 };
 
 function findNonSsa(fn: MachineFunction): Related | undefined {
-  for (const { name, defs } of fn.registers) {
+  for (const { name, defs } of fn.irregularRegisters) {
     if (defs.count > 1 && defs.last) return { ...defs.last.span, message: `\`%${name}\` is defined more than once` };
     if (defs.first?.subReg !== undefined) return { ...defs.first.span, message: `\`%${name}\` is defined in part` };
   }
   return undefined;
 }
 
-function findOpcode(fn: MachineFunction, names: readonly string[]): Related | undefined {
-  const [found] = fn.select(({ name }) => names.includes(name));
+function findOpcode(fn: MachineFunction, test: (opcode: Opcode) => boolean): Related | undefined {
+  const [found] = fn.select(test);
   return found && { ...found.opcodeSpan, message: `the function has a \`${found.opcode.name}\`` };
 }
 

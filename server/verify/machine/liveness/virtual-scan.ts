@@ -4,7 +4,7 @@ import type { Block } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { RegisterOperand } from '../../../ir/operands';
 import { SLICE, type Steps } from '../../../ir/steps';
-import type { VirtualRegister } from '../../../ir/virtual-register';
+import { NO_MENTION, type VirtualRegister } from '../../../ir/virtual-register';
 import { RegisterFlag } from '../../../syntax/body/nodes';
 import type { RuleContext } from '../../rule';
 import { isSuspect } from '../facts';
@@ -38,26 +38,35 @@ export class VirtualScan {
   /** Within one block; only the first after each kill. */
   readonly killedReads: KilledRead[] = [];
   readonly needs = new Map<VirtualRegister, Need[]>();
-  private readonly effects: (BlockEffect | undefined)[];
-  private readonly followed: Uint8Array;
+  private readonly effects = new Map<VirtualRegister, BlockEffect>();
+  /** Most registers have one def, which comes before every read on every path, and no flag to end them. These do not. */
+  private readonly followed: Set<VirtualRegister>;
 
   constructor(private readonly context: RuleContext) {
-    this.followed = new Uint8Array(context.fn.registers.length);
-    this.effects = new Array<BlockEffect | undefined>(context.fn.registers.length).fill(undefined);
+    this.followed = new Set(context.fn.irregularRegisters);
   }
 
   *run(): Steps<this> {
-    const { registers, instructions } = this.context.fn;
-    let tree: Dominators | undefined;
-    const dominators = (): Dominators => (tree ??= new Dominators(this.context.fn));
-    const involved = new Uint8Array(instructions.length);
+    const { fn } = this.context;
+    const { instructions, mentions } = fn;
+    let dominators: Dominators | undefined;
     let work = 0;
-    for (let id = 0; id < registers.length; id++) {
-      const register = registers[id] as VirtualRegister;
+    for (let index = 0; index < mentions.remoteReads.length; index++) {
+      const mention = mentions.remoteReads[index] as number;
+      const register = mentions.registerAt(mention);
+      const { block } = register.firstDefinition as Instruction;
+      if (!(dominators ??= new Dominators(fn)).dominates(block, mentions.instructionAt(mention).block))
+        this.followed.add(register);
       if (++work % SLICE === 0) yield;
-      if (isPlainlySound(register, dominators)) continue;
-      this.followed[id] = 1;
-      for (const { parent } of register.mentions()) involved[(parent.bundle ?? parent).id] = 1;
+    }
+    if (this.followed.size === 0) return this;
+    const involved = new Uint8Array(instructions.length);
+    for (const register of this.followed) {
+      for (let mention = register.lastMention; mention !== NO_MENTION; mention = mentions.before(mention)) {
+        const instruction = mentions.instructionAt(mention);
+        involved[(instruction.bundle ?? instruction).id] = 1;
+      }
+      if (++work % SLICE === 0) yield;
     }
     for (let id = involved.indexOf(1); id >= 0; id = involved.indexOf(1, id + 1)) {
       const first = instructions[id] as Instruction;
@@ -71,7 +80,7 @@ export class VirtualScan {
 
   /** In the last block that mentions the register; `earlier` leads to the others. */
   lastEffect(register: VirtualRegister): BlockEffect | undefined {
-    return this.effects[register.id];
+    return this.effects.get(register);
   }
 
   /** A bundle, from `first` up to `end`, is one step: all its reads, then all that it ends, then all that it defines. */
@@ -100,7 +109,7 @@ export class VirtualScan {
   }
 
   private read(read: RegisterOperand, register: VirtualRegister): void {
-    if (register.defs.count === 0 || register.className === undefined || this.followed[register.id] === 0) return;
+    if (register.firstDefinition === undefined || register.className === undefined || !this.followed.has(register)) return;
     const { parent } = read;
     const effect = this.effectOf(register, parent.block);
     if (parent.isPhi) {
@@ -135,24 +144,11 @@ export class VirtualScan {
     else needs.push(need);
   }
 
-  private effectOf({ id }: VirtualRegister, block: Block): BlockEffect {
-    const earlier = this.effects[id];
+  private effectOf(register: VirtualRegister, block: Block): BlockEffect {
+    const earlier = this.effects.get(register);
     if (earlier?.block === block) return earlier;
-    return (this.effects[id] = { block, live: false, ender: undefined, kill: undefined, needed: false, earlier });
+    const effect = { block, live: false, ender: undefined, kill: undefined, needed: false, earlier };
+    this.effects.set(register, effect);
+    return effect;
   }
-}
-
-/** Most registers have one def, which comes before every read on every path, and no flag to end them. None can be at fault. */
-function isPlainlySound({ defs, uses }: VirtualRegister, dominators: () => Dominators): boolean {
-  const def = defs.first;
-  if (def === undefined || defs.count > 1 || def.flags !== RegisterFlag.Def || def.subReg !== undefined) return false;
-  const { block, id } = def.parent;
-  for (let use = uses.first; use !== undefined; use = use.next) {
-    const user = use.parent;
-    // A PHI and a bundle's instructions have no pattern.
-    if (user.pattern === undefined || (use.flags & RegisterFlag.Killed) !== 0) return false;
-    if (user.block === block ? user.id <= id : block.index > 0 && !dominators().dominates(block, user.block))
-      return false;
-  }
-  return true;
 }

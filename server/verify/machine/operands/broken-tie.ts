@@ -65,4 +65,4 @@ function mustMatch(
 }
 
 /** What these releases take for the end of SSA form: a def of a part is not enough. */
-const hasRedefinition = oncePerRun(({ fn }) => fn.registers.some(({ defs }) => defs.count > 1));
+const hasRedefinition = oncePerRun(({ fn }) => fn.irregularRegisters.some(({ defs }) => defs.count > 1));

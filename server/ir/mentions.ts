@@ -1,0 +1,136 @@
+// Where a function's parsed instructions name virtual registers. Most such operands are never asked for, so a mention
+// is three numbers until one is. Mentions count from 0, in file order.
+import type { InstructionStatement } from '../syntax/body/nodes';
+import { registerNumberOf } from '../syntax/body/registers';
+import type { MachineFunction } from './function';
+import type { Instruction } from './instruction';
+import { NO_SUFFIXES, place, RegisterOperand } from './operands';
+import type { MentionTemplate } from './template';
+import { NO_MENTION, OperandList, VirtualRegister, type Register, type Role } from './virtual-register';
+
+const REGISTER = 0;
+const INSTRUCTION = 1;
+/** The same register's mention before this one. */
+const PREVIOUS = 2;
+const CELLS = 3;
+const NO_CELLS = new Int32Array(0);
+const LEAST_CAPACITY = 256;
+
+export class MentionTable {
+  count = 0;
+  /** Whether a register got its class or type after its first mention. */
+  hasLateAnnotations = false;
+  /** The reads of regular registers that are outside their def's block, unless that is the first. */
+  readonly remoteReads: number[] = [];
+  private cells = NO_CELLS;
+  private operands: (RegisterOperand | undefined)[] | undefined = undefined;
+
+  constructor(private readonly fn: MachineFunction) {}
+
+  /** Takes the function's instructions in order, each once it has its block. */
+  record(instruction: Instruction, statement: InstructionStatement, templates: readonly MentionTemplate[]): void {
+    const first = (instruction.firstMention = this.count);
+    const end = (this.count = first + templates.length);
+    if (end * CELLS > this.cells.length) this.grow();
+    const { cells, fn } = this;
+    for (let mention = first; mention < end; mention++) {
+      const template = templates[mention - first] as MentionTemplate;
+      const { syntax, role } = template;
+      const number = registerNumberOf(statement, syntax);
+      const register = number < 0 ? this.named(syntax.name.text) : (fn.numberedRegisters[number] ?? this.numbered(number));
+      if (template.suffixes !== NO_SUFFIXES) this.annotate(register, template, mention);
+      cells[mention * CELLS + REGISTER] = register.id;
+      cells[mention * CELLS + INSTRUCTION] = instruction.id;
+      cells[mention * CELLS + PREVIOUS] = register.lastMention;
+      register.lastMention = mention;
+
+      const def = register.firstDefinition;
+      if (role === 'def') {
+        if (def === undefined) register.firstDefinition = instruction;
+        if (def !== undefined || !template.isPlain) register.isRegular = false;
+      } else if (role === 'use') {
+        register.isUsed = true;
+        if (def === undefined || def === instruction || !template.isPlain || instruction.bundle !== undefined)
+          register.isRegular = false;
+        else if (def.block !== instruction.block && def.block.index > 0) this.remoteReads.push(mention);
+      }
+    }
+  }
+
+  /** The register with this number, which is made if it is new. */
+  numbered(number: number): VirtualRegister {
+    return (this.fn.numberedRegisters[number] ??= this.newRegister(number));
+  }
+
+  /** As parsed. */
+  registerAt(mention: number): VirtualRegister {
+    return this.fn.registers[this.cells[mention * CELLS + REGISTER] as number] as VirtualRegister;
+  }
+
+  /** With the change that a working copy may have made. */
+  currentRegisterAt(mention: number): Register {
+    return this.operands?.[mention]?.register ?? this.registerAt(mention);
+  }
+
+  instructionAt(mention: number): Instruction {
+    return this.fn.instructions[this.cells[mention * CELLS + INSTRUCTION] as number] as Instruction;
+  }
+
+  /** The same register's mention before this one, or `NO_MENTION`. */
+  before(mention: number): number {
+    return this.cells[mention * CELLS + PREVIOUS] as number;
+  }
+
+  operandAt(mention: number): RegisterOperand {
+    return ((this.operands ??= new Array(this.count))[mention] ??= this.makeOperand(mention));
+  }
+
+  /** Links a register's parsed operands of one role. */
+  listOf({ lastMention }: VirtualRegister, role: Role): OperandList {
+    const list = new OperandList();
+    for (let mention = lastMention; mention !== NO_MENTION; mention = this.before(mention)) {
+      const { family, firstMention } = this.instructionAt(mention);
+      if ((family.template.mentions[mention - firstMention] as MentionTemplate).role === role)
+        list.insert(this.operandAt(mention), undefined);
+    }
+    return list;
+  }
+
+  private makeOperand(mention: number): RegisterOperand {
+    const parent = this.instructionAt(mention);
+    const template = parent.family.template.mentions[mention - parent.firstMention] as MentionTemplate;
+    const { syntax, subReg, suffixes, index } = template;
+    return place(new RegisterOperand(this.registerAt(mention), subReg, syntax.flags, suffixes), syntax, parent, index);
+  }
+
+  private annotate(register: VirtualRegister, template: MentionTemplate, mention: number): void {
+    const { className, type } = template;
+    const givesClass = className !== undefined && register.className === undefined;
+    const givesType = type !== undefined && register.type === undefined;
+    if (givesClass) {
+      register.className = className;
+      register.classSource = mention;
+      register.registerClass = template.registerClass;
+      register.bank = template.bank;
+    }
+    if (givesType) register.type = type;
+    if ((givesClass || givesType) && register.lastMention !== NO_MENTION) this.hasLateAnnotations = true;
+  }
+
+  private named(name: string): VirtualRegister {
+    const { namedRegisters } = this.fn;
+    if (!namedRegisters.has(name)) namedRegisters.set(name, this.newRegister(name));
+    return namedRegisters.get(name) as VirtualRegister;
+  }
+
+  private newRegister(label: VirtualRegister['label']): VirtualRegister {
+    const { registers } = this.fn;
+    return (registers[registers.length] = new VirtualRegister(label, registers.length, this));
+  }
+
+  private grow(): void {
+    const cells = new Int32Array(Math.max(LEAST_CAPACITY, 4 * this.count) * CELLS);
+    cells.set(this.cells);
+    this.cells = cells;
+  }
+}
