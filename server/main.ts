@@ -17,13 +17,10 @@ const serves = args.includes('--stdio');
 const bundle = join(__dirname, serves ? 'lsp.js' : 'cli.js');
 const savedCode = `${bundle}.code`;
 
-// The build makes sure that the text is ASCII, which is the quickest to read.
+// The build makes the text one function, in ASCII, which is the quickest to read.
 // Another version of V8 rejects the saved code, and compiles the text as usual.
 const cachedData = existsSync(savedCode) ? readFileSync(savedCode) : undefined;
-const script = new Script(`(function (module, require, __dirname) {${readFileSync(bundle, 'latin1')}\n})`, {
-  filename: bundle,
-  cachedData,
-});
+const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
 const loaded = { exports: {} as FrontEnd };
 script.runInThisContext()(loaded, require, __dirname);
 

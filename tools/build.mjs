@@ -5,18 +5,31 @@ import { noticesFor } from './notices.mjs';
 import { saveCompiledCode } from './save-code.mjs';
 import './tables/expand.mjs';
 
+const debugging = process.argv.includes('--source-maps');
 const common = {
   outdir: 'dist',
   bundle: true,
   metafile: true,
-  sourcemap: process.argv.includes('--source-maps'),
+  sourcemap: debugging,
   logLevel: 'warning',
 };
 const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+// A front end's text is read at every start. Names stay, for the stack of a fault.
+const compact = { minifyWhitespace: !debugging, minifySyntax: !debugging, lineLimit: 200 };
 
 const bundles = await Promise.all([
   build({ ...forNode, entryPoints: { 'mir-lsp': 'server/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  build({ ...forNode, entryPoints: { cli: 'server/cli/run.ts', lsp: 'server/lsp/server.ts' } }),
+  build({
+    ...forNode,
+    ...compact,
+    entryPoints: { cli: 'server/cli/run.ts', lsp: 'server/lsp/server.ts' },
+    banner: { js: '(function (module, require, __dirname) {' },
+    footer: { js: '})' },
+    // Most files need no more YAML than our own reader knows.
+    alias: { yaml: './yaml.js' },
+    external: ['./yaml.js'],
+  }),
+  build({ ...forNode, ...compact, entryPoints: { yaml: 'yaml' } }),
   build({ ...forNode, entryPoints: { extension: 'client/extension.ts' }, external: ['vscode'] }),
   build({
     ...common,

@@ -9,7 +9,7 @@ import { Instruction } from './instruction';
 import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
 import { templateOf, type Template } from './template';
-import { TwinFinder } from './twins';
+import { findTwins } from './twins';
 
 /** A part of a function. */
 export interface Excerpt {
@@ -39,29 +39,16 @@ export function* buildFunction(
   for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
   connectBlocks(fn);
   fn.irregularRegisters = fn.registers.filter(({ isRegular }) => !isRegular);
-  // A late class or type outdates the patterns of the mentions before it.
-  fn.originals = (fn.mentions.hasLateAnnotations ? yield* findTwinsAgain(fn) : builder.twins).originals;
+  fn.originals = yield* findTwins(fn.instructions);
   return fn;
 }
 
-function* findTwinsAgain({ instructions, mentions }: MachineFunction): Steps<TwinFinder> {
-  const twins = new TwinFinder(mentions);
-  for (const instruction of instructions) {
-    twins.add(instruction);
-    if (instruction.id % SLICE === SLICE - 1) yield;
-  }
-  return twins;
-}
-
 class Builder {
-  readonly twins: TwinFinder;
   private readonly families = new Map<object, Family>();
   private block: Block | undefined;
   private bundle: Instruction | undefined;
 
-  constructor(private readonly fn: MachineFunction) {
-    this.twins = new TwinFinder(fn.mentions);
-  }
+  constructor(private readonly fn: MachineFunction) {}
 
   readHeader(): void {
     const { header, objects, mentions, target } = this.fn;
@@ -89,19 +76,21 @@ class Builder {
 
   addRange(first: number, last: number): void {
     const { statements, starts } = this.fn.document.body;
-    for (let index = first; index < last; index++) this.add(statements[index] as Statement, starts[index] as number);
+    for (let index = first; index < last; index++) {
+      const statement = statements[index] as Statement;
+      if (statement.kind === 'instruction') this.addInstruction(statement, starts[index] as number);
+      else this.addOther(statement, starts[index] as number);
+    }
   }
 
-  private add(statement: Statement, offset: number): void {
+  private addOther(statement: Statement, offset: number): void {
     const { kind } = statement;
     const isEmpty = kind === 'blank' && statement.problem === undefined && statement.marks.length === 0;
-    if (kind !== 'instruction' && !isEmpty) this.fn.otherStatements.push({ statement, offset });
+    if (!isEmpty) this.fn.otherStatements.push({ statement, offset });
     if (kind === 'blank') return;
     const block = (kind === 'label' ? undefined : this.block) ?? this.openBlock(statement, offset);
     block.end = offset + statement.text.length;
-    if (kind === 'instruction') {
-      this.addInstruction(block, statement, offset);
-    } else if (statement.kind === 'bundleEnd') {
+    if (statement.kind === 'bundleEnd') {
       this.bundle = undefined;
     } else if (statement.kind === 'successors') {
       block.successorLists.push({ statement, offset });
@@ -122,7 +111,9 @@ class Builder {
     return (this.block = block);
   }
 
-  private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
+  private addInstruction(statement: InstructionStatement, offset: number): void {
+    const block = this.block ?? this.openBlock(statement, offset);
+    block.end = offset + statement.text.length;
     const { instructions, target, mentions } = this.fn;
     const family = this.families.get(familyOf(statement));
     const template = family?.template ?? templateOf(statement, target);
@@ -139,10 +130,9 @@ class Builder {
     if (previous === undefined) block.first = instruction;
     else previous.next = instruction;
     block.last = instruction;
-    instruction.bundle = this.bundle;
+    if (this.bundle !== undefined) instruction.bundle = this.bundle;
     if (statement.brace !== undefined) this.bundle ??= instruction;
-    mentions.record(instruction, statement, template.mentions);
-    this.twins.add(instruction);
+    mentions.record(instruction, statement, template);
   }
 
   private foundFamily(first: Instruction, statement: InstructionStatement, template: Template): Family {

@@ -38,7 +38,7 @@ export class Instruction {
   family = undefined as unknown as Family;
   /** The number in the function's `mentions` of the first that it holds. */
   firstMention = 0;
-  /** As parsed. A PHI and a bundle's instructions have none. */
+  /** As parsed. A PHI and a bundle's instructions have none, nor one with a register whose class or type comes later. */
   pattern: Pattern | undefined = undefined;
   /** The function's first instruction of the same pattern, if that is another. */
   twin: Instruction | undefined = undefined;
@@ -76,17 +76,24 @@ export class Instruction {
     return (this.list ??= parsedOperands(this));
   }
 
-  /** The register at an index of `operands`. A virtual one is found without making them. */
-  registerAt(index: number): Register | undefined {
-    const mention = this.list === undefined ? (this.family.template.operands[index]?.mention ?? -1) : -1;
-    if (mention >= 0) return this.family.fn.mentions.currentRegisterAt(this.firstMention + mention);
-    const operand = this.operands[index];
-    return operand?.kind === 'register' ? operand.register : undefined;
+  /** The virtual register at an index of `operands`, without making them. */
+  virtualRegisterAt(index: number): VirtualRegister | undefined {
+    let register: Register | undefined;
+    if (this.list === undefined) {
+      const { fn, template } = this.family;
+      const mention = template.operands[index]?.mention ?? -1;
+      register = mention < 0 ? undefined : fn.mentions.currentRegisterAt(this.firstMention + mention);
+    } else {
+      const operand = this.list[index];
+      register = operand?.kind === 'register' ? operand.register : undefined;
+    }
+    return register?.virtual === true ? register : undefined;
   }
 
   /** Whether an operand is this register, again without making them. */
   names(register: VirtualRegister): boolean {
-    if (this.list !== undefined) return this.list.some((each) => each.kind === 'register' && each.register === register);
+    if (this.list !== undefined)
+      return this.list.some((each) => each.kind === 'register' && each.register === register);
     const { fn, template } = this.family;
     for (let position = 0; position < template.mentions.length; position++) {
       if (fn.mentions.currentRegisterAt(this.firstMention + position) === register) return true;

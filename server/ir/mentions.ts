@@ -1,11 +1,12 @@
 // Where a function's parsed instructions name virtual registers. Most such operands are never asked for, so a mention
 // is three numbers until one is. Mentions count from 0, in file order.
+import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
-import { registerNumberOf } from '../syntax/body/registers';
+import { decimalAt } from '../syntax/body/registers';
 import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
-import { NO_SUFFIXES, place, RegisterOperand } from './operands';
-import type { MentionTemplate } from './template';
+import { place, RegisterOperand } from './operands';
+import type { MentionTemplate, Template } from './template';
 import { NO_MENTION, OperandList, VirtualRegister, type Register, type Role } from './virtual-register';
 
 const REGISTER = 0;
@@ -18,8 +19,6 @@ const LEAST_CAPACITY = 256;
 
 export class MentionTable {
   count = 0;
-  /** Whether a register got its class or type after its first mention. */
-  hasLateAnnotations = false;
   /** The reads of regular registers that are outside their def's block, unless that is the first. */
   readonly remoteReads: number[] = [];
   private cells = NO_CELLS;
@@ -27,22 +26,31 @@ export class MentionTable {
 
   constructor(private readonly fn: MachineFunction) {}
 
-  /** Takes the function's instructions in order, each once it has its block. */
-  record(instruction: Instruction, statement: InstructionStatement, templates: readonly MentionTemplate[]): void {
+  /** Takes the function's instructions in order, each once it has its block, and gives each its pattern. */
+  record(instruction: Instruction, statement: InstructionStatement, family: Template): void {
+    const templates = family.mentions;
     const first = (instruction.firstMention = this.count);
     const end = (this.count = first + templates.length);
     if (end * CELLS > this.cells.length) this.grow();
-    const { cells, fn } = this;
-    for (let mention = first; mention < end; mention++) {
+    const { cells } = this;
+    const { numberedRegisters } = this.fn;
+    const { id, block, bundle } = instruction;
+    const { text } = statement;
+    let pattern = bundle === undefined ? family.pattern : undefined;
+    for (let mention = first, cell = first * CELLS; mention < end; mention++, cell += CELLS) {
       const template = templates[mention - first] as MentionTemplate;
-      const { syntax, role } = template;
-      const number = registerNumberOf(statement, syntax);
-      const register = number < 0 ? this.named(syntax.name.text) : (fn.numberedRegisters[number] ?? this.numbered(number));
-      if (template.suffixes !== NO_SUFFIXES) this.annotate(register, template, mention);
-      cells[mention * CELLS + REGISTER] = register.id;
-      cells[mention * CELLS + INSTRUCTION] = instruction.id;
-      cells[mention * CELLS + PREVIOUS] = register.lastMention;
+      const { digits, role } = template;
+      const number = digits === undefined ? -1 : decimalAt(text, digits);
+      const register =
+        number < 0 ? this.named(template.syntax.name.text) : (numberedRegisters[number] ?? this.numbered(number));
+      const previous = register.lastMention;
+      if (template.annotates && this.annotate(register, template, mention) && previous >= first) pattern = undefined;
+      cells[cell + REGISTER] = register.id;
+      cells[cell + INSTRUCTION] = id;
+      cells[cell + PREVIOUS] = previous;
       register.lastMention = mention;
+      pattern = pattern?.narrowed(previous >= first ? previous - first : register.className);
+      if (register.type !== undefined) pattern = pattern?.narrowed(register.type);
 
       const def = register.firstDefinition;
       if (role === 'def') {
@@ -50,11 +58,12 @@ export class MentionTable {
         if (def !== undefined || !template.isPlain) register.isRegular = false;
       } else if (role === 'use') {
         register.isUsed = true;
-        if (def === undefined || def === instruction || !template.isPlain || instruction.bundle !== undefined)
+        if (def === undefined || def === instruction || !template.isPlain || bundle !== undefined)
           register.isRegular = false;
-        else if (def.block !== instruction.block && def.block.index > 0) this.remoteReads.push(mention);
+        else if (def.block !== block && def.block.index > 0) this.remoteReads.push(mention);
       }
     }
+    instruction.pattern = pattern?.narrowed(formOf(statement));
   }
 
   /** The register with this number, which is made if it is new. */
@@ -103,7 +112,8 @@ export class MentionTable {
     return place(new RegisterOperand(this.registerAt(mention), subReg, syntax.flags, suffixes), syntax, parent, index);
   }
 
-  private annotate(register: VirtualRegister, template: MentionTemplate, mention: number): void {
+  /** Says whether the register has learnt its class or its type. The patterns of its earlier mentions lack that. */
+  private annotate(register: VirtualRegister, template: MentionTemplate, mention: number): boolean {
     const { className, type } = template;
     const givesClass = className !== undefined && register.className === undefined;
     const givesType = type !== undefined && register.type === undefined;
@@ -114,7 +124,10 @@ export class MentionTable {
       register.bank = template.bank;
     }
     if (givesType) register.type = type;
-    if ((givesClass || givesType) && register.lastMention !== NO_MENTION) this.hasLateAnnotations = true;
+    if (!givesClass && !givesType) return false;
+    for (let earlier = register.lastMention; earlier !== NO_MENTION; earlier = this.before(earlier))
+      this.instructionAt(earlier).pattern = undefined;
+    return true;
   }
 
   private named(name: string): VirtualRegister {

@@ -202,7 +202,12 @@ export class SymbolicOperand extends OperandBase<ValueSyntax> {
 }
 
 /** Makes an operand the one that `syntax` is, in a parsed instruction. */
-export function place<Kind extends Operand>(operand: Kind, syntax: OperandSyntax, parent: Instruction, index: number): Kind {
+export function place<Kind extends Operand>(
+  operand: Kind,
+  syntax: OperandSyntax,
+  parent: Instruction,
+  index: number,
+): Kind {
   operand.syntax = syntax;
   operand.parent = parent;
   operand.index = index;

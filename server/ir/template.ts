@@ -8,7 +8,9 @@ import {
   type OperandSyntax,
   type RegisterSyntax,
 } from '../syntax/body/nodes';
+import { digitsOf } from '../syntax/body/registers';
 import { compact, NONE } from '../syntax/lists';
+import type { Span } from '../syntax/span';
 import type { Opcode, PhysicalRegister, RegisterBank, RegisterClass, SubRegIndex, Target } from '../target/model';
 import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
 import { isInlineAsm, isPhi, type Details, type Note } from './instruction';
@@ -44,6 +46,8 @@ export interface OperandTemplate {
 
 export interface MentionTemplate {
   readonly syntax: RegisterSyntax;
+  /** Where its number is written, unless it has a name. */
+  readonly digits: Span | undefined;
   /** Its position in `operands`. */
   readonly index: number;
   readonly subReg: SubRegIndex | undefined;
@@ -51,6 +55,8 @@ export interface MentionTemplate {
   readonly role: Role;
   /** Whether it leaves its register regular, as far as the line alone shows. */
   readonly isPlain: boolean;
+  /** Whether it has a class or a type. */
+  readonly annotates: boolean;
   readonly className: string | undefined;
   readonly registerClass: RegisterClass | undefined;
   readonly bank: RegisterBank | undefined;
@@ -87,6 +93,7 @@ function resolve(statement: InstructionStatement, target: Target): Template {
     const registerClass = className === undefined ? undefined : target.registerClass(className);
     mentions.push({
       syntax,
+      digits: digitsOf(syntax),
       index,
       subReg,
       suffixes,
@@ -95,6 +102,7 @@ function resolve(statement: InstructionStatement, target: Target): Template {
         role === 'def'
           ? flags === RegisterFlag.Def && subReg === undefined
           : readsInOrder && (flags & RegisterFlag.Killed) === 0,
+      annotates: suffixes.showsClass || suffixes.showsType,
       className,
       registerClass,
       bank: className === undefined || registerClass !== undefined ? undefined : target.bank(className),

@@ -1,8 +1,6 @@
 // Finds the instructions for which whatever depends on nothing outside them comes out the same.
-import { formOf } from '../syntax/body/forms';
-import type { InstructionStatement } from '../syntax/body/nodes';
 import type { Instruction } from './instruction';
-import type { MentionTable } from './mentions';
+import { SLICE, type Steps } from './steps';
 
 /**
  * An instruction's pattern stands for all lines of its form, in any function of the file, whose virtual registers have
@@ -30,39 +28,25 @@ export class Pattern {
   }
 }
 
-/** Sets `pattern`, `twin` and `hasTwins`. It takes a function's instructions in order. */
-export class TwinFinder {
-  readonly originals: Instruction[] = [];
-  private readonly firsts = new Map<Pattern, Instruction>();
-
-  constructor(private readonly mentions: MentionTable) {}
-
-  add(instruction: Instruction): void {
-    const pattern = (instruction.pattern = this.patternOf(instruction));
-    const twin = (instruction.twin = pattern && this.firsts.get(pattern));
+/** Sets `twin` and `hasTwins`, and gives the instructions that have no twin. */
+export function* findTwins(instructions: readonly Instruction[]): Steps<Instruction[]> {
+  const originals: Instruction[] = [];
+  const firsts = new Map<Pattern, Instruction>();
+  for (let id = 0, count = instructions.length; id < count; id++) {
+    if (id % SLICE === SLICE - 1) yield;
+    const instruction = instructions[id] as Instruction;
+    const { pattern } = instruction;
+    const twin = pattern && firsts.get(pattern);
     if (twin !== undefined) {
+      instruction.twin = twin;
       twin.hasTwins = true;
-      return;
+      continue;
     }
-    this.originals.push(instruction);
-    if (pattern === undefined) return;
-    this.firsts.set(pattern, instruction);
+    originals.push(instruction);
+    if (pattern === undefined) continue;
+    firsts.set(pattern, instruction);
     pattern.uses++;
     (pattern.wider as Pattern).uses++;
   }
-
-  private patternOf(instruction: Instruction): Pattern | undefined {
-    const { template } = instruction.family;
-    if (template.pattern === undefined || instruction.bundle !== undefined) return undefined;
-    const { mentions } = this;
-    const first = instruction.firstMention;
-    let wider = template.pattern;
-    for (let mention = first, end = first + template.mentions.length; mention < end; mention++) {
-      const { className, type } = mentions.registerAt(mention);
-      const repeated = mention === first ? -1 : mentions.before(mention) - first;
-      wider = wider.narrowed(repeated >= 0 ? repeated : className);
-      if (type !== undefined) wider = wider.narrowed(type);
-    }
-    return wider.narrowed(formOf(instruction.syntax as InstructionStatement));
-  }
+  return originals;
 }

@@ -75,8 +75,8 @@ export class Motion {
     const mover = later.members[0];
     for (let index = 0; index < earlier.members.length; index++) {
       const member = earlier.members[index] as Instruction;
-      const loaded = member.registerAt(earlier.shape.data);
-      if (loaded?.virtual === true && !mover.names(loaded)) continue;
+      const loaded = member.virtualRegisterAt(earlier.shape.data);
+      if (loaded !== undefined && !mover.names(loaded)) continue;
       const culprit = dataOperand(earlier, member);
       const { register } = culprit;
       const depends = (operand: Operand): boolean =>
@@ -84,8 +84,7 @@ export class Motion {
         sharesRegister(register, operand.register) &&
         !(operand.isDef && earlier.merge === undefined) &&
         this.goesAlong(operand, later);
-      if (mover.operands.some(depends))
-        return { reason: 'register-dependence', culprit };
+      if (mover.operands.some(depends)) return { reason: 'register-dependence', culprit };
     }
     return undefined;
   }

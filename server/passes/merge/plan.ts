@@ -35,7 +35,7 @@ export class Planner {
     private readonly mode: PlanMode,
   ) {
     this.alias = new AliasAnalysis(fn, NEWEST_RELEASE);
-    this.roles = mode === 'separate' ? new Array(fn.instructions.length) : undefined;
+    this.roles = mode === 'separate' ? new Map() : undefined;
     this.pairings = mode === 'separate' ? new Map() : undefined;
   }
 

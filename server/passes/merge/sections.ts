@@ -45,10 +45,10 @@ export function sectionStart(instruction: Instruction): Instruction {
 }
 
 /** What an instruction is to its section: its end, a bystander, or a candidate that has yet to be given its place. */
-type Role = 'barrier' | 'bystander' | Candidate;
+type Role = 'barrier' | 'bystander' | { readonly model: Candidate; readonly kind: string };
 
-/** By the id of an instruction that has no twin. Twins have one role as long as the function is unchanged. */
-export type Roles = (Role | undefined)[];
+/** Twins have one role as long as the function is unchanged. */
+export type Roles = Map<Instruction, Role>;
 
 /** Reads from `first` up to the next barrier. */
 export function* readSection(
@@ -58,47 +58,58 @@ export function* readSection(
   roles?: Roles,
 ): Steps<Section> {
   const instructions: Instruction[] = [];
-  const candidates: Candidate[] = [];
+  const groups = new Map<string, Candidate[]>();
+  const sizeable: Candidate[][] = [];
   let instruction: Instruction | undefined = first;
   for (; instruction !== undefined; instruction = instruction.next) {
     if (instruction.bundle !== undefined) continue;
-    const role: Role =
-      roles === undefined
-        ? roleOf(instruction, subtarget)
-        : (roles[(instruction.twin ?? instruction).id] ??= roleOf(instruction, subtarget));
+    let role = roles?.get(instruction.twin ?? instruction);
+    if (role === undefined) {
+      role = roleOf(instruction, subtarget);
+      if (instruction.hasTwins || instruction.twin !== undefined) roles?.set(instruction.twin ?? instruction, role);
+    }
     if (role === 'barrier') break;
     const position = instructions.push(instruction) - 1;
     if (position % SLICE === SLICE - 1) yield;
-    if (role !== 'bystander') candidates.push(placed(role, instruction, position, promoted.get(instruction)?.offset));
+    if (role === 'bystander') continue;
+    const moved = promoted.get(instruction);
+    const candidate = placed(role.model, instruction, position, moved?.offset);
+    const key = moved?.base ?? groupKey(instruction, role.kind, candidate.shape);
+    const group = groups.get(key);
+    if (group === undefined) groups.set(key, [candidate]);
+    else if (group.push(candidate) === 2) sizeable.push(group);
   }
-  return { instructions, groups: candidates.length < 2 ? [] : grouped(candidates, promoted), next: instruction?.next };
+  if (sizeable.length > 1) sizeable.sort((a, b) => (a[0] as Candidate).position - (b[0] as Candidate).position);
+  return { instructions, groups: sizeable, next: instruction?.next };
 }
 
 function roleOf(instruction: Instruction, subtarget: Subtarget): Role {
   if (barrierCause(instruction) !== undefined) return 'barrier';
   const shape = shapeOf(instruction.opcode);
-  if (shape === undefined || instruction.isBundleHeader) return 'bystander';
-  return findExclusion(instruction, shape, subtarget) ? 'bystander' : createCandidate(instruction, shape, subtarget);
+  if (shape === undefined || instruction.isBundleHeader || findExclusion(instruction, shape, subtarget))
+    return 'bystander';
+  return { model: createCandidate(instruction, shape, subtarget), kind: kindOf(instruction, shape) };
 }
 
-function grouped(candidates: readonly Candidate[], promoted: Promoted): Candidate[][] {
-  const groups: Candidate[][] = [];
-  const byKey = new Map<string, Candidate[]>();
-  for (let index = 0; index < candidates.length; index++) {
-    const candidate = candidates[index] as Candidate;
-    const instruction = candidate.members[0];
-    const key = promoted.get(instruction)?.base ?? groupKey(instruction, candidate.shape);
-    const group = byKey.get(key);
-    if (group !== undefined) group.push(candidate);
-    else byKey.set(key, (groups[groups.length] = [candidate]));
+/** The family and the address, less the virtual registers, in which twins differ. */
+function kindOf({ operands }: Instruction, { family, address }: Shape): string {
+  let kind = family;
+  for (let position = 0; position < address.length; position++) {
+    const operand = operands[address[position] as number] as Operand;
+    kind +=
+      operand.kind === 'register' && operand.register.virtual
+        ? ` %${operand.subReg?.name}`
+        : ` ${operandName(operand)}`;
   }
-  return groups.filter((group) => group.length > 1);
+  return kind;
 }
 
-function groupKey(instruction: Instruction, { family, address }: Shape): string {
-  let key = family;
-  for (let position = 0; position < address.length; position++)
-    key += ` ${operandName(instruction.operand(address[position] as number) as Operand)}`;
+function groupKey(instruction: Instruction, kind: string, { address }: Shape): string {
+  let key = kind;
+  for (let position = 0; position < address.length; position++) {
+    const register = instruction.virtualRegisterAt(address[position] as number);
+    if (register !== undefined) key += ` ${register.id}`;
+  }
   return key;
 }
 

@@ -4,7 +4,6 @@ import { isLineBreak } from '../text';
 import type { Lexer } from './lexer';
 import { DIGITS_THAT_FIT_64_BITS } from './literals';
 import type { InstructionStatement, OperandSyntax, Statement } from './nodes';
-import { LONGEST_SAFE_NUMBER } from './registers';
 import { endOfLinesWithoutCode, parseStatement } from './statement';
 
 /** Here what is blanked may be part of a name or of a comment that a node holds, or a number may be too large. */
@@ -104,16 +103,10 @@ export class FormParser {
 function blankRegisters(text: string): string {
   // A regular expression takes five times as long. Outside quotes and comments, all characters past ASCII are faults.
   const bytes = Buffer.from(text.replace(BEYOND_LATIN_1, '\xff'), 'latin1');
-  for (let at = text.indexOf('%'); at >= 0; at = text.indexOf('%', at)) at = blankNumber(bytes, at + 1);
+  for (let at = text.indexOf('%'); at >= 0; at = text.indexOf('%', at)) {
+    while (((bytes[++at] as number) ^ ZERO) < 10) bytes[at] = ZERO;
+  }
   return bytes.toString('latin1');
-}
-
-/** Gives the offset after the number. */
-function blankNumber(bytes: Uint8Array, start: number): number {
-  const limit = start + LONGEST_SAFE_NUMBER;
-  let at = start;
-  while (at < limit && ((bytes[at] ?? 0) ^ ZERO) < 10) bytes[at++] = ZERO;
-  return at;
 }
 
 /** The operands of a line as long as the family's, if it differs from those only in immediates. */

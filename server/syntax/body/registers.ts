@@ -1,19 +1,28 @@
-import type { Name } from '../span';
+import type { Name, Span } from '../span';
 import { REGISTER_FLAGS } from './keywords';
 import { Token, type Lexer } from './lexer';
 import { checked32, takeUnsigned32 } from './literals';
 import { RegisterFlag, type Numeral, type RegisterSyntax, type Statement, type TypeSyntax } from './nodes';
 import { parseType } from './types';
 
-export const LONGEST_SAFE_NUMBER = 9;
+const LONGEST_SAFE_NUMBER = 9;
 const ZERO = 0x30;
 
-/** The number of a virtual register such as `%007`, or -1 for any other register. */
-export function registerNumberOf({ text }: Statement, { virtual, name }: RegisterSyntax): number {
-  if (!virtual || name.text !== '') return -1;
+/** Where the number of a virtual register such as `%007` is written; nothing for any other register. */
+export function digitsOf({ virtual, name }: RegisterSyntax): Span | undefined {
+  return virtual && name.text === '' ? { start: name.start + 1, end: name.end } : undefined;
+}
+
+export function decimalAt(text: string, { start, end }: Span): number {
   let number = 0;
-  for (let offset = name.start + 1; offset < name.end; offset++) number = number * 10 + text.charCodeAt(offset) - ZERO;
+  for (let offset = start; offset < end; offset++) number = number * 10 + text.charCodeAt(offset) - ZERO;
   return number;
+}
+
+/** The number of a virtual register, or -1 for any other register. */
+export function registerNumberOf({ text }: Statement, register: RegisterSyntax): number {
+  const digits = digitsOf(register);
+  return digits === undefined ? -1 : decimalAt(text, digits);
 }
 
 /** A register's name or number, without its sigil. */

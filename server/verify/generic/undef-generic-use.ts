@@ -1,6 +1,5 @@
 import { RegisterFlag } from '../../syntax/body/nodes';
-import { isGenericRegister } from '../machine/classes';
-import { registersWhere } from '../machine/facts';
+import { genericRegisters } from '../machine/facts';
 import type { Rule } from '../rule';
 import { shown } from '../wording';
 
@@ -19,7 +18,7 @@ export const undefGenericUse: Rule = {
   },
   checkFunction(context) {
     if (context.target.release < CHECKED_SINCE) return;
-    for (const register of registersWhere(context, isGenericRegister)) {
+    for (const register of genericRegisters(context)) {
       for (let use = register.uses.first; use !== undefined; use = use.next) {
         if (!use.has(RegisterFlag.Undef) || context.isFaulty(use.parent)) continue;
         const { start, end } = use.span;

@@ -3,10 +3,10 @@ import { hasSoundEdges, reversePostorder } from '../../analysis/control-flow';
 import { isSsa, mayHavePhis } from '../../analysis/properties';
 import { ReservedRegisters } from '../../analysis/reserved-registers';
 import type { Instruction } from '../../ir/instruction';
-import type { VirtualRegister } from '../../ir/virtual-register';
 import { memoize } from '../../syntax/memoize';
 import type { Subtarget } from '../../target/model';
 import type { RuleContext } from '../rule';
+import { isGenericRegister } from './classes';
 
 export function oncePerRun<Value>(compute: (context: RuleContext) => Value): (context: RuleContext) => Value {
   const once = memoize(compute);
@@ -19,18 +19,12 @@ export const hasPhis = oncePerRun(({ fn }) => mayHavePhis(fn));
 export const edgesAreSound = oncePerRun(({ fn }) => hasSoundEdges(fn));
 export const reachableBlocks = oncePerRun(({ fn }) => new Set(reversePostorder(fn)));
 
-const registersByClass = oncePerRun(({ fn }) => {
-  const groups = new Map<string | undefined, [VirtualRegister, ...VirtualRegister[]]>();
-  fn.registers.forEach(
-    (register) => groups.get(register.className)?.push(register) ?? groups.set(register.className, [register]),
-  );
-  return [...groups.values()];
-});
+/** Those without an allocatable class: generic ones, and those at fault. Most functions have none. */
+export const unallocatableRegisters = oncePerRun(({ fn }) =>
+  fn.registers.filter(({ registerClass }) => registerClass?.allocatable !== true),
+);
 
-/** `test` may look only at a register's class or bank, as it is asked once for each. */
-export function registersWhere(context: RuleContext, test: (register: VirtualRegister) => boolean): VirtualRegister[] {
-  return registersByClass(context).flatMap((group) => (test(group[0]) ? group : []));
-}
+export const genericRegisters = oncePerRun((context) => unallocatableRegisters(context).filter(isGenericRegister));
 
 const reservations = oncePerRun(() => new Map<Subtarget, ReservedRegisters>());
 

@@ -109,7 +109,8 @@ export class VirtualScan {
   }
 
   private read(read: RegisterOperand, register: VirtualRegister): void {
-    if (register.firstDefinition === undefined || register.className === undefined || !this.followed.has(register)) return;
+    if (register.firstDefinition === undefined || register.className === undefined || !this.followed.has(register))
+      return;
     const { parent } = read;
     const effect = this.effectOf(register, parent.block);
     if (parent.isPhi) {

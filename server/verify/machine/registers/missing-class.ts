@@ -4,7 +4,7 @@ import type { Span } from '../../../syntax/span';
 import { itemsAt, scalarAt } from '../../../syntax/yaml';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { suitableClass } from '../classes';
-import { registersWhere } from '../facts';
+import { unallocatableRegisters } from '../facts';
 import { setClass } from '../fixes';
 
 export const missingClass: Rule = {
@@ -21,8 +21,8 @@ export const missingClass: Rule = {
   checkFunction(context) {
     // The class may be in a part of the header that could not be read.
     if (context.fn.document.problems.length > 0) return;
-    for (const register of registersWhere(context, ({ className }) => className === undefined)) {
-      if (register.declaration === undefined) report(context, register);
+    for (const register of unallocatableRegisters(context)) {
+      if (register.className === undefined && register.declaration === undefined) report(context, register);
     }
   },
 };

@@ -1,8 +1,7 @@
 import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
 import type { Fix, Rule, RuleContext } from '../../rule';
-import { isGenericRegister } from '../classes';
-import { registersWhere } from '../facts';
+import { genericRegisters } from '../facts';
 
 export const missingType: Rule = {
   code: 'missing-type',
@@ -17,7 +16,7 @@ export const missingType: Rule = {
     fixSafety: 'Safe: it copies the type that the register has elsewhere.',
   },
   checkFunction(context) {
-    for (const register of registersWhere(context, isGenericRegister)) checkRegister(context, register);
+    for (const register of genericRegisters(context)) checkRegister(context, register);
   },
 };
 

@@ -1,6 +1,6 @@
 import type { Rule } from '../../rule';
 import { suitableClass } from '../classes';
-import { registersWhere } from '../facts';
+import { unallocatableRegisters } from '../facts';
 import { setClass } from '../fixes';
 import { SINCE } from '../since';
 
@@ -20,7 +20,7 @@ export const unallocatableClass: Rule = {
   checkFunction(context) {
     const { fn, target } = context;
     if (target.release < SINCE.allocatableClasses) return;
-    for (const register of registersWhere(context, ({ registerClass }) => registerClass?.allocatable === false)) {
+    for (const register of unallocatableRegisters(context)) {
       const { registerClass, classSpan } = register;
       if (registerClass === undefined || classSpan === undefined) continue;
       context.report(classSpan, `\`${registerClass.name}\` is not allocatable, so no virtual register can have it`, {
