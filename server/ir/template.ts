@@ -19,6 +19,8 @@ import { Pattern } from './twins';
 import { roleOf, type Role } from './virtual-register';
 
 export interface Template {
+  /** One of the family's. */
+  readonly statement: InstructionStatement;
   readonly target: Target;
   readonly opcode: Opcode;
   readonly details: Details;
@@ -110,6 +112,7 @@ function resolve(statement: InstructionStatement, target: Target): Template {
     });
   }
   return {
+    statement,
     target,
     opcode,
     details: detailsOf(statement, opcode),

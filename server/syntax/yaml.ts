@@ -1,4 +1,5 @@
 // Lenient readers of a function's header: a value of the wrong shape reads as absent.
+import { NONE } from './lists';
 import type { YamlEntry, YamlMapping, YamlNode, YamlScalar } from './tree';
 
 const TRUE = /^(?:true|True|TRUE|yes|Yes|YES|on|On|ON|y|Y)$/;
@@ -30,11 +31,12 @@ export function scalarAt(node: YamlNode | undefined, ...keys: string[]): YamlSca
 
 export function itemsAt(node: YamlNode | undefined, ...keys: string[]): readonly YamlNode[] {
   const value = valueAt(node, ...keys);
-  return value?.kind === 'sequence' ? value.items : [];
+  return value?.kind === 'sequence' ? value.items : NONE;
 }
 
 export function booleanAt(node: YamlNode | undefined, ...keys: string[]): boolean | undefined {
-  const text = scalarAt(node, ...keys)?.text ?? '';
+  const text = scalarAt(node, ...keys)?.text;
+  if (text === undefined) return undefined;
   if (TRUE.test(text)) return true;
   return FALSE.test(text) ? false : undefined;
 }

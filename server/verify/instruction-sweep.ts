@@ -14,15 +14,18 @@ export class Verdicts {
   readonly open: ReadonlyMap<StagePlan, WeakMap<Pattern, InstructionChecks>>;
   /** The patterns that need none in any stage. */
   readonly settled = new WeakSet<Pattern>();
+  private readonly everyOpen: readonly WeakMap<Pattern, InstructionChecks>[];
 
   constructor(stages: readonly StagePlan[]) {
     const checking = stages.filter(({ checksInstructions }) => checksInstructions);
     this.open = new Map(checking.map((stage) => [stage, new WeakMap()]));
+    this.everyOpen = [...this.open.values()];
   }
 
   record(stage: StagePlan, pattern: Pattern, checks: InstructionChecks): void {
     this.open.get(stage)?.set(pattern, checks.length === 0 ? NO_CHECKS : checks);
-    if ([...this.open.values()].every((open) => open.get(pattern) === NO_CHECKS)) this.settled.add(pattern);
+    if (checks.length === 0 && this.everyOpen.every((open) => open.get(pattern) === NO_CHECKS))
+      this.settled.add(pattern);
   }
 }
 

@@ -29,10 +29,10 @@ export function placeOf(lines: LineIndex, { start, end }: Span): Place {
   };
 }
 
-/** A format that is one JSON list between `before` and `after`. `items` gives a file's, of which each gets a line. */
+/** A format that is one JSON list between `before` and `after`. `items` gives a file's, each on a line. */
 export function jsonList(
   before: string,
-  items: (input: Input, diagnostics: readonly Diagnostic[]) => string[],
+  items: (input: Input, diagnostics: readonly Diagnostic[]) => string,
   after: string,
 ): Format {
   let isEmpty = true;
@@ -42,7 +42,7 @@ export function jsonList(
       if (diagnostics.length === 0) return '';
       const separator = isEmpty ? '\n' : ',\n';
       isEmpty = false;
-      return separator + items(input, diagnostics).join(',\n');
+      return separator + items(input, diagnostics);
     },
     end: () => `${isEmpty ? '' : '\n'}]${after}\n`,
   };

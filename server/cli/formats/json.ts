@@ -6,14 +6,12 @@ export function jsonFormat(): Format {
   return jsonList('', items, '');
 }
 
-// There may be thousands, and stringifying an object for each is slower.
-function items({ name, snapshot }: Input, diagnostics: readonly Diagnostic[]): string[] {
-  const file = JSON.stringify(name);
-  const { lines } = snapshot;
-  return diagnostics.map((diagnostic) => {
+// There may be thousands, and one call for them all is the quickest. No string can hold what stands between two.
+function items({ name: file, snapshot: { lines } }: Input, diagnostics: readonly Diagnostic[]): string {
+  const objects = diagnostics.map((diagnostic) => {
     const { line, column, endLine, endColumn } = placeOf(lines, diagnostic);
     const { severity, code, message } = diagnostic;
-    const place = `"line":${line},"column":${column},"endLine":${endLine},"endColumn":${endColumn}`;
-    return `{"file":${file},${place},"severity":"${severity}","code":"${code}","message":${JSON.stringify(message)}}`;
+    return { file, line, column, endLine, endColumn, severity, code, message };
   });
+  return JSON.stringify(objects).slice(1, -1).replaceAll('},{"file":', '},\n{"file":');
 }

@@ -25,8 +25,8 @@ export function sarifFormat(): Format {
   );
 }
 
-function results(input: Input, diagnostics: readonly Diagnostic[]): string[] {
-  return diagnostics.map((diagnostic) => JSON.stringify(result(input, diagnostic)));
+function results(input: Input, diagnostics: readonly Diagnostic[]): string {
+  return diagnostics.map((diagnostic) => JSON.stringify(result(input, diagnostic))).join(',\n');
 }
 
 function result(input: Input, diagnostic: Diagnostic): object {

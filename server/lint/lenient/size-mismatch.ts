@@ -70,8 +70,9 @@ function comparableBits({ bits, file, register, registerClass }: RegisterOperand
   return register.virtual && holdsCondition(register) ? undefined : bits;
 }
 
-function holdsCondition({ type, defs: { first } }: VirtualRegister): boolean {
-  return type?.scalarBits === 1 || (first?.slot?.name === 'sdst' && first.parent.opcode.is.VALU);
+function holdsCondition(register: VirtualRegister): boolean {
+  const isVectorResult = register.firstDefinition?.opcode.is.VALU === true;
+  return register.type?.scalarBits === 1 || (isVectorResult && register.defs.first?.slot?.name === 'sdst');
 }
 
 /** llc itself copies between a half and a whole dword. */

@@ -4,7 +4,9 @@ import type { Block, MachineFunction } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
 import { SLICE, SharedSteps, type Steps } from '../../../ir/steps';
+import type { Template } from '../../../ir/template';
 import { RegisterFlag } from '../../../syntax/body/nodes';
+import { memoize } from '../../../syntax/memoize';
 import type { PhysicalRegister, Subtarget } from '../../../target/model';
 import type { RuleContext } from '../../rule';
 import { isSuspect, oncePerRun } from '../facts';
@@ -186,20 +188,25 @@ class Scan implements PhysicalLiveness {
 }
 
 /** Those that read a register which is not always live, or must provide one. */
-function blocksAtRisk({ blocks, families, target }: MachineFunction): Block[] {
+function blocksAtRisk({ blocks, families }: MachineFunction): Block[] {
   const reads = new Uint8Array(blocks.length);
-  const mayBeDead = (operand: Operand): boolean =>
-    operand.kind === 'register' &&
-    !operand.register.virtual &&
-    !operand.isDef &&
-    !(target.architecture === 'amdgpu' && ALWAYS_LIVE.has(operand.register.name));
-  for (const { members } of families) {
-    if (members[0].operands.some(mayBeDead)) members.forEach(({ block }) => (reads[block.index] = 1));
+  for (const { template, members } of families) {
+    if (mayReadDead(template)) members.forEach(({ block }) => (reads[block.index] = 1));
   }
   return blocks.filter(
     ({ index, successors }) => reads[index] === 1 || successors.some(({ liveIns }) => liveIns.length > 0),
   );
 }
+
+const mayReadDead = memoize(({ statement, target }: Template): boolean =>
+  statement.operands.some(
+    (operand) =>
+      operand.kind === 'register' &&
+      !operand.virtual &&
+      (operand.flags & RegisterFlag.Def) === 0 &&
+      !(target.architecture === 'amdgpu' && ALWAYS_LIVE.has(operand.name.text)),
+  ),
+);
 
 function bundledDefOf(reader: Instruction, register: PhysicalRegister): RegisterOperand | undefined {
   if (reader.bundle === undefined) return undefined;
