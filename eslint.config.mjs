@@ -45,8 +45,6 @@ export default typescript.config(
     files: ['{client,server,shared,tools}/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  // Until V8 has optimised it, a `for…of` loop allocates at every step, so the hottest ones count instead.
-  { files: ['server/**'], rules: { '@typescript-eslint/prefer-for-of': 'off' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   layerRules,
   forbid(['client/**'], [{ regex: '^(\\.\\./)+server/', message: 'The client has no MIR knowledge.' }]),

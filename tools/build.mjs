@@ -1,9 +1,12 @@
 import { isAscii } from 'node:buffer';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { indexArrays } from './index-arrays.mjs';
 import { noticesFor } from './notices.mjs';
 import { saveCompiledCode } from './save-code.mjs';
 import './tables/expand.mjs';
+
+const FRONT_ENDS = { cli: 'server/cli/run.ts', lsp: 'server/lsp/server.ts' };
 
 const debugging = process.argv.includes('--source-maps');
 const common = {
@@ -22,9 +25,10 @@ const bundles = await Promise.all([
   build({
     ...forNode,
     ...compact,
-    entryPoints: { cli: 'server/cli/run.ts', lsp: 'server/lsp/server.ts' },
+    entryPoints: FRONT_ENDS,
     banner: { js: '(function (module, require, __dirname) {' },
     footer: { js: '})' },
+    plugins: debugging ? [] : [indexArrays(Object.values(FRONT_ENDS))],
     // Most files need no more YAML than our own reader knows.
     alias: { yaml: './yaml.js' },
     external: ['./yaml.js'],

@@ -18,12 +18,13 @@ export interface Ending {
 /** Nothing for any other ending, such as `SI_IF` or a return, and for one that cannot be read. */
 export function analyzeEnding(fn: MachineFunction, block: Block): Ending | undefined {
   if (fn.target.architecture !== 'amdgpu') return undefined;
+  const next = fn.blocks[block.index + 1];
   const terminators = terminatorsOf(block);
   if (terminators === undefined) return undefined;
   const firstBranch = terminators.findIndex(({ opcode }) => !MASK_OPERATION.test(opcode.name));
-  const [first, second] = firstBranch < 0 ? [] : terminators.slice(firstBranch, firstBranch + 2);
-  const next = fn.blocks[block.index + 1];
-  if (first === undefined) return { targets: [], fallsThrough: true, next };
+  if (firstBranch < 0) return { targets: [], fallsThrough: true, next };
+  const first = terminators[firstBranch] as Instruction;
+  const second = terminators[firstBranch + 1];
   if (isJump(first)) return endingWith([first], false, undefined);
   if (!CONDITIONAL_BRANCH.test(first.opcode.name)) return undefined;
   if (second === undefined) return endingWith([first], true, next);
@@ -32,7 +33,8 @@ export function analyzeEnding(fn: MachineFunction, block: Block): Ending | undef
 
 /** The blocks that an ending goes to but that are no successors. A block without a branch may leave out the next. */
 export function missingTargets(block: Block, { targets, next }: Ending): Block[] {
-  const reached = targets.map((target) => target.block).concat(targets.length > 0 ? [next] : []);
+  if (targets.length === 0) return [];
+  const reached = targets.map((target) => target.block).concat(next);
   return [...new Set(reached)].filter((target) => target !== undefined).filter((to) => !block.successors.includes(to));
 }
 

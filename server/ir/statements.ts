@@ -3,7 +3,6 @@ import { referencesIn, type Reference } from '../syntax/body/references';
 import { memoize } from '../syntax/memoize';
 import { shifted } from '../syntax/span';
 import type { MachineFunction } from './function';
-import type { Instruction } from './instruction';
 
 /**
  * Visits the statements that a function was built from, in no particular order, each with its offset in the document.
@@ -11,8 +10,9 @@ import type { Instruction } from './instruction';
  */
 export function forEachStatement(fn: MachineFunction, visit: (statement: Statement, offset: number) => boolean): void {
   for (const { statement, offset } of fn.otherStatements) visit(statement, offset);
-  const visitMember = ({ syntax, offset }: Instruction): boolean => visit(syntax as Statement, offset);
-  for (const { members } of fn.families) if (visitMember(members[0])) members.slice(1).forEach(visitMember);
+  for (const { members } of fn.families) {
+    for (const { syntax, offset } of members) if (!visit(syntax as Statement, offset)) break;
+  }
 }
 
 /** A reference with its token's place in the document. */

@@ -30,6 +30,7 @@ export interface Template {
   /** Those that are virtual registers, as written. */
   readonly mentions: readonly MentionTemplate[];
   readonly namesBlocks: boolean;
+  readonly opensBundle: boolean;
   /** What the family's patterns grow from. What holds for a PHI or a bundle depends on the neighbours: they have none. */
   readonly pattern: Pattern | undefined;
 }
@@ -78,7 +79,8 @@ function resolve(statement: InstructionStatement, target: Target): Template {
   const opcode = target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
   const isExplicit = isInlineAsm(opcode) ? () => true : isWrittenExplicit;
   const explicitCount = statement.operands.filter(isExplicit).length;
-  const readsInOrder = !isPhi(opcode) && statement.brace === undefined;
+  const opensBundle = statement.brace !== undefined;
+  const readsInOrder = !isPhi(opcode) && !opensBundle;
   const operands = new Array<OperandTemplate>(statement.operands.length);
   const mentions: MentionTemplate[] = [];
   let namesBlocks = false;
@@ -120,6 +122,7 @@ function resolve(statement: InstructionStatement, target: Target): Template {
     operands,
     mentions: compact(mentions),
     namesBlocks,
+    opensBundle,
     pattern: readsInOrder ? new Pattern(undefined) : undefined,
   };
 }

@@ -32,10 +32,9 @@ export class Pattern {
 export function* findTwins(instructions: readonly Instruction[]): Steps<Instruction[]> {
   const originals: Instruction[] = [];
   const firsts = new Map<Pattern, Instruction>();
-  for (let id = 0, count = instructions.length; id < count; id++) {
+  for (const instruction of instructions) {
+    const { id, pattern } = instruction;
     if (id % SLICE === SLICE - 1) yield;
-    const instruction = instructions[id] as Instruction;
-    const { pattern } = instruction;
     const twin = pattern && firsts.get(pattern);
     if (twin !== undefined) {
       instruction.twin = twin;

@@ -17,9 +17,9 @@ export function opportunityRule(pass: Pass, rule: Pick<Rule, 'code' | 'severity'
       const byPass = surveys.get(fn) ?? new Map<Pass, readonly Sighting[]>();
       const found = byPass.get(pass) ?? (yield* pass.survey(new WorkingCopy(fn)));
       surveys.set(fn, byPass.set(pass, found));
-      found.forEach((sighting) => {
+      for (const sighting of found) {
         if (sighting.code === rule.code) context.report(sighting.span, sighting.message, sighting);
-      });
+      }
     },
   };
 }

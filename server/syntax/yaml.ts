@@ -1,6 +1,6 @@
 // Lenient readers of a function's header: a value of the wrong shape reads as absent.
 import { NONE } from './lists';
-import type { YamlEntry, YamlMapping, YamlNode, YamlScalar } from './tree';
+import type { YamlMapping, YamlNode, YamlScalar } from './tree';
 
 const TRUE = /^(?:true|True|TRUE|yes|Yes|YES|on|On|ON|y|Y)$/;
 const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF|n|N)$/;
@@ -8,19 +8,12 @@ const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF|n|N)$/;
 /** Follows `keys` through nested mappings. */
 export function valueAt(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined {
   let value = node;
-  for (let depth = 0; depth < keys.length; depth++) {
-    if (value?.kind !== 'mapping') return undefined;
-    value = valueOf(value, keys[depth] as string);
-  }
+  for (const key of keys) value = value?.kind === 'mapping' ? valueOf(value, key) : undefined;
   return value;
 }
 
-// Rules ask a header for dozens of keys, so this allocates nothing.
 function valueOf({ entries }: YamlMapping, key: string): YamlNode | undefined {
-  for (let index = 0, count = entries.length; index < count; index++) {
-    const entry = entries[index] as YamlEntry;
-    if (entry.key.text === key) return entry.value;
-  }
+  for (const entry of entries) if (entry.key.text === key) return entry.value;
   return undefined;
 }
 

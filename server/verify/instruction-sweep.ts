@@ -102,8 +102,7 @@ export class InstructionSweep {
     const skipsFaulty = stage !== 'parser';
     if (skipsFaulty && run.isFaulty(instruction)) return false;
     const { reports } = run;
-    for (let index = 0, count = checks.length; index < count; index++) {
-      const check = checks[index] as Check<Instruction>;
+    for (const check of checks) {
       const reported = observed ? this.observe(check, instruction, observed) : run.apply(check, instruction);
       if (reported && skipsFaulty && run.isFaulty(instruction)) break;
     }

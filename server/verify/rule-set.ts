@@ -3,7 +3,7 @@ import { SLICE, type Steps } from '../ir/steps';
 import { InstructionSweep, Verdicts } from './instruction-sweep';
 import type { Finding, Rule } from './rule';
 import { Run } from './run';
-import { StagePlan, type Check } from './stage-plan';
+import { StagePlan } from './stage-plan';
 
 const STAGES: readonly Rule['stage'][] = ['parser', 'verifier', 'lint', 'pass'];
 
@@ -35,11 +35,10 @@ export class RuleSet {
         yield* (sweep ??= new InstructionSweep(run, verdicts.get(context.subtargets) as Verdicts)).check(stage);
       }
       for (const block of blockChecks.length > 0 ? blocks : []) {
-        blockChecks.forEach((check) => run.apply(check, block));
+        for (const check of blockChecks) run.apply(check, block);
         if (isLong) yield;
       }
-      for (let index = 0; index < functionChecks.length; index++) {
-        const check = functionChecks[index] as Check<undefined>;
+      for (const check of functionChecks) {
         if (check.inSteps) yield* run.applyInSteps(check);
         else run.apply(check, undefined);
         if (isLong) yield;

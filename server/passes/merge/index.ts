@@ -63,7 +63,7 @@ export const loadStoreOptimizer: Pass = {
 function blocksWithSeveralAccesses({ blocks, families }: MachineFunction): Block[] {
   const counts = new Uint32Array(blocks.length);
   for (const { template, members } of families) {
-    if (shapeOf(template.opcode) !== undefined) members.forEach(({ block }) => (counts[block.index] as number)++);
+    if (shapeOf(template.opcode) !== undefined) for (const { block } of members) (counts[block.index] as number)++;
   }
   return blocks.filter(({ index }) => (counts[index] as number) > 1);
 }

@@ -73,8 +73,7 @@ export class Motion {
   /** The later load must not depend on the earlier one, nor overtake the COPYs that an earlier merge left behind it. */
   private findOwnDependence(earlier: Candidate, later: Candidate): Blocker | undefined {
     const mover = later.members[0];
-    for (let index = 0; index < earlier.members.length; index++) {
-      const member = earlier.members[index] as Instruction;
+    for (const member of earlier.members) {
       const loaded = member.virtualRegisterAt(earlier.shape.data);
       if (loaded !== undefined && !mover.names(loaded)) continue;
       const culprit = dataOperand(earlier, member);

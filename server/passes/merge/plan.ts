@@ -42,13 +42,12 @@ export class Planner {
   /** The results of the merges from `first` to the end of its block, or only to the end of its section. */
   *plan(first: Instruction | undefined, extent: Extent, promoted = NOTHING_PROMOTED): Steps<Candidate[]> {
     const results: Candidate[] = [];
-    const keepIfMerged = (candidate: Candidate): unknown => candidate.merge !== undefined && results.push(candidate);
     for (let next = first; next !== undefined;) {
       const section: Section = yield* readSection(next, this.fn.subtarget, promoted, this.roles);
       let motion: Motion | undefined;
-      for (let index = 0; index < section.groups.length; index++) {
+      for (const group of section.groups) {
         motion ??= this.motionIn(section, promoted);
-        (yield* this.planGroup(section.groups[index] as readonly Candidate[], motion)).forEach(keepIfMerged);
+        for (const left of yield* this.planGroup(group, motion)) if (left.merge !== undefined) results.push(left);
       }
       if (this.isPauseDue(section.instructions.length + 1)) yield;
       next = extent === 'block' ? section.next : undefined;
@@ -68,8 +67,7 @@ export class Planner {
     for (let again = true; again;) {
       again = false;
       const swept: Candidate[] = [];
-      for (let index = 0; index < list.length; index++) {
-        const candidate = list[index] as Candidate;
+      for (const candidate of list) {
         const previous = swept.at(-1);
         const spent = kind === 'ds' && previous?.merge !== undefined;
         const outcome = previous === undefined || spent ? undefined : this.attempt(previous, candidate, motion);

@@ -94,8 +94,8 @@ function roleOf(instruction: Instruction, subtarget: Subtarget): Role {
 /** The family and the address, less the virtual registers, in which twins differ. */
 function kindOf({ operands }: Instruction, { family, address }: Shape): string {
   let kind = family;
-  for (let position = 0; position < address.length; position++) {
-    const operand = operands[address[position] as number] as Operand;
+  for (const index of address) {
+    const operand = operands[index] as Operand;
     kind +=
       operand.kind === 'register' && operand.register.virtual
         ? ` %${operand.subReg?.name}`
@@ -106,8 +106,8 @@ function kindOf({ operands }: Instruction, { family, address }: Shape): string {
 
 function groupKey(instruction: Instruction, kind: string, { address }: Shape): string {
   let key = kind;
-  for (let position = 0; position < address.length; position++) {
-    const register = instruction.virtualRegisterAt(address[position] as number);
+  for (const index of address) {
+    const register = instruction.virtualRegisterAt(index);
     if (register !== undefined) key += ` ${register.id}`;
   }
   return key;

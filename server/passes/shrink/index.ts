@@ -61,9 +61,8 @@ function* survey(copy: WorkingCopy): Steps<Sighting[]> {
     const step = hopefulStep(fn, members[0]);
     if (++work % SLICE === 0) yield;
     if (!mayExchange && step === undefined) continue;
-    for (let index = 0; index < members.length; index++) {
+    for (const instruction of members) {
       if (++work % SLICE === 0) yield;
-      const instruction = members[index] as Instruction;
       const exchange = mayExchange ? findSwap(fn, instruction) : undefined;
       if (exchange !== undefined) found.push(swapOpportunity(exchange));
       if (step === undefined || instruction.isBundled || instruction.isBroken) continue;

@@ -146,8 +146,7 @@ export class Census {
 /** How many statements have come or gone. Lines of one family have the same facts, and count as one kind. */
 class Changes extends Map<object, { readonly statement: Statement; count: number }> {
   add(statements: readonly Statement[], step: number): void {
-    for (let index = 0; index < statements.length; index++) {
-      const statement = statements[index] as Statement;
+    for (const statement of statements) {
       const key = familyOf(statement);
       const change = this.get(key);
       if (change === undefined) this.set(key, { statement, count: step });

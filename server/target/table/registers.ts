@@ -25,8 +25,9 @@ export class RegisterTable {
     this.names = container.lines('registerNames');
     this.idsByName = container.numbers('registersByName');
     this.rowOf = container.column('registers', (row: RegisterRow) => row);
-    this.partsOf = container.column('registerParts', decodeParts);
+    const partsAt = container.rows('registerParts', decodeParts);
     this.partsRows = container.numbers('registerParts.positions');
+    this.partsOf = (id) => partsAt(item(this.partsRows, id));
     this.unitStepsOf = container.column('registerUnits', (row: number[]) => row);
     this.firstUnits = container.numbers('registerFirstUnits');
     this.hardwareIndices = container.numbers('registerHardwareIndices');

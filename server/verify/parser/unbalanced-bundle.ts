@@ -14,7 +14,7 @@ export const unbalancedBundle: Rule = {
   checkFunction(context) {
     const { families, otherStatements, document } = context.fn;
     const hasBraces =
-      families.some(({ members }) => members[0].syntax?.brace !== undefined) ||
+      families.some(({ template }) => template.opensBundle) ||
       otherStatements.some(({ statement }) => statement.kind === 'bundleEnd');
     if (!hasBraces) return;
     let open: Span[] = [];

@@ -1,3 +1,4 @@
+import { membersOf } from '../../../ir/function';
 import type { Rule } from '../../rule';
 
 export const emptyBundle: Rule = {
@@ -11,8 +12,7 @@ export const emptyBundle: Rule = {
     good: 'BUNDLE {\n  S_NOP 0\n}',
   },
   checkFunction(context) {
-    const openers = context.fn.families.filter(({ members }) => members[0].syntax?.brace !== undefined);
-    for (const instruction of openers.flatMap(({ members }) => members)) {
+    for (const instruction of membersOf(context.fn.families.filter(({ template }) => template.opensBundle))) {
       const brace = instruction.syntax?.brace;
       if (brace === undefined || instruction.isBundleHeader || context.isFaulty(instruction)) continue;
       context.report(instruction.spanOf(brace), 'this bundle is empty; remove its braces, or put an instruction in it');

@@ -191,7 +191,7 @@ class Scan implements PhysicalLiveness {
 function blocksAtRisk({ blocks, families }: MachineFunction): Block[] {
   const reads = new Uint8Array(blocks.length);
   for (const { template, members } of families) {
-    if (mayReadDead(template)) members.forEach(({ block }) => (reads[block.index] = 1));
+    if (mayReadDead(template)) for (const { block } of members) reads[block.index] = 1;
   }
   return blocks.filter(
     ({ index, successors }) => reads[index] === 1 || successors.some(({ liveIns }) => liveIns.length > 0),

@@ -51,8 +51,7 @@ export class VirtualScan {
     const { instructions, mentions } = fn;
     let dominators: Dominators | undefined;
     let work = 0;
-    for (let index = 0; index < mentions.remoteReads.length; index++) {
-      const mention = mentions.remoteReads[index] as number;
+    for (const mention of mentions.remoteReads) {
       const register = mentions.registerAt(mention);
       const { block } = register.firstDefinition as Instruction;
       if (!(dominators ??= new Dominators(fn)).dominates(block, mentions.instructionAt(mention).block))
