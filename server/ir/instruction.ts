@@ -2,8 +2,9 @@ import type { InstructionStatement, MemoryOperand } from '../syntax/body/nodes';
 import { shifted, type Span } from '../syntax/span';
 import type { Opcode } from '../target/model';
 import type { Block, Family } from './function';
-import type { Operand, RegisterOperand } from './operands';
+import { readImmediate, type Operand, type RegisterOperand } from './operands';
 import { parsedOperands } from './parsed-operands';
+import type { OperandTemplate } from './template';
 import type { Pattern } from './twins';
 import type { Register, VirtualRegister } from './virtual-register';
 
@@ -142,9 +143,13 @@ export class Instruction {
     return operand?.kind === 'register' ? operand : undefined;
   }
 
+  /** The value of an explicit immediate, without making the operands. */
   immediate(which: string | number): bigint | undefined {
-    const operand = this.operand(which);
-    return operand?.kind === 'immediate' ? operand.value : undefined;
+    const index = typeof which === 'number' ? which : this.opcode.slotIndex(which);
+    if (index < 0 || index >= this.explicitCount) return undefined;
+    const operand =
+      this.list?.[index] ?? this.syntax?.operands[(this.family.template.operands[index] as OperandTemplate).written];
+    return operand?.kind === 'immediate' ? readImmediate(operand.value) : undefined;
   }
 
   /** A small immediate such as `offset` or `clamp`; 0 if the instruction has none. */

@@ -148,6 +148,11 @@ export function immediateReads(): number {
   return reads;
 }
 
+export function readImmediate(value: bigint): bigint {
+  reads++;
+  return value;
+}
+
 export class ImmediateOperand extends OperandBase<ImmediateSyntax> {
   readonly kind = 'immediate';
 

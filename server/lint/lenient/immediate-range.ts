@@ -1,7 +1,6 @@
-import type { ImmediateOperand } from '../../ir/operands';
 import { fieldRange } from '../../target/amdgpu/field-ranges';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
-import type { Subtarget, ValueType } from '../../target/model';
+import type { Opcode, Subtarget, ValueType } from '../../target/model';
 import type { Rule, RuleContext } from '../../verify/rule';
 import { slotLabel } from '../../verify/wording';
 import { isProcessorNamed } from './processor';
@@ -25,25 +24,31 @@ export const immediateRange: Rule = {
   },
   appliesTo: (opcode) => !opcode.is.targetIndependent && !opcode.is.preISel,
   checkInstruction(context, instruction) {
-    for (const operand of instruction.operands) {
+    const { opcode, explicitCount } = instruction;
+    for (let index = 0; index < explicitCount; index++) {
+      const value = instruction.immediate(index);
       // Every field holds 0 and 1, and most immediates are one of them.
-      if (operand.kind !== 'immediate' || operand.value === 0n || operand.value === 1n) continue;
-      const type = operand.slot?.valueType;
-      const fault = type === undefined ? fieldFault(context, operand) : sourceFault(operand, type, context.subtarget);
-      if (fault !== undefined) context.report(operand.span, `${slotLabel(operand)} ${fault}`);
+      if (value === undefined || value === 0n || value === 1n) continue;
+      const type = opcode.slots[index]?.valueType;
+      const fault =
+        type === undefined
+          ? fieldFault(context, opcode, index, value)
+          : sourceFault(opcode, value, type, context.subtarget);
+      const operand = fault === undefined ? undefined : instruction.operand(index);
+      if (operand !== undefined) context.report(operand.span, `${slotLabel(operand)} ${fault}`);
     }
   },
 };
 
-function fieldFault(context: RuleContext, { parent, index, value, slot }: ImmediateOperand): string | undefined {
-  const range = fieldRange(parent.opcode, index, context.subtarget);
+function fieldFault(context: RuleContext, opcode: Opcode, index: number, value: bigint): string | undefined {
+  const range = fieldRange(opcode, index, context.subtarget);
   if (range === undefined || (value >= range.min && value <= range.max)) return undefined;
-  if (slot?.name === 'offset' && !parent.opcode.is.DS && !isProcessorNamed(context)) return undefined;
+  if (opcode.slots[index]?.name === 'offset' && !opcode.is.DS && !isProcessorNamed(context)) return undefined;
   const isEitherSign = range.min < 0 && range.max > -range.min - 1;
   return `holds ${isEitherSign ? 0 : range.min} to ${range.max}; it is ${value}`;
 }
 
-function sourceFault({ parent, value }: ImmediateOperand, type: ValueType, subtarget: Subtarget): string | undefined {
+function sourceFault(opcode: Opcode, value: bigint, type: ValueType, subtarget: Subtarget): string | undefined {
   if (value >= -0x8000n && value <= 0xffffn) return undefined;
   const fitsDword = value >= -0x80000000n && value <= 0xffffffffn;
   if (HALF_TYPES.has(type)) {
@@ -52,7 +57,6 @@ function sourceFault({ parent, value }: ImmediateOperand, type: ValueType, subta
   }
   if (fitsDword) return undefined;
   if (!DOUBLE_TYPES.has(type)) return `has 32 bits; ${value} needs more`;
-  const { opcode } = parent;
   if (opcode.name.includes('PSEUDO') || opcode.name.startsWith('SI_') || subtarget.has('64-bit-literals'))
     return undefined;
   if (opcode.slotIndex('imm') >= 0 || isInlineConstant(value, 'f64', subtarget)) return undefined;

@@ -27,7 +27,7 @@ export function eraseIfUnused(folder: Folder, first: Instruction): void {
 /** From each write of `$m0` that changes nothing to the earlier one that it repeats. */
 export function* repeatedM0Writes(folder: Folder): Steps<Map<Instruction, Instruction>> {
   const repeats = new Map<Instruction, Instruction>();
-  const writers = folder.copy.fn.families.filter(({ members }) => writesM0(members[0]));
+  const writers = folder.copy.fn.families.filter(({ template }) => template.operands[0]?.register?.name === 'm0');
   let work = 0;
   for (const block of new Set(writers.flatMap(({ members }) => members.map((member) => member.block)))) {
     const tracker = new M0Tracker(folder);

@@ -43,8 +43,8 @@ class TableClass implements RegisterClass {
   readonly bits: number;
   readonly allocatable: boolean;
   readonly file: RegisterFile;
-  readonly memberCount: number;
   private memberList: readonly PhysicalRegister[] | undefined = undefined;
+  private idList: readonly number[] | undefined = undefined;
   private memberFlags: Uint8Array | undefined = undefined;
   private subclassList: readonly number[] | undefined = undefined;
   private subclassFlags: Uint8Array | undefined = undefined;
@@ -63,11 +63,14 @@ class TableClass implements RegisterClass {
     this.bits = row.bits;
     this.allocatable = row.allocatable;
     this.file = row.file;
-    this.memberCount = row.members.reduce((count, number, at) => (at % 2 === 1 ? count + number : count), 0);
+  }
+
+  get memberCount(): number {
+    return this.memberIds().length;
   }
 
   members(): readonly PhysicalRegister[] {
-    return (this.memberList ??= fromRuns(this.row.members).map((id) => this.#table.registers.at(id)));
+    return (this.memberList ??= this.memberIds().map((id) => this.#table.registers.at(id)));
   }
 
   contains(register: PhysicalRegister): boolean {
@@ -111,7 +114,11 @@ class TableClass implements RegisterClass {
 
   private hasEveryPartIn(index: number, partClass: TableClass): boolean {
     if (this.#table.partsOf(this.id).get(index)?.subclassDistance !== 0) return false;
-    return this.#table.registers.allPartsIn(this.row.members, index, partClass.flags());
+    return this.#table.registers.allPartsIn(this.memberIds(), index, partClass.flags());
+  }
+
+  private memberIds(): readonly number[] {
+    return (this.idList ??= fromRuns(this.row.members));
   }
 
   private flags(): Uint8Array {

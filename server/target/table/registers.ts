@@ -3,7 +3,6 @@ import { ClassTable } from './classes';
 import { item, partitionPoint, type Container, type Lines } from './container';
 import type { PartsRow, RegisterRow } from './format';
 import { NameCache } from './name-cache';
-import type { Runs } from './runs';
 import { indexId, SubRegIndexTable } from './sub-reg-indices';
 
 export class RegisterTable {
@@ -11,8 +10,7 @@ export class RegisterTable {
   readonly indices: SubRegIndexTable;
   readonly classes: ClassTable;
   readonly byName = new NameCache((name) => this.find(name));
-  /** From a sub-register index to the distance of that part. */
-  readonly partsOf: (id: number) => ReadonlyMap<number, number>;
+  private readonly partsAt: (row: number) => ReadonlyMap<number, number>;
   private readonly partsRows: Uint16Array;
   private readonly idsByName: Uint16Array;
   private readonly rowOf: (id: number) => RegisterRow;
@@ -25,9 +23,8 @@ export class RegisterTable {
     this.names = container.lines('registerNames');
     this.idsByName = container.numbers('registersByName');
     this.rowOf = container.column('registers', (row: RegisterRow) => row);
-    const partsAt = container.rows('registerParts', decodeParts);
+    this.partsAt = container.rows('registerParts', decodeParts);
     this.partsRows = container.numbers('registerParts.positions');
-    this.partsOf = (id) => partsAt(item(this.partsRows, id));
     this.unitStepsOf = container.column('registerUnits', (row: number[]) => row);
     this.firstUnits = container.numbers('registerFirstUnits');
     this.hardwareIndices = container.numbers('registerHardwareIndices');
@@ -45,18 +42,20 @@ export class RegisterTable {
     return register;
   }
 
+  /** From a sub-register index to the distance of that part. */
+  partsOf(id: number): ReadonlyMap<number, number> {
+    return this.partsAt(item(this.partsRows, id));
+  }
+
   /** Whether each of `members` has the part `index`, and `flags` marks that part. */
-  allPartsIn(members: Runs, index: number, flags: Uint8Array): boolean {
+  allPartsIn(members: readonly number[], index: number, flags: Uint8Array): boolean {
     const { partsRows } = this;
-    // A class has up to thousands of members, but neighbours have their parts at the same distances.
-    for (let at = 0, id = 0; at < members.length; at += 2) {
-      id += item(members, at);
-      for (const end = id + item(members, at + 1); id < end;) {
-        const first = id;
-        for (const row = partsRows[first]; id < end && partsRows[id] === row;) id++;
-        const distance = this.partsOf(first).get(index);
-        if (distance === undefined || flags.subarray(first + distance, id + distance).includes(0)) return false;
-      }
+    // A class has up to thousands of members, but most share a row with their neighbours.
+    let row = -1;
+    let distance: number | undefined;
+    for (const id of members) {
+      if (partsRows[id] !== row) distance = this.partsAt((row = item(partsRows, id))).get(index);
+      if (distance === undefined || flags[id + distance] !== 1) return false;
     }
     return true;
   }
@@ -135,6 +134,6 @@ class TableRegister implements PhysicalRegister {
 
 function decodeParts(row: PartsRow): Map<number, number> {
   const parts = new Map<number, number>();
-  for (let at = 0; at < row.length; at += 2) parts.set(item(row, at), item(row, at + 1));
+  for (let at = 0; at < row.length; at += 2) parts.set(row[at] as number, row[at + 1] as number);
   return parts;
 }

@@ -56,7 +56,10 @@ function collectReaders(instruction: Instruction, subtarget: Subtarget): number 
   if (implicit !== undefined) readers[count++] = implicit;
   let literal = instruction.operand('imm');
   if (literal !== undefined) readers[count++] = literal;
-  for (const index of sourceIndices(opcode)) {
+  const sources = sourceIndices(opcode);
+  // One reader is never too many. Where its value is left unread, the verdict holds for any.
+  if (count + sources.length < 2) return 0;
+  for (const index of sources) {
     const source = operands[index];
     if (source === undefined) continue;
     if (source.kind !== 'register') {

@@ -1,4 +1,5 @@
 import type { OperandSlot, ValueType } from '../../target/model';
+import { perOpcode } from '../../target/per-opcode';
 import type { Rule } from '../rule';
 import { shown, slotLabel } from '../wording';
 import { surelyNeedsLiteral } from './operands';
@@ -15,6 +16,10 @@ const PLAIN_TYPES: ReadonlySet<ValueType | undefined> = new Set([
   'barrierId',
 ]);
 
+const inlineOnlyIndices = perOpcode(({ slots }) =>
+  slots.flatMap((slot, index) => (takesOnlyInline(slot) ? index : [])),
+);
+
 export const notInlineConstant: Rule = {
   code: 'not-inline-constant',
   severity: 'error',
@@ -29,11 +34,12 @@ export const notInlineConstant: Rule = {
     bad: 'liveins: $sgpr0, $vgpr0\n%0:vgpr_32 = V_WRITELANE_B32 $sgpr0, «65», $vgpr0',
     good: 'liveins: $sgpr0, $vgpr0\n%0:vgpr_32 = V_WRITELANE_B32 $sgpr0, 63, $vgpr0',
   },
-  appliesTo: (opcode) => opcode.slots.some(takesOnlyInline),
+  appliesTo: (opcode) => inlineOnlyIndices(opcode).length > 0,
   checkInstruction(context, instruction) {
-    for (const operand of instruction.operands) {
-      const { slot } = operand;
-      if (operand.kind === 'register' || slot === undefined || !takesOnlyInline(slot)) continue;
+    for (const index of inlineOnlyIndices(instruction.opcode)) {
+      const operand = instruction.operand(index);
+      const slot = operand?.slot;
+      if (operand === undefined || operand.kind === 'register' || slot === undefined) continue;
       if (context.target.release < PACKED_CHECKED_SINCE && !PLAIN_TYPES.has(slot.valueType)) continue;
       if (operand.kind === 'immediate' && !surelyNeedsLiteral(operand, context.subtarget)) continue;
       const floats = slot.valueType === 'i16' ? '' : ', or the bits of ±0.5, ±1, ±2 or ±4';

@@ -1,4 +1,4 @@
-import { sameValue } from '../../ir/operands';
+import { sameValue, type Operand } from '../../ir/operands';
 import type { Rule } from '../rule';
 import { usesConstantBus } from './constant-bus';
 import { shown } from '../wording';
@@ -28,9 +28,12 @@ export const secondLiteral: Rule = {
     if (context.target.release < (SALU || VOP3 ? SCALAR_AND_VOP3_CHECKED_SINCE : ALL_VECTOR_FORMS_CHECKED_SINCE))
       return;
     let first = SALU ? undefined : instruction.operand('imm');
-    for (const index of sourceIndices(opcode)) {
-      const source = operands[index];
-      if (source === undefined || !surelyNeedsLiteral(source, context.subtarget)) continue;
+    const constants = sourceIndices(opcode).filter((index) => (operands[index]?.kind ?? 'register') !== 'register');
+    // Where the values are left unread, the verdict holds for any.
+    if (constants.length < (first === undefined ? 2 : 1)) return;
+    for (const index of constants) {
+      const source = operands[index] as Operand;
+      if (!surelyNeedsLiteral(source, context.subtarget)) continue;
       first ??= source;
       if (first === source || sameValue(first, source)) continue;
       return context.report(
