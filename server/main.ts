@@ -33,9 +33,11 @@ function tuneV8(): void {
   // These were measured on Node 20. Later versions drop flags, and complain of those that they lack.
   if (!process.versions.v8.startsWith('11.')) return;
   void [process.stdout, parseArgs];
-  // Nearly all that parsing allocates stays alive, so a larger young generation spares copying it over and over.
-  setFlagsFromString(`--semi-space-growth-factor=${serves ? 16 : 4}`);
-  if (serves) return;
-  // Most of a command's functions finish before optimising them thoroughly has paid for itself.
-  setFlagsFromString('--interrupt-budget=300000 --max-bytecode-size-for-early-opt=0 --no-turbo-inlining');
+  // A server keeps nearly all that it parses, so a larger young generation spares copying that over and over. Most of a
+  // command's functions finish before optimising them has paid for itself.
+  setFlagsFromString(
+    serves
+      ? '--semi-space-growth-factor=16'
+      : '--interrupt-budget=300000 --max-bytecode-size-for-early-opt=0 --no-turbo-inlining',
+  );
 }

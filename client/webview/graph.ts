@@ -1,5 +1,5 @@
-import { counted } from '../../shared/counted';
 import type { BlockView } from '../../shared/requests';
+import { largeCount } from './counts';
 import { svg, type GoTo } from './dom';
 import { BOX_HEIGHT, layOut, layoutKey, MAX_BLOCKS, MAX_EDGES, shortLabel } from './layout';
 import type { GraphLayout, Point } from './layout';
@@ -46,7 +46,7 @@ export class GraphView {
     this.edges = layout?.edges.map(drawEdge) ?? [];
     if (layout === undefined) {
       const notice = document.createElement('p');
-      notice.textContent = `The graph is drawn for up to ${counted(MAX_BLOCKS, 'block')} and ${counted(MAX_EDGES, 'edge')}.`;
+      notice.textContent = `The graph is drawn for up to ${largeCount(MAX_BLOCKS, 'block')} and ${largeCount(MAX_EDGES, 'edge')}.`;
       return this.container.replaceChildren(notice);
     }
     const viewBox = `0 0 ${layout.width} ${layout.height}`;
@@ -105,7 +105,7 @@ export class GraphView {
       svg('title', {}, [`${block.label}, lines ${block.firstLine + 1} to ${block.lastLine + 1}`]),
       svg('rect', { x: -width / 2, y: -BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 4 }),
       svg('text', { class: 'label', y: -3 }, [shortLabel(block.label)]),
-      svg('text', { class: 'detail', y: 12 }, [counted(block.instructionCount, 'instruction')]),
+      svg('text', { class: 'detail', y: 12 }, [largeCount(block.instructionCount, 'instruction')]),
     ]);
     box.addEventListener('click', () => this.goTo(block.firstLine));
     box.addEventListener('keydown', (event) => event.key === 'Enter' && this.goTo(block.firstLine));

@@ -1,6 +1,6 @@
-import { counted } from '../../shared/counted';
 import type { FunctionView } from '../../shared/requests';
 import type { FromPage, ToPage } from '../view/messages';
+import { largeCount } from './counts';
 import { element } from './dom';
 import { GraphView } from './graph';
 import { PressurePlot } from './plot';
@@ -33,7 +33,8 @@ function show(view: FunctionView | null): void {
 
   const instructions = view.blocks.reduce((sum, block) => sum + block.instructionCount, 0);
   element('h1').textContent = view.name;
-  element('#summary').textContent = `${counted(view.blocks.length, 'block')}, ${counted(instructions, 'instruction')}`;
+  element('#summary').textContent =
+    `${largeCount(view.blocks.length, 'block')}, ${largeCount(instructions, 'instruction')}`;
   plot.show(view.pressure);
   graph.show(view.blocks);
 }

@@ -63,8 +63,6 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
   const entries: YamlEntry[] = [];
   let body: Span | undefined;
   for (let offset = content.start - indent; offset < content.end;) {
-    KEY.lastIndex = offset;
-    const match = KEY.exec(text);
     if (text.startsWith(explicitKey, offset)) {
       const end = nextKey(offset);
       const explicit = parseYaml(text.slice(offset, end), offset, problems);
@@ -72,6 +70,8 @@ export function parseHeader(text: string, content: Span, problems: SyntaxProblem
       offset = end;
       continue;
     }
+    KEY.lastIndex = offset;
+    const match = KEY.exec(text);
     if (match === null) {
       const start = skipTrivia(text, offset);
       problems.push({ start, end: lineEnd(text, start), message: 'expected a key such as `name:`, or a `#` comment' });

@@ -112,6 +112,31 @@ describe('the command line', () => {
       ]);
     });
 
+    it('writes each finding in JSON on a line of its own, whatever its text', () => {
+      const name = '},{"file":.mir';
+      write(name, 'S_NOPP\nS_NOPP');
+      const { stdout } = run(['check', '--format', 'json', '--mcpu=gfx900', name]);
+      const findings = stdout
+        .split('\n')
+        .slice(1, -2)
+        .map((line) => JSON.parse(line.replace(/,$/, '')));
+      assert.deepEqual(
+        findings.map(({ file, line }) => [file, line]),
+        [
+          [name, 1],
+          [name, 2],
+        ],
+      );
+    });
+
+    it('reads YAML that llc would not print', () => {
+      write(
+        'folded.mir',
+        '---\nname: f\ntracksRegLiveness: !!bool\n  true\nbody: |\n  bb.0:\n    $vgpr0 = COPY $vgpr1\n',
+      );
+      assert.deepEqual(codesOf(['--mcpu=gfx900', 'folded.mir']), ['undefined-physical-register']);
+    });
+
     it('writes SARIF that the schema accepts', () => {
       // The schema is written in draft 4, and uses nothing that later drafts changed but these two keys.
       const validate = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false }).compile(
