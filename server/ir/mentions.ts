@@ -2,10 +2,10 @@
 // is three numbers until one is. Mentions count from 0, in file order.
 import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
-import { decimalAt } from '../syntax/body/registers';
+import { registerNumberOf } from '../syntax/body/registers';
 import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
-import { place, RegisterOperand } from './operands';
+import { NO_SUFFIXES, place, RegisterOperand } from './operands';
 import type { MentionTemplate, Template } from './template';
 import { NO_MENTION, OperandList, VirtualRegister, type Register, type Role } from './virtual-register';
 
@@ -35,16 +35,15 @@ export class MentionTable {
     const { cells } = this;
     const { numberedRegisters } = this.fn;
     const { id, block, bundle } = instruction;
-    const { text } = statement;
     let pattern = bundle === undefined ? family.pattern : undefined;
     for (let mention = first, cell = first * CELLS; mention < end; mention++, cell += CELLS) {
       const template = templates[mention - first] as MentionTemplate;
-      const { digits, role } = template;
-      const number = digits === undefined ? -1 : decimalAt(text, digits);
-      const register =
-        number < 0 ? this.named(template.syntax.name.text) : (numberedRegisters[number] ?? this.numbered(number));
+      const { syntax, role } = template;
+      const number = registerNumberOf(statement, syntax);
+      const register = number < 0 ? this.named(syntax.name.text) : (numberedRegisters[number] ?? this.numbered(number));
       const previous = register.lastMention;
-      if (template.annotates && this.annotate(register, template, mention) && previous >= first) pattern = undefined;
+      if (template.suffixes !== NO_SUFFIXES && this.annotate(register, template, mention) && previous >= first)
+        pattern = undefined;
       cells[cell + REGISTER] = register.id;
       cells[cell + INSTRUCTION] = id;
       cells[cell + PREVIOUS] = previous;
@@ -114,16 +113,16 @@ export class MentionTable {
 
   /** Says whether the register has learnt its class or its type. The patterns of its earlier mentions lack that. */
   private annotate(register: VirtualRegister, template: MentionTemplate, mention: number): boolean {
-    const { className, type } = template;
+    const { registerClass: className, type } = template.syntax;
     const givesClass = className !== undefined && register.className === undefined;
     const givesType = type !== undefined && register.type === undefined;
     if (givesClass) {
-      register.className = className;
+      register.className = className.text;
       register.classSource = mention;
       register.registerClass = template.registerClass;
-      register.bank = template.bank;
+      if (template.registerClass === undefined) register.bank = this.fn.target.bank(className.text);
     }
-    if (givesType) register.type = type;
+    if (givesType) register.type = type.type;
     if (!givesClass && !givesType) return false;
     for (let earlier = register.lastMention; earlier !== NO_MENTION; earlier = this.before(earlier))
       this.instructionAt(earlier).pattern = undefined;

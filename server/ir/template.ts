@@ -3,15 +3,12 @@ import { familyOf } from '../syntax/body/forms';
 import {
   RegisterFlag,
   type InstructionStatement,
-  type LowLevelType,
   type NoteSyntax,
   type OperandSyntax,
   type RegisterSyntax,
 } from '../syntax/body/nodes';
-import { digitsOf } from '../syntax/body/registers';
 import { compact, NONE } from '../syntax/lists';
-import type { Span } from '../syntax/span';
-import type { Opcode, PhysicalRegister, RegisterBank, RegisterClass, SubRegIndex, Target } from '../target/model';
+import type { Opcode, PhysicalRegister, RegisterClass, SubRegIndex, Target } from '../target/model';
 import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
 import { isInlineAsm, isPhi, type Details, type Note } from './instruction';
 import { NO_SUFFIXES, type Suffixes } from './operands';
@@ -47,24 +44,17 @@ export interface OperandTemplate {
   readonly suffixes: Suffixes;
 }
 
-export interface MentionTemplate {
+export interface MentionTemplate extends OperandTemplate {
   readonly syntax: RegisterSyntax;
-  /** Where its number is written, unless it has a name. */
-  readonly digits: Span | undefined;
   /** Its position in `operands`. */
   readonly index: number;
-  readonly subReg: SubRegIndex | undefined;
-  readonly suffixes: Suffixes;
   readonly role: Role;
   /** Whether it leaves its register regular, as far as the line alone shows. */
   readonly isPlain: boolean;
-  /** Whether it has a class or a type. */
-  readonly annotates: boolean;
-  readonly className: string | undefined;
   readonly registerClass: RegisterClass | undefined;
-  readonly bank: RegisterBank | undefined;
-  readonly type: LowLevelType | undefined;
 }
+
+const CLASS_SUFFIX: Suffixes = { ...NO_SUFFIXES, showsClass: true };
 
 const templates = new WeakMap<object, Template>();
 
@@ -87,31 +77,25 @@ function resolve(statement: InstructionStatement, target: Target): Template {
   for (let written = 0, explicit = 0, implicit = explicitCount; written < operands.length; written++) {
     const syntax = statement.operands[written] as OperandSyntax;
     const index = isExplicit(syntax) ? explicit++ : implicit++;
-    const operand = (operands[index] = operandTemplate(syntax, written, mentions.length, target));
     namesBlocks ||= syntax.kind === 'block';
-    if (syntax.kind !== 'register' || !syntax.virtual) continue;
-    const { subReg, suffixes } = operand;
-    const { flags } = syntax;
-    const role = roleOf(flags, opcode);
-    const className = syntax.registerClass?.text;
-    const registerClass = className === undefined ? undefined : target.registerClass(className);
-    mentions.push({
+    if (syntax.kind !== 'register' || !syntax.virtual) {
+      operands[index] = operandTemplate(syntax, written, target);
+      continue;
+    }
+    const role = roleOf(syntax.flags, opcode);
+    const mention: MentionTemplate = {
+      written,
+      mention: mentions.length,
+      register: undefined,
+      subReg: syntax.subReg && subRegIndexNamed(syntax.subReg.text, target),
+      suffixes: suffixesOf(syntax),
       syntax,
-      digits: digitsOf(syntax),
       index,
-      subReg,
-      suffixes,
       role,
-      isPlain:
-        role === 'def'
-          ? flags === RegisterFlag.Def && subReg === undefined
-          : readsInOrder && (flags & RegisterFlag.Killed) === 0,
-      annotates: suffixes.showsClass || suffixes.showsType,
-      className,
-      registerClass,
-      bank: className === undefined || registerClass !== undefined ? undefined : target.bank(className),
-      type: syntax.type?.type,
-    });
+      isPlain: role === 'def' ? isPlainDef(syntax) : readsInOrder && (syntax.flags & RegisterFlag.Killed) === 0,
+      registerClass: syntax.registerClass && target.registerClass(syntax.registerClass.text),
+    };
+    mentions.push((operands[index] = mention));
   }
   return {
     statement,
@@ -125,6 +109,10 @@ function resolve(statement: InstructionStatement, target: Target): Template {
     opensBundle,
     pattern: readsInOrder ? new Pattern(undefined) : undefined,
   };
+}
+
+function isPlainDef({ flags, subReg }: RegisterSyntax): boolean {
+  return flags === RegisterFlag.Def && subReg === undefined;
 }
 
 function isWrittenExplicit(syntax: OperandSyntax): boolean {
@@ -144,14 +132,14 @@ function detailsOf({ text, flags, notes, memory, problem }: InstructionStatement
   };
 }
 
-function operandTemplate(syntax: OperandSyntax, written: number, mention: number, target: Target): OperandTemplate {
+function operandTemplate(syntax: OperandSyntax, written: number, target: Target): OperandTemplate {
   if (syntax.kind !== 'register') {
     const subReg = syntax.kind === 'subRegIndex' ? subRegIndexNamed(syntax.name.text, target) : undefined;
     return { written, mention: -1, register: undefined, subReg, suffixes: NO_SUFFIXES };
   }
-  const register = syntax.virtual ? undefined : target.register(syntax.name.text);
+  const register = target.register(syntax.name.text);
   const subReg = syntax.subReg && subRegIndexNamed(syntax.subReg.text, target);
-  return { written, mention: syntax.virtual ? mention : -1, register, subReg, suffixes: suffixesOf(syntax) };
+  return { written, mention: -1, register, subReg, suffixes: suffixesOf(syntax) };
 }
 
 function subRegIndexNamed(name: string, target: Target): SubRegIndex {
@@ -160,5 +148,6 @@ function subRegIndexNamed(name: string, target: Target): SubRegIndex {
 
 function suffixesOf({ tiedDef, registerClass, type }: RegisterSyntax): Suffixes {
   if ((tiedDef ?? registerClass ?? type) === undefined) return NO_SUFFIXES;
+  if (tiedDef === undefined && type === undefined) return CLASS_SUFFIX;
   return { tiedDef: tiedDef?.value ?? -1, showsClass: registerClass !== undefined, showsType: type !== undefined };
 }

@@ -1,4 +1,4 @@
-import type { Name, Span } from '../span';
+import type { Name } from '../span';
 import { REGISTER_FLAGS } from './keywords';
 import { Token, type Lexer } from './lexer';
 import { checked32, takeUnsigned32 } from './literals';
@@ -8,21 +8,13 @@ import { parseType } from './types';
 const LONGEST_SAFE_NUMBER = 9;
 const ZERO = 0x30;
 
-/** Where the number of a virtual register such as `%007` is written; nothing for any other register. */
-export function digitsOf({ virtual, name }: RegisterSyntax): Span | undefined {
-  return virtual && name.text === '' ? { start: name.start + 1, end: name.end } : undefined;
-}
-
-export function decimalAt(text: string, { start, end }: Span): number {
+/** The number of a virtual register such as `%007`, or -1 for any other register. */
+export function registerNumberOf({ text }: Statement, { virtual, name }: RegisterSyntax): number {
+  if (!virtual || name.text !== '') return -1;
   let number = 0;
-  for (let offset = start; offset < end; offset++) number = number * 10 + text.charCodeAt(offset) - ZERO;
+  for (let offset = name.start + 1, { end } = name; offset < end; offset++)
+    number = number * 10 + text.charCodeAt(offset) - ZERO;
   return number;
-}
-
-/** The number of a virtual register, or -1 for any other register. */
-export function registerNumberOf({ text }: Statement, register: RegisterSyntax): number {
-  const digits = digitsOf(register);
-  return digits === undefined ? -1 : decimalAt(text, digits);
 }
 
 /** A register's name or number, without its sigil. */
