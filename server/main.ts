@@ -12,6 +12,16 @@ interface FrontEnd {
 /** The build sets this for one run of each front end, to save what that run has compiled. */
 const SAVE_CODE = 'MIR_LSP_SAVE_CODE';
 
+/** A server keeps nearly all that it parses, so a larger young generation spares copying that over and over. */
+const SERVER_FLAGS = ['--semi-space-growth-factor=16'];
+/** A command ends before optimising most of its functions has paid for itself, but the quick compiler pays at once. */
+const COMMAND_FLAGS = [
+  '--interrupt-budget=300000',
+  '--max-bytecode-size-for-early-opt=0',
+  '--no-turbo-inlining',
+  '--no-baseline-batch-compilation',
+];
+
 const args = process.argv.slice(2);
 const serves = args.includes('--stdio');
 const bundle = join(__dirname, serves ? 'lsp.js' : 'cli.js');
@@ -33,11 +43,5 @@ function tuneV8(): void {
   // These were measured on Node 20. Later versions drop flags, and complain of those that they lack.
   if (!process.versions.v8.startsWith('11.')) return;
   void [process.stdout, parseArgs];
-  // A server keeps nearly all that it parses, so a larger young generation spares copying that over and over. Most of a
-  // command's functions finish before optimising them has paid for itself.
-  setFlagsFromString(
-    serves
-      ? '--semi-space-growth-factor=16'
-      : '--interrupt-budget=300000 --max-bytecode-size-for-early-opt=0 --no-turbo-inlining',
-  );
+  setFlagsFromString((serves ? SERVER_FLAGS : COMMAND_FLAGS).join(' '));
 }

@@ -40,7 +40,8 @@ export class MentionTable {
       const template = templates[mention - first] as MentionTemplate;
       const { syntax, role } = template;
       const number = registerNumberOf(statement, syntax);
-      const register = number < 0 ? this.named(syntax.name.text) : (numberedRegisters[number] ?? this.numbered(number));
+      const register =
+        number < 0 ? this.named(syntax.name.text) : (numberedRegisters[number] ??= this.newRegister(number));
       const previous = register.lastMention;
       if (template.suffixes !== NO_SUFFIXES && this.annotate(register, template, mention) && previous >= first)
         pattern = undefined;
@@ -84,6 +85,11 @@ export class MentionTable {
     return this.fn.instructions[this.cells[mention * CELLS + INSTRUCTION] as number] as Instruction;
   }
 
+  templateAt(mention: number): MentionTemplate {
+    const { family, firstMention } = this.instructionAt(mention);
+    return family.template.mentions[mention - firstMention] as MentionTemplate;
+  }
+
   /** The same register's mention before this one, or `NO_MENTION`. */
   before(mention: number): number {
     return this.cells[mention * CELLS + PREVIOUS] as number;
@@ -97,17 +103,14 @@ export class MentionTable {
   listOf({ lastMention }: VirtualRegister, role: Role): OperandList {
     const list = new OperandList();
     for (let mention = lastMention; mention !== NO_MENTION; mention = this.before(mention)) {
-      const { family, firstMention } = this.instructionAt(mention);
-      if ((family.template.mentions[mention - firstMention] as MentionTemplate).role === role)
-        list.insert(this.operandAt(mention), undefined);
+      if (this.templateAt(mention).role === role) list.insert(this.operandAt(mention), undefined);
     }
     return list;
   }
 
   private makeOperand(mention: number): RegisterOperand {
     const parent = this.instructionAt(mention);
-    const template = parent.family.template.mentions[mention - parent.firstMention] as MentionTemplate;
-    const { syntax, subReg, suffixes, index } = template;
+    const { syntax, subReg, suffixes, index } = this.templateAt(mention);
     return place(new RegisterOperand(this.registerAt(mention), subReg, syntax.flags, suffixes), syntax, parent, index);
   }
 

@@ -31,7 +31,7 @@ export function foldIntoCopy(folder: Folder, queue: FoldQueue, site: Site): Bloc
     : turnIntoMove(folder, queue, site, destination);
 }
 
-export function isLaneRead({ parent, index }: RegisterOperand): boolean {
+export function isLaneRead({ parent, index }: Pick<RegisterOperand, 'parent' | 'index'>): boolean {
   const { canonical } = parent.opcode;
   return index === 1 && (canonical === 'V_READFIRSTLANE_B32' || canonical === 'V_READLANE_B32');
 }

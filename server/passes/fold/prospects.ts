@@ -1,13 +1,14 @@
 // Spares most instructions the search for a fold: one needs one of a few opcodes, there or behind an operand.
 import type { Instruction } from '../../ir/instruction';
-import type { Operand, RegisterOperand } from '../../ir/operands';
 import { SLICE, type Steps } from '../../ir/steps';
+import type { MentionTemplate } from '../../ir/template';
+import { NO_MENTION } from '../../ir/virtual-register';
+import { isAcceptedInline } from '../../target/amdgpu/literals';
 import { perOpcode } from '../../target/per-opcode';
-import { isLiteral } from '../common/legality';
 import { isSelectOrMask } from './constants';
 import { isLaneRead } from './copies';
 import type { Folder } from './folder';
-import { isCopy, isSequence, passesValuesOn, soleResult, sourceOf } from './moves';
+import { isCopy, isSequence, passesValuesOn, sourceOf } from './moves';
 import { mayBeOutputModifier } from './output-modifiers';
 import { refusesLiterals } from './placement';
 
@@ -30,22 +31,37 @@ export function* findProspects(folder: Folder, others: Iterable<Instruction>): S
   return [...prospects].sort((a, b) => a.id - b.id);
 }
 
-/** Adds a move, copy or sequence and its users, as far as they have anything to gain. */
+/** Adds a move, copy or sequence and its users, as far as they have anything to gain. For a constant it makes no operands. */
 function addMove(folder: Folder, move: Instruction, prospects: Set<Instruction>): void {
-  const source = sourceOf(move);
-  const result = source?.result ?? soleResult(move);
-  const constant = source?.value.kind === 'immediate' ? source.value : undefined;
-  if (constant === undefined || result?.isUsed === false || move.family.template.mentions.length > 1)
-    prospects.add(move);
-  const mayCopySplat = source === undefined && isCopy(move) && move.register(1)?.register.virtual === true;
-  if (source === undefined && !isSequence(move) && !mayCopySplat) return;
-  for (let use = result?.uses.first; use !== undefined; use = use.next) {
-    if (constant === undefined || !isHopeless(folder, use, constant)) prospects.add(use.parent);
+  const { fn, template } = move.family;
+  const constant = move.explicitCount === 2 && template.mentions.length === 1 ? move.immediate(1) : undefined;
+  const result = move.virtualRegisterAt(0);
+  if (constant === undefined || result?.isUsed !== true) prospects.add(move);
+  if (result?.firstDefinition !== move || (constant === undefined && !mayGiveValue(move))) return;
+  const { mentions } = fn;
+  for (let mention = result.lastMention; mention !== NO_MENTION; mention = mentions.before(mention)) {
+    const user = mentions.instructionAt(mention);
+    const use = mentions.templateAt(mention);
+    if (use.role === 'use' && (constant === undefined || !isHopeless(folder, user, use, constant))) prospects.add(user);
   }
 }
 
-function isHopeless(folder: Folder, use: RegisterOperand, constant: Operand): boolean {
-  const { slot, subReg, parent } = use;
-  const isSource = subReg === undefined && slot?.kind === 'source' && !isLaneRead(use);
-  return isSource && refusesLiterals(folder, parent.opcode) && isLiteral(folder.subtarget, constant, slot);
+function mayGiveValue(move: Instruction): boolean {
+  // A copy of a sequence may pass a splat on.
+  return isSequence(move) || (isCopy(move) && move.virtualRegisterAt(1) !== undefined) || sourceOf(move) !== undefined;
+}
+
+function isHopeless(
+  folder: Folder,
+  parent: Instruction,
+  { index, subReg }: MentionTemplate,
+  constant: bigint,
+): boolean {
+  const slot = index < parent.explicitCount ? parent.opcode.slots[index] : undefined;
+  if (subReg !== undefined || slot?.kind !== 'source' || slot.valueType === undefined) return false;
+  return (
+    refusesLiterals(folder, parent.opcode) &&
+    !isLaneRead({ parent, index }) &&
+    !isAcceptedInline(constant, slot.valueType, folder.subtarget)
+  );
 }

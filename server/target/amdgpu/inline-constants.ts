@@ -4,6 +4,8 @@ export type FloatFormat = 'f16' | 'bf16' | 'f32' | 'f64';
 
 const MIN_INLINE_INTEGER = -16n;
 const MAX_INLINE_INTEGER = 64n;
+/** No inline float has smaller bits, and most constants do. */
+const LEAST_FLOAT = 0x3000n;
 
 /** The bits of 0.5, 1, 2 and 4, which are inline with either sign, and of 1/2π, which is inline from gfx8. */
 const FLOATS: Readonly<Record<FloatFormat, { sign: bigint; powers: readonly bigint[]; inverseTwoPi: bigint }>> = {
@@ -55,6 +57,7 @@ export function isInlineConstant(value: bigint, type: ValueType, subtarget: Subt
 }
 
 function isInline(value: bigint, width: number, format: FloatFormat, subtarget: Subtarget): boolean {
+  if (value >= 0n && value < LEAST_FLOAT) return value <= MAX_INLINE_INTEGER;
   if (isInlineInteger(value) || isInlineInteger(BigInt.asIntN(width, value))) return true;
   const bits = BigInt.asUintN(width, value);
   const { sign, powers, inverseTwoPi } = FLOATS[format];

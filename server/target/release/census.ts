@@ -174,8 +174,9 @@ function statementsOf(document: Document | undefined): readonly Statement[] {
   return document?.kind === 'function' ? document.body.statements : [];
 }
 
-function withoutCommonEnds<Item>(a: readonly Item[], b: readonly Item[]): [Item[], Item[]] {
+function withoutCommonEnds<Item>(a: readonly Item[], b: readonly Item[]): [readonly Item[], readonly Item[]] {
   const shorter = Math.min(a.length, b.length);
+  if (shorter === 0) return [a, b];
   let head = 0;
   while (head < shorter && a[head] === b[head]) head++;
   let tail = 0;
