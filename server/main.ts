@@ -12,14 +12,18 @@ interface FrontEnd {
 /** The build sets this for one run of each front end, to save what that run has compiled. */
 const SAVE_CODE = 'MIR_LSP_SAVE_CODE';
 
+/** The quick compiler pays for itself at once, so no function should wait for others. */
+const COMMON_FLAGS = ['--no-baseline-batch-compilation'];
 /** A server keeps nearly all that it parses, so a larger young generation spares copying that over and over. */
 const SERVER_FLAGS = ['--semi-space-growth-factor=16'];
-/** A command ends before optimising most of its functions has paid for itself, but the quick compiler pays at once. */
 const COMMAND_FLAGS = [
+  // A command ends before optimising most of its functions has paid for itself.
   '--interrupt-budget=300000',
   '--max-bytecode-size-for-early-opt=0',
   '--no-turbo-inlining',
-  '--no-baseline-batch-compilation',
+  // Nor does it live to repay the fresh pages of a larger young generation, or statistics on what survives.
+  '--semi-space-growth-factor=1',
+  '--no-allocation-site-pretenuring',
 ];
 
 const args = process.argv.slice(2);
@@ -43,5 +47,5 @@ function tuneV8(): void {
   // These were measured on Node 20. Later versions drop flags, and complain of those that they lack.
   if (!process.versions.v8.startsWith('11.')) return;
   void [process.stdout, parseArgs];
-  setFlagsFromString((serves ? SERVER_FLAGS : COMMAND_FLAGS).join(' '));
+  setFlagsFromString(COMMON_FLAGS.concat(serves ? SERVER_FLAGS : COMMAND_FLAGS).join(' '));
 }

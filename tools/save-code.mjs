@@ -25,7 +25,9 @@ export async function saveCompiledCode() {
     const textDocument = { uri, languageId: 'llvm-mir', version: 1, text: readFileSync(uri, 'utf8') };
     await connection.sendNotification('textDocument/didOpen', { textDocument });
     await connection.sendRequest('textDocument/diagnostic', { textDocument });
-    const position = { line: 10, character: 20 };
+    // A misspelt opcode amid a body, as most keys leave one.
+    const before = textDocument.text.slice(0, textDocument.text.lastIndexOf(' = ') + 4).split('\n');
+    const position = { line: before.length - 1, character: before.at(-1).length };
     const contentChanges = [{ range: { start: position, end: position }, text: 'X' }];
     await connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: 2 }, contentChanges });
     await connection.sendRequest('textDocument/diagnostic', { textDocument });

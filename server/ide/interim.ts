@@ -1,8 +1,9 @@
 // What to show between a keystroke and the end of the analysis.
 import { buildFunction } from '../ir/build';
 import { finish } from '../ir/steps';
-import { indexAt, shifted, type Span } from '../syntax/span';
+import { indexAt, type Span } from '../syntax/span';
 import { commonEnds, lineEnd, lineStart } from '../syntax/text';
+import type { Related } from '../verify/rule';
 import { DiagnosticCollector, inOrder, type Diagnostic } from './diagnostics';
 import { indicesBetween } from './excerpt';
 import { CHECKS } from './function-model';
@@ -23,13 +24,24 @@ export function interimDiagnostics(snapshot: Snapshot, oldText: string, shown: r
   const { prefix, suffix } = commonEnds(oldText, text);
   const edited = { start: lineStart(text, prefix), end: lineEnd(text, text.length - suffix) };
   const growth = text.length - oldText.length;
-  const move = <Place extends Span>(place: Place): Place[] => {
-    if (place.end < edited.start || (place.end === edited.start && place.start < place.end)) return [place];
-    return place.start + growth > edited.end ? [{ ...place, ...shifted(place, growth) }] : [];
+  /** How far a place moves; nothing if it is on an edited line. */
+  const shiftOf = ({ start, end }: Span): number | undefined => {
+    if (end < edited.start || (end === edited.start && start < end)) return 0;
+    return start + growth > edited.end ? growth : undefined;
   };
-  const kept = shown
-    .flatMap(move)
-    .map((diagnostic) => ({ ...diagnostic, related: diagnostic.related.flatMap(move), fixes: undefined }));
+  const kept: Diagnostic[] = [];
+  for (const diagnostic of shown) {
+    const by = shiftOf(diagnostic);
+    if (by === undefined) continue;
+    const { start, end, code, severity, message, rule } = diagnostic;
+    const related: Related[] = [];
+    for (const place of diagnostic.related) {
+      const placeBy = shiftOf(place);
+      if (placeBy !== undefined)
+        related.push({ start: place.start + placeBy, end: place.end + placeBy, message: place.message });
+    }
+    kept.push({ start: start + by, end: end + by, code, severity, message, related, rule, fixes: undefined });
+  }
 
   const collector = new DiagnosticCollector(snapshot);
   let budget = MAX_STATEMENTS;
