@@ -58,11 +58,8 @@ class Builder {
       const register = mentions.numbered(id);
       const className = scalarAt(entry, 'class');
       register.declaration ??= entry;
-      if (className === undefined || register.className !== undefined) continue;
-      register.className = className.text;
-      register.classSource = className;
-      register.registerClass = target.registerClass(className.text);
-      if (register.registerClass === undefined) register.bank = target.bank(className.text);
+      if (className !== undefined && register.className === undefined)
+        mentions.classify(register, className.text, className, target.registerClass(className.text));
     }
     for (const entry of itemsAt(header, 'liveins')) {
       const number = /^%(\d+)$/.exec(scalarAt(entry, 'virtual-reg')?.text ?? '')?.[1];
@@ -130,7 +127,7 @@ class Builder {
     if (previous === undefined) block.first = instruction;
     else previous.next = instruction;
     block.last = instruction;
-    if (this.bundle !== undefined) instruction.bundle = this.bundle;
+    instruction.bundle = this.bundle;
     if (statement.brace !== undefined) this.bundle ??= instruction;
     mentions.record(instruction, statement, template);
   }

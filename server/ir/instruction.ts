@@ -135,7 +135,7 @@ export class Instruction {
   /** An explicit operand, by its name or position. */
   operand(which: string | number): Operand | undefined {
     const index = typeof which === 'number' ? which : this.opcode.slotIndex(which);
-    return index >= 0 && index < this.explicitCount ? (this.list ?? this.operands)[index] : undefined;
+    return index >= 0 && index < this.explicitCount ? this.operands[index] : undefined;
   }
 
   register(which: string | number): RegisterOperand | undefined {

@@ -3,6 +3,7 @@
 import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
 import { registerNumberOf } from '../syntax/body/registers';
+import type { RegisterClass } from '../target/model';
 import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
 import { NO_SUFFIXES, place, RegisterOperand } from './operands';
@@ -27,21 +28,20 @@ export class MentionTable {
   constructor(private readonly fn: MachineFunction) {}
 
   /** Takes the function's instructions in order, each once it has its block, and gives each its pattern. */
-  record(instruction: Instruction, statement: InstructionStatement, family: Template): void {
-    const templates = family.mentions;
+  record(instruction: Instruction, statement: InstructionStatement, line: Template): void {
+    const templates = line.mentions;
     const first = (instruction.firstMention = this.count);
     const end = (this.count = first + templates.length);
     if (end * CELLS > this.cells.length) this.grow();
     const { cells } = this;
     const { numberedRegisters } = this.fn;
     const { id, block, bundle } = instruction;
-    let pattern = bundle === undefined ? family.pattern : undefined;
+    let pattern = bundle === undefined ? line.pattern : undefined;
     for (let mention = first, cell = first * CELLS; mention < end; mention++, cell += CELLS) {
       const template = templates[mention - first] as MentionTemplate;
       const { syntax, role } = template;
       const number = registerNumberOf(statement, syntax);
-      const register =
-        number < 0 ? this.named(syntax.name.text) : (numberedRegisters[number] ??= this.newRegister(number));
+      const register = number < 0 ? this.named(syntax.name.text) : (numberedRegisters[number] ?? this.numbered(number));
       const previous = register.lastMention;
       if (template.suffixes !== NO_SUFFIXES && this.annotate(register, template, mention) && previous >= first)
         pattern = undefined;
@@ -69,6 +69,19 @@ export class MentionTable {
   /** The register with this number, which is made if it is new. */
   numbered(number: number): VirtualRegister {
     return (this.fn.numberedRegisters[number] ??= this.newRegister(number));
+  }
+
+  /** `registerClass` is the class of that name, if the target has one. */
+  classify(
+    register: VirtualRegister,
+    name: string,
+    source: VirtualRegister['classSource'],
+    registerClass: RegisterClass | undefined,
+  ): void {
+    register.className = name;
+    register.classSource = source;
+    register.registerClass = registerClass;
+    if (registerClass === undefined) register.bank = this.fn.target.bank(name);
   }
 
   /** As parsed. */
@@ -119,12 +132,7 @@ export class MentionTable {
     const { registerClass: className, type } = template.syntax;
     const givesClass = className !== undefined && register.className === undefined;
     const givesType = type !== undefined && register.type === undefined;
-    if (givesClass) {
-      register.className = className.text;
-      register.classSource = mention;
-      register.registerClass = template.registerClass;
-      if (template.registerClass === undefined) register.bank = this.fn.target.bank(className.text);
-    }
+    if (givesClass) this.classify(register, className.text, mention, template.registerClass);
     if (givesType) register.type = type.type;
     if (!givesClass && !givesType) return false;
     for (let earlier = register.lastMention; earlier !== NO_MENTION; earlier = this.before(earlier))

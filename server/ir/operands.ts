@@ -165,8 +165,7 @@ export class ImmediateOperand extends OperandBase<ImmediateSyntax> {
   }
 
   get value(): bigint {
-    reads++;
-    return this.number;
+    return readImmediate(this.number);
   }
 }
 

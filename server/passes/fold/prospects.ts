@@ -3,8 +3,8 @@ import type { Instruction } from '../../ir/instruction';
 import { SLICE, type Steps } from '../../ir/steps';
 import type { MentionTemplate } from '../../ir/template';
 import { NO_MENTION } from '../../ir/virtual-register';
-import { isAcceptedInline } from '../../target/amdgpu/literals';
 import { perOpcode } from '../../target/per-opcode';
+import { isLiteralValue } from '../common/legality';
 import { isSelectOrMask } from './constants';
 import { isLaneRead } from './copies';
 import type { Folder } from './folder';
@@ -58,10 +58,6 @@ function isHopeless(
   constant: bigint,
 ): boolean {
   const slot = index < parent.explicitCount ? parent.opcode.slots[index] : undefined;
-  if (subReg !== undefined || slot?.kind !== 'source' || slot.valueType === undefined) return false;
-  return (
-    refusesLiterals(folder, parent.opcode) &&
-    !isLaneRead({ parent, index }) &&
-    !isAcceptedInline(constant, slot.valueType, folder.subtarget)
-  );
+  const isSource = subReg === undefined && slot?.kind === 'source' && !isLaneRead({ parent, index });
+  return isSource && refusesLiterals(folder, parent.opcode) && isLiteralValue(folder.subtarget, constant, slot);
 }

@@ -59,14 +59,14 @@ export function* readSection(
 ): Steps<Section> {
   const instructions: Instruction[] = [];
   const groups = new Map<string, Candidate[]>();
-  const sizeable: Candidate[][] = [];
   let instruction: Instruction | undefined = first;
   for (; instruction !== undefined; instruction = instruction.next) {
     if (instruction.bundle !== undefined) continue;
-    let role = roles?.get(instruction.twin ?? instruction);
+    const original = instruction.twin ?? instruction;
+    let role = roles?.get(original);
     if (role === undefined) {
       role = roleOf(instruction, subtarget);
-      if (instruction.hasTwins || instruction.twin !== undefined) roles?.set(instruction.twin ?? instruction, role);
+      if (original.hasTwins) roles?.set(original, role);
     }
     if (role === 'barrier') break;
     const position = instructions.push(instruction) - 1;
@@ -77,10 +77,9 @@ export function* readSection(
     const key = moved?.base ?? groupKey(instruction, role.kind, candidate.shape);
     const group = groups.get(key);
     if (group === undefined) groups.set(key, [candidate]);
-    else if (group.push(candidate) === 2) sizeable.push(group);
+    else group.push(candidate);
   }
-  if (sizeable.length > 1) sizeable.sort((a, b) => (a[0] as Candidate).position - (b[0] as Candidate).position);
-  return { instructions, groups: sizeable, next: instruction?.next };
+  return { instructions, groups: [...groups.values()].filter((group) => group.length > 1), next: instruction?.next };
 }
 
 function roleOf(instruction: Instruction, subtarget: Subtarget): Role {

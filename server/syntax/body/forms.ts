@@ -4,7 +4,7 @@ import { isLineBreak } from '../text';
 import type { Lexer } from './lexer';
 import { DIGITS_THAT_FIT_64_BITS } from './literals';
 import type { InstructionStatement, OperandSyntax, Statement } from './nodes';
-import { endOfLinesWithoutCode, parseStatement } from './statement';
+import { parseLinesWithoutCode, parseStatement } from './statement';
 
 /** Here what is blanked may be part of a name or of a comment that a node holds, or a number may be too large. */
 const NOT_A_FORM = /["`]|%\d{10}|\/\*.*(?:%\d|\xff)/;
@@ -53,8 +53,9 @@ export class FormParser {
   parseAll(lexer: Lexer, bare: boolean): Statement[] {
     const { text } = lexer;
     // A test's body often begins with as many CHECK lines as it has lines of code.
-    const first = endOfLinesWithoutCode(text, 0);
-    const statements = first === 0 ? [] : [parseStatement(lexer, 0, bare)];
+    const leading = parseLinesWithoutCode(lexer, 0);
+    const statements = leading === undefined ? [] : [leading];
+    const first = leading?.text.length ?? 0;
     const blanked = blankRegisters(text.slice(first));
     for (let offset = first, end = 0; offset < text.length;) {
       // Only the first statement after a line feed can have a form.

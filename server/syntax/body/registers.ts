@@ -12,8 +12,7 @@ const ZERO = 0x30;
 export function registerNumberOf({ text }: Statement, { virtual, name }: RegisterSyntax): number {
   if (!virtual || name.text !== '') return -1;
   let number = 0;
-  for (let offset = name.start + 1, { end } = name; offset < end; offset++)
-    number = number * 10 + text.charCodeAt(offset) - ZERO;
+  for (let offset = name.start + 1; offset < name.end; offset++) number = number * 10 + text.charCodeAt(offset) - ZERO;
   return number;
 }
 

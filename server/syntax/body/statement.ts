@@ -20,8 +20,8 @@ const LINES_WITHOUT_CODE = /(?:[ \t]*(?:;[^\r\n]*)?(?:\r\n?|\n))+/y;
 /** Parses the statement that starts at `base`. It depends on nothing before that offset. */
 export function parseStatement(lexer: Lexer, base: number, bare: boolean): Statement {
   const { text } = lexer;
-  const skipped = endOfLinesWithoutCode(text, base);
-  if (skipped > base) return skipTo(lexer, base, base, skipped);
+  const skipped = parseLinesWithoutCode(lexer, base);
+  if (skipped !== undefined) return skipped;
   SLOT_INDEX.lastIndex = base;
   const codeStart = lexer.skipSpaces(bare && SLOT_INDEX.test(text) ? SLOT_INDEX.lastIndex : base);
   DUMP_HEADER.lastIndex = codeStart;
@@ -51,9 +51,9 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
   return parseInstructionStatement(lexer, start);
 }
 
-export function endOfLinesWithoutCode(text: string, offset: number): number {
-  LINES_WITHOUT_CODE.lastIndex = offset;
-  return LINES_WITHOUT_CODE.test(text) ? LINES_WITHOUT_CODE.lastIndex : offset;
+export function parseLinesWithoutCode(lexer: Lexer, base: number): Statement | undefined {
+  LINES_WITHOUT_CODE.lastIndex = base;
+  return LINES_WITHOUT_CODE.test(lexer.text) ? skipTo(lexer, base, base, LINES_WITHOUT_CODE.lastIndex) : undefined;
 }
 
 /** A line is measured once, however many statements it holds. */

@@ -134,6 +134,6 @@ class TableRegister implements PhysicalRegister {
 
 function decodeParts(row: PartsRow): Map<number, number> {
   const parts = new Map<number, number>();
-  for (let at = 0; at < row.length; at += 2) parts.set(row[at] as number, row[at + 1] as number);
+  for (let at = 0; at < row.length; at += 2) parts.set(item(row, at), item(row, at + 1));
   return parts;
 }
