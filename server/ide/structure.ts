@@ -1,4 +1,5 @@
 // The outline and the foldable regions of a file. Both come from its syntax alone.
+import { textOfStatement } from '../syntax/body/parse';
 import { shifted, type Span } from '../syntax/span';
 import { lineEnd } from '../syntax/text';
 import type { FunctionDocument } from '../syntax/tree';
@@ -62,12 +63,14 @@ export function folds(snapshot: Snapshot): Fold[] {
   return found.filter(({ firstLine, lastLine }) => lastLine > firstLine).sort((a, b) => a.firstLine - b.firstLine);
 }
 
-function blockItems({ body: { statements, starts } }: FunctionDocument, base: number): OutlineItem[] {
+function blockItems(document: FunctionDocument, base: number): OutlineItem[] {
+  const { statements, starts } = document.body;
   const items: (Omit<OutlineItem, 'end'> & { end: number })[] = [];
   for (const [index, statement] of statements.entries()) {
     const offset = base + (starts[index] as number);
+    const text = textOfStatement(document, index).trimEnd();
     if (statement.kind === 'label' && statement.id !== undefined) {
-      const name = statement.text.slice(statement.id.start, statement.id.end);
+      const name = text.slice(statement.id.start, statement.id.end);
       items.push({
         ...shifted(statement, offset),
         kind: 'block',
@@ -77,7 +80,7 @@ function blockItems({ body: { statements, starts } }: FunctionDocument, base: nu
       });
     }
     const open = items.at(-1);
-    if (open !== undefined && statement.text.trim() !== '') open.end = offset + statement.text.trimEnd().length;
+    if (open !== undefined && text !== '') open.end = offset + text.length;
   }
   return items;
 }

@@ -86,7 +86,7 @@ class Builder {
     if (!isEmpty) this.fn.otherStatements.push({ statement, offset });
     if (kind === 'blank') return;
     const block = (kind === 'label' ? undefined : this.block) ?? this.openBlock(statement, offset);
-    block.end = offset + statement.text.length;
+    block.end = offset + statement.length;
     if (statement.kind === 'bundleEnd') {
       this.bundle = undefined;
     } else if (statement.kind === 'successors') {
@@ -110,7 +110,7 @@ class Builder {
 
   private addInstruction(statement: InstructionStatement, offset: number): void {
     const block = this.block ?? this.openBlock(statement, offset);
-    block.end = offset + statement.text.length;
+    block.end = offset + statement.length;
     const { instructions, target, mentions } = this.fn;
     const family = this.families.get(familyOf(statement));
     const template = family?.template ?? templateOf(statement, target);

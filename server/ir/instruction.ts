@@ -102,6 +102,16 @@ export class Instruction {
     return false;
   }
 
+  /** Every character of its statement; empty for a made one. */
+  get text(): string {
+    return this.syntax === undefined ? '' : this.textOf({ start: 0, end: this.syntax.length });
+  }
+
+  /** Takes a span of its statement. */
+  textOf({ start, end }: Span): string {
+    return this.family.fn.document.text.slice(this.offset + start, this.offset + end);
+  }
+
   /** Turns a span of its statement into one of the document. */
   spanOf(span: Span): Span {
     return shifted(span, this.offset);

@@ -1,6 +1,5 @@
 // Where a function's parsed instructions name virtual registers. Most such operands are never asked for, so a mention
 // is three numbers until one is. Mentions count from 0, in file order.
-import { formOf } from '../syntax/body/forms';
 import type { InstructionStatement } from '../syntax/body/nodes';
 import { registerNumberOf } from '../syntax/body/registers';
 import type { RegisterClass } from '../target/model';
@@ -34,13 +33,13 @@ export class MentionTable {
     const end = (this.count = first + templates.length);
     if (end * CELLS > this.cells.length) this.grow();
     const { cells } = this;
-    const { numberedRegisters } = this.fn;
-    const { id, block, bundle } = instruction;
+    const { numberedRegisters, document } = this.fn;
+    const { id, block, bundle, offset } = instruction;
     let pattern = bundle === undefined ? line.pattern : undefined;
     for (let mention = first, cell = first * CELLS; mention < end; mention++, cell += CELLS) {
       const template = templates[mention - first] as MentionTemplate;
       const { syntax, role } = template;
-      const number = registerNumberOf(statement, syntax);
+      const number = registerNumberOf(syntax, document.text, offset);
       const register = number < 0 ? this.named(syntax.name.text) : (numberedRegisters[number] ?? this.numbered(number));
       const previous = register.lastMention;
       if (template.suffixes !== NO_SUFFIXES && this.annotate(register, template, mention) && previous >= first)
@@ -63,7 +62,7 @@ export class MentionTable {
         else if (def.block !== block && def.block.index > 0) this.remoteReads.push(mention);
       }
     }
-    instruction.pattern = pattern?.narrowed(formOf(statement));
+    instruction.pattern = pattern?.narrowed(statement);
   }
 
   /** The register with this number, which is made if it is new. */

@@ -1,6 +1,5 @@
 import type { InstructionStatement, OperandSyntax } from '../syntax/body/nodes';
 import type { SubRegIndex } from '../target/model';
-import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
 import {
   BlockOperand,
@@ -16,7 +15,7 @@ import type { OperandTemplate } from './template';
 /** Makes the operands of a parsed instruction, once its function is built. */
 export function parsedOperands(instruction: Instruction): Operand[] {
   const { fn, template } = instruction.family;
-  const { operands: written, text } = instruction.syntax as InstructionStatement;
+  const written = (instruction.syntax as InstructionStatement).operands;
   const operands = new Array<Operand>(written.length);
   for (let index = 0; index < operands.length; index++) {
     const operand = template.operands[index] as OperandTemplate;
@@ -24,23 +23,24 @@ export function parsedOperands(instruction: Instruction): Operand[] {
     operands[index] =
       operand.mention >= 0
         ? fn.mentions.operandAt(instruction.firstMention + operand.mention)
-        : place(makeOperand(fn, text, syntax, operand), syntax, instruction, index);
+        : place(makeOperand(instruction, syntax, operand), syntax, instruction, index);
   }
   return operands;
 }
 
-function makeOperand(fn: MachineFunction, text: string, syntax: OperandSyntax, template: OperandTemplate): Operand {
+function makeOperand(parent: Instruction, syntax: OperandSyntax, template: OperandTemplate): Operand {
+  const { fn } = parent.family;
   const { register, subReg, suffixes } = template;
   switch (syntax.kind) {
     case 'register':
       return new RegisterOperand(register ?? fn.physicalRegister(syntax.name.text), subReg, syntax.flags, suffixes);
     case 'immediate':
-      return new ImmediateOperand(syntax.value, syntax.targetFlags && text.slice(syntax.start, syntax.end));
+      return new ImmediateOperand(syntax.value, syntax.targetFlags && parent.textOf(syntax));
     case 'subRegIndex':
       return new SubRegIndexOperand(subReg as SubRegIndex);
     case 'block':
-      return new BlockOperand(fn.blocksByNumber.get(syntax.id.value), text.slice(syntax.start, syntax.end));
+      return new BlockOperand(fn.blocksByNumber.get(syntax.id.value), parent.textOf(syntax));
     default:
-      return new SymbolicOperand(syntax, text.slice(syntax.start, syntax.end));
+      return new SymbolicOperand(syntax, parent.textOf(syntax));
   }
 }

@@ -95,7 +95,7 @@ function leadingDefCount({ operands, syntax }: Instruction): number {
 function printOperand(operand: Operand, leading: boolean): string {
   const { syntax } = operand;
   const statement = operand.parent.syntax;
-  const written = syntax && statement?.text.slice(syntax.start, syntax.end);
+  const written = syntax && statement && operand.parent.textOf(syntax);
   if (operand.kind !== 'register') return written ?? operandName(operand);
   const wasLeading = syntax !== undefined && statement !== undefined && syntax.start < statement.opcode.start;
   return written !== undefined && leading === wasLeading && isAsWritten(operand)
@@ -109,7 +109,7 @@ function isAsWritten(operand: RegisterOperand): boolean {
   return (
     syntax !== undefined &&
     statement !== undefined &&
-    registerNameOf(statement, syntax) === register.name &&
+    registerNameOf(syntax, operand.parent.text, 0) === register.name &&
     syntax.virtual === register.virtual &&
     syntax.flags === operand.flags &&
     syntax.subReg?.text === operand.subReg?.name &&

@@ -119,11 +119,8 @@ function isWrittenExplicit(syntax: OperandSyntax): boolean {
   return syntax.kind !== 'register' || (syntax.flags & RegisterFlag.Implicit) === 0;
 }
 
-function detailsOf({ text, flags, notes, memory, problem }: InstructionStatement, { known }: Opcode): Details {
-  const noteOf = ({ keyword, start, end }: NoteSyntax): Note => ({
-    keyword: keyword.text,
-    text: text.slice(start, end),
-  });
+function detailsOf({ flags, notes, memory, problem }: InstructionStatement, { known }: Opcode): Details {
+  const noteOf = ({ keyword, text }: NoteSyntax): Note => ({ keyword: keyword.text, text });
   return {
     flags: flags.length === 0 ? NONE : flags.map((flag) => flag.text),
     notes: notes.length === 0 ? NONE : notes.map(noteOf),

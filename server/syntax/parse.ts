@@ -1,4 +1,5 @@
 import { FormParser } from './body/forms';
+import { textOfStatement } from './body/parse';
 import { afterBodyEdit } from './container/body-edit';
 import { parseDocument } from './container/document';
 import { splitDocuments, type Chunk } from './container/split';
@@ -30,7 +31,8 @@ export function printFile(file: SourceFile): string {
 function printDocument(document: Document): string {
   if (document.kind !== 'function') return document.text;
   const { text, body } = document;
-  return text.slice(0, body.start) + body.statements.map((statement) => statement.text).join('') + text.slice(body.end);
+  const statements = body.statements.map((_, index) => textOfStatement(document, index));
+  return text.slice(0, body.start) + statements.join('') + text.slice(body.end);
 }
 
 function reparseOneBody(text: string, previous: SourceFile): Document[] | undefined {

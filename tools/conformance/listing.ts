@@ -1,5 +1,6 @@
 // Makes llc's output comparable.
 import type { Snapshot } from '../../server/ide/snapshot';
+import { textOfStatement } from '../../server/syntax/body/parse';
 
 const VIRTUAL_REGISTER =
   /%(?!(?:bb|ir|ir-block|stack|fixed-stack|const|jump-table|subreg)\.)([\w-]+)(\.\w+)?(?::\w+)?/g;
@@ -20,8 +21,12 @@ export function listingsOf(printed: Snapshot): Map<string, string[]> {
       if (!numbers.has(register)) numbers.set(register, numbers.size);
       return `%${numbers.get(register)}${subReg}`;
     };
-    const lines = body.statements.map(({ text, start, end }) =>
-      text.slice(start, end).replace(LIVENESS_FLAG, '').replace(HEAP_ADDRESS, '<>').replace(VIRTUAL_REGISTER, renumber),
+    const lines = body.statements.map(({ start, end }, index) =>
+      textOfStatement(model.document, index)
+        .slice(start, end)
+        .replace(LIVENESS_FLAG, '')
+        .replace(HEAP_ADDRESS, '<>')
+        .replace(VIRTUAL_REGISTER, renumber),
     );
     listings.set(name?.text ?? '', lines.filter(Boolean));
   }

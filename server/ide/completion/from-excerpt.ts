@@ -2,7 +2,7 @@ import type { MachineFunction } from '../../ir/function';
 import type { Steps } from '../../ir/steps';
 import { registerNumberOf } from '../../syntax/body/registers';
 import { indexAt } from '../../syntax/span';
-import type { Body } from '../../syntax/tree';
+import type { FunctionDocument } from '../../syntax/tree';
 import { buildExcerpt, indicesBetween, namePattern, statementsNaming } from '../excerpt';
 import type { FunctionModel } from '../function-model';
 import type { Suggestions } from './body';
@@ -22,7 +22,7 @@ export function* fromExcerpt(
   const own = indexAt(document.body.starts, offset);
   const name = /%([\w$-]+)[\w.:$-]*$/.exec(before.slice(-LONGEST_WORD))?.[1];
   const mentions = name === undefined ? undefined : statementsNaming(document, namePattern(name));
-  const statements = indicesBetween(own - WINDOW, own + 1).concat(landmarks(document.body), mentions ?? []);
+  const statements = indicesBetween(own - WINDOW, own + 1).concat(landmarks(document), mentions ?? []);
   const suggestions = suggestFrom(yield* buildExcerpt(model, statements));
   const { typed, candidates } = suggestions;
   const listsNoRegisters = typed !== '' && !typed.startsWith('%') && name === undefined;
@@ -30,14 +30,14 @@ export function* fromExcerpt(
 }
 
 /** Every label, and the statement with the highest register, after which a new one is numbered. */
-function landmarks({ statements }: Body): number[] {
+function landmarks({ text, body }: FunctionDocument): number[] {
   const indices: number[] = [];
   let highest = { number: -1, index: -1 };
-  statements.forEach((statement, index) => {
+  body.statements.forEach((statement, index) => {
     if (statement.kind === 'label') indices.push(index);
     if (statement.kind !== 'instruction') return;
     for (const operand of statement.operands) {
-      const number = operand.kind === 'register' ? registerNumberOf(statement, operand) : -1;
+      const number = operand.kind === 'register' ? registerNumberOf(operand, text, body.starts[index] as number) : -1;
       if (number > highest.number) highest = { number, index };
     }
   });

@@ -40,15 +40,13 @@ const KINDS_BY_PREFIX = new Map<string, SymbolKind>([
 
 /** In the order of the text within the header, and within the body. */
 export const occurrencesIn = memoize((document: FunctionDocument): readonly Occurrence[] => {
-  const { statements, starts } = document.body;
-  return inHeader(document).concat(statements.flatMap((each, index) => inStatement(each, starts[index] as number)));
+  return inHeader(document).concat(document.body.statements.flatMap((_, index) => inStatement(document, index)));
 });
 
 export function occurrenceAt(document: FunctionDocument, offset: number): Occurrence | undefined {
   const { body } = document;
   const index = touches(body, offset) ? indexAt(body.starts, offset) : -1;
-  const statement = body.statements[index];
-  const near = statement === undefined ? inHeader(document) : inStatement(statement, body.starts[index] as number);
+  const near = index < 0 ? inHeader(document) : inStatement(document, index);
   // The later of two is the narrower: a label's IR name lies within the label.
   return near.findLast((occurrence) => touches(occurrence, offset));
 }
@@ -57,10 +55,12 @@ export function sameSymbol(a: Occurrence, b: Occurrence): boolean {
   return a.kind === b.kind && a.name === b.name && a.numbered === b.numbered && a.owner === b.owner;
 }
 
-function inStatement(statement: Statement, offset: number): Occurrence[] {
+function inStatement({ text, body }: FunctionDocument, index: number): Occurrence[] {
+  const statement = body.statements[index] as Statement;
+  const offset = body.starts[index] as number;
   const found: Occurrence[] = [];
   if (statement.kind === 'label' && statement.id !== undefined) {
-    found.push(numbered('block', statement.id, statement, offset, 'definition'));
+    found.push(numbered('block', statement.id, text, offset, 'definition'));
   }
   for (const operand of statement.kind === 'instruction' ? statement.operands : []) {
     if (operand.kind !== 'register' || !operand.virtual) continue;
@@ -70,16 +70,16 @@ function inStatement(statement: Statement, offset: number): Occurrence[] {
       start,
       end,
       kind: 'register',
-      name: registerNameOf(statement, operand),
+      name: registerNameOf(operand, text, offset),
       role,
       renamed: { start: start + 1, end },
     });
   }
-  for (const reference of referencesIn(statement)) found.push(ofReference(reference, statement, offset));
+  for (const reference of referencesIn(statement)) found.push(ofReference(reference, text, offset));
   return found;
 }
 
-function ofReference(reference: Reference, statement: Statement, offset: number): Occurrence {
+function ofReference(reference: Reference, text: string, offset: number): Occurrence {
   const span = shifted(reference.token, offset);
   const use = { ...span, role: 'use', renamed: span } as const;
   switch (reference.kind) {
@@ -99,18 +99,18 @@ function ofReference(reference: Reference, statement: Statement, offset: number)
         owner: reference.owner?.text,
       };
     default:
-      return numbered(reference.kind, reference.token, statement, offset, 'use');
+      return numbered(reference.kind, reference.token, text, offset, 'use');
   }
 }
 
 function numbered(
   kind: SymbolKind,
   token: NumberedName,
-  { text }: Statement,
+  text: string,
   offset: number,
   role: Occurrence['role'],
 ): Occurrence {
-  const digits = /\d+/.exec(text.slice(token.start, token.end));
+  const digits = /\d+/.exec(text.slice(offset + token.start, offset + token.end));
   const start = offset + token.start + (digits?.index ?? 0);
   const renamed = { start, end: start + (digits?.[0].length ?? 0) };
   return { ...shifted(token, offset), kind, name: String(token.value), role, renamed };

@@ -61,8 +61,8 @@ class BodyDiff {
       const { syntax } = instruction;
       if (syntax === undefined) continue;
       const successor = instruction.inBlock ? instruction : this.takeSuccessor(instruction, syntax);
-      if (successor === undefined) this.remove(syntax, instruction.offset);
-      else this.rewrite(syntax, instruction.offset, successor);
+      if (successor === undefined) this.remove(syntax, instruction);
+      else this.rewrite(syntax, instruction, successor);
     }
     for (const [offset, instructions] of this.made)
       this.insertLines(offset, instructions.map(printInstruction), instructions[0]);
@@ -79,7 +79,7 @@ class BodyDiff {
 
   /** Lets a made instruction take over the line of an erased one, which then keeps its spacing and its comment. */
   private takeSuccessor(erased: Instruction, statement: InstructionStatement): Instruction | undefined {
-    const end = erased.offset + statement.text.length;
+    const end = erased.offset + statement.length;
     const before = this.made.get(erased.offset) ?? [];
     const after = this.made.get(end) ?? [];
     const [result] = erased.operands;
@@ -93,15 +93,15 @@ class BodyDiff {
     return successor;
   }
 
-  private rewrite(statement: InstructionStatement, offset: number, instruction: Instruction): void {
-    const edits = statementEdits(statement, printPieces(instruction));
-    this.insertLines(offset, operandComments(statement, edits), instruction);
+  private rewrite(statement: InstructionStatement, { text, offset }: Instruction, instruction: Instruction): void {
+    const edits = statementEdits(statement, text, printPieces(instruction));
+    this.insertLines(offset, operandComments(statement, text, edits), instruction);
     for (const edit of edits) this.result.push({ ...shifted(edit, offset), text: edit.text });
   }
 
-  private remove(statement: InstructionStatement, offset: number): void {
-    this.insertLines(offset, operandComments(statement, [{ start: 0, end: statement.text.length }]), undefined);
-    const { start, end, comment, text } = statement;
+  private remove(statement: InstructionStatement, { text, offset }: Instruction): void {
+    this.insertLines(offset, operandComments(statement, text, [{ start: 0, end: text.length }]), undefined);
+    const { start, end, comment } = statement;
     const wholeLine = comment === undefined && lineStart(this.text, offset) === offset;
     const span = wholeLine ? { start: 0, end: text.length } : { start, end: comment?.start ?? end };
     this.result.push({ ...shifted(span, offset), text: '' });
@@ -136,13 +136,13 @@ function isMade(instruction: Instruction | undefined): boolean {
 }
 
 /** The comments between operands that would go with the `replaced` text, as comment lines. */
-function operandComments(statement: InstructionStatement, replaced: readonly Span[]): string[] {
+function operandComments(statement: InstructionStatement, text: string, replaced: readonly Span[]): string[] {
   return statement.marks
     .filter(
       (mark) =>
         mark.form === 'operand-comment' && replaced.some((span) => span.start <= mark.start && mark.start < span.end),
     )
-    .flatMap((mark) => statement.text.slice(mark.start, mark.end).split(/\r\n?|\n/))
+    .flatMap((mark) => text.slice(mark.start, mark.end).split(/\r\n?|\n/))
     .map((line) => `; ${line.trim()}`);
 }
 

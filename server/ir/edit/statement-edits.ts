@@ -3,8 +3,8 @@ import type { InstructionStatement } from '../../syntax/body/nodes';
 import type { Span, TextEdit } from '../../syntax/span';
 import { printDefs, printMemoryList, type PrintedInstruction } from '../print';
 
-export function statementEdits(statement: InstructionStatement, wanted: PrintedInstruction): TextEdit[] {
-  const { text, operands, defCount, flags, opcode, notes, memory } = statement;
+export function statementEdits(statement: InstructionStatement, text: string, wanted: PrintedInstruction): TextEdit[] {
+  const { operands, defCount, flags, opcode, notes, memory } = statement;
   const edits: TextEdit[] = [];
   const head = { start: (flags[0] ?? opcode).start, end: opcode.end };
   const editList = (old: readonly Span[], items: readonly string[]): void => {

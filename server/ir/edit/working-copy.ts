@@ -108,7 +108,7 @@ export class WorkingCopy {
 
   /** After a bundle's header or member, it becomes a member too. */
   insertAfter(anchor: Instruction, made: Instruction): Instruction {
-    const offset = anchor.offset + (anchor.syntax?.text.length ?? 0);
+    const offset = anchor.offset + (anchor.syntax?.length ?? 0);
     return this.insert(made, anchor.block, anchor, offset, anchor.isBundleHeader ? anchor : anchor.bundle);
   }
 

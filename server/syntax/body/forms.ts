@@ -1,5 +1,5 @@
 // A file says the same few things over and over. Lines that differ only in the numbers of their virtual registers have
-// one form, and forms that differ only in their immediates are of one family. A family is parsed once.
+// one form, and are one statement. Forms that differ only in their immediates are of one family, which is parsed once.
 import { isLineBreak } from '../text';
 import type { Lexer } from './lexer';
 import { DIGITS_THAT_FIT_64_BITS } from './literals';
@@ -8,18 +8,12 @@ import { parseLinesWithoutCode, parseStatement } from './statement';
 
 /** Here what is blanked may be part of a name or of a comment that a node holds, or a number may be too large. */
 const NOT_A_FORM = /["`]|%\d{10}|\/\*.*(?:%\d|\xff)/;
-const BLANKED = /%\d|\xff/;
 const IMMEDIATE_DIGIT = /\d(?<=[ -]\d{1,18})/g;
 const BEYOND_LATIN_1 = /[\u0100-\uffff]/g;
 const HAS_CODE = /^\s*[^\s;]/;
 const NUMBER = /^-?\d+$/;
 const LONGEST_FORM = 1000;
 const ZERO = 0x30;
-
-/** The same object for all lines of one form, which share all their nodes. */
-export function formOf(statement: InstructionStatement): object {
-  return statement.operands;
-}
 
 /** The same object for all lines of one family, which share all their nodes but the immediates. */
 export function familyOf(statement: Statement): object {
@@ -55,45 +49,40 @@ export class FormParser {
     // A test's body often begins with as many CHECK lines as it has lines of code.
     const leading = parseLinesWithoutCode(lexer, 0);
     const statements = leading === undefined ? [] : [leading];
-    const first = leading?.text.length ?? 0;
+    const first = leading?.length ?? 0;
     const blanked = blankRegisters(text.slice(first));
     for (let offset = first, end = 0; offset < text.length;) {
       // Only the first statement after a line feed can have a form.
       const startsLine = offset >= end;
       if (startsLine) end = text.indexOf('\n', offset) + 1 || text.length;
       const key = startsLine && end - offset <= LONGEST_FORM ? blanked.slice(offset - first, end - first) : '';
-      const form = this.forms.get(key);
-      const statement =
-        form?.kind === 'instruction'
-          ? copy(form, text.slice(offset, end), form.operands)
-          : (form ?? this.parseNew(lexer, offset, key, bare));
+      const statement = this.forms.get(key) ?? this.parseNew(lexer, offset, key, bare);
       statements.push(statement);
-      offset += statement.text.length;
+      offset += statement.length;
     }
     return statements;
   }
 
   private parseNew(lexer: Lexer, offset: number, key: string, bare: boolean): Statement {
-    const guessed = this.relative(this.latest, key, lexer, offset);
+    const guessed = this.relative(this.latest, key);
     if (guessed !== undefined) return guessed;
     if (!HAS_CODE.test(key)) return parseStatement(lexer, offset, bare);
     const familyKey = key.replace(IMMEDIATE_DIGIT, '0');
-    const found = this.relative(this.families.get(familyKey), key, lexer, offset);
+    const found = this.relative(this.families.get(familyKey), key);
     if (found !== undefined) return found;
     const statement = parseStatement(lexer, offset, bare);
-    const isOneLine = statement.text.length === key.length && isLineBreak(key.charCodeAt(key.length - 1));
+    const isOneLine = statement.length === key.length && isLineBreak(key.charCodeAt(key.length - 1));
     if (statement.problem !== undefined || !isOneLine || NOT_A_FORM.test(key)) return statement;
     if (statement.kind === 'instruction') this.families.set(familyKey, { first: statement, key });
-    // A label or a list has no part that could differ, so its lines are one object.
-    if (statement.kind === 'instruction' || !BLANKED.test(key)) this.forms.set(key, statement);
+    this.forms.set(key, statement);
     return statement;
   }
 
   /** The line as a new form of a family, if it is one. */
-  private relative(family: Family | undefined, key: string, { text }: Lexer, offset: number): Statement | undefined {
+  private relative(family: Family | undefined, key: string): Statement | undefined {
     const operands = family?.key.length === key.length ? operandsIn(key, family) : undefined;
     if (family === undefined || operands === undefined) return undefined;
-    const statement = copy(family.first, text.slice(offset, offset + key.length), operands);
+    const statement = withOperands(family.first, operands);
     this.forms.set(key, statement);
     this.latest = family;
     return statement;
@@ -128,7 +117,7 @@ function operandsIn(key: string, family: Family): OperandSyntax[] | undefined {
 }
 
 // Spelled out, since a spread makes an object of another hidden class, and every reader would pay for that.
-function copy(first: InstructionStatement, text: string, operands: readonly OperandSyntax[]): InstructionStatement {
-  const { kind, start, end, problem, marks, defCount, flags, opcode, notes, memory, comment, brace } = first;
-  return { kind, start, end, text, problem, marks, operands, defCount, flags, opcode, notes, memory, comment, brace };
+function withOperands(first: InstructionStatement, operands: readonly OperandSyntax[]): InstructionStatement {
+  const { kind, start, end, length, problem, marks, defCount, flags, opcode, notes, memory, comment, brace } = first;
+  return { kind, start, end, length, problem, marks, operands, defCount, flags, opcode, notes, memory, comment, brace };
 }

@@ -79,7 +79,8 @@ function readNotes(lexer: Lexer, draft: InstructionDraft): void {
     last = rank;
     const keyword = lexer.takeName();
     const value = parseNoteValue(lexer, keyword.text);
-    draft.notes = draft.notes.concat({ start: keyword.start, end: value.end, keyword, value });
+    const text = lexer.text.slice(lexer.base + keyword.start, lexer.base + value.end);
+    draft.notes = draft.notes.concat({ start: keyword.start, end: value.end, text, keyword, value });
     if (keyword.text === 'debug-location' || atOperandsEnd(lexer)) continue;
     if (!lexer.accept(Token.Comma) && !COMMA_OPTIONAL_AFTER.has(keyword.text)) reportMissingComma(lexer);
   }

@@ -158,7 +158,7 @@ export type ValueSyntax =
 export type OperandSyntax = RegisterSyntax | ValueSyntax;
 
 /** What may follow the operands, such as `debug-location !7`. */
-export interface NoteSyntax extends Span {
+export interface NoteSyntax extends Name {
   readonly keyword: Name;
   readonly value: ValueSyntax;
 }
@@ -237,8 +237,8 @@ export type DialectForm =
 
 /** The span covers the code alone: no indent, no trailing comment. */
 interface StatementBase extends Span {
-  /** Every character, indent, comment and line break included. A body's statements add up to its text. */
-  readonly text: string;
+  /** Indent, comment and line break included. It holds no text, since all lines of one form are one object. */
+  readonly length: number;
   /** The first fault. The node then holds whatever could still be read. */
   readonly problem: SyntaxProblem | undefined;
   readonly marks: readonly DialectMark[];

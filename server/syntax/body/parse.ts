@@ -43,9 +43,15 @@ export function parseBody(document: string, span: Span, bare: boolean, { previou
   return { start: span.start, end: span.end, statements, starts };
 }
 
+/** Every character of a document's statement, by its index. */
+export function textOfStatement({ text, body }: FunctionDocument, index: number): string {
+  const start = body.starts[index] ?? body.end;
+  return text.slice(start, start + (body.statements[index]?.length ?? 0));
+}
+
 function startsOf(statements: readonly Statement[], start: number): number[] {
   let offset = start;
-  return statements.map(({ text: { length } }) => (offset += length) - length);
+  return statements.map(({ length }) => (offset += length) - length);
 }
 
 function shift(starts: number[], first: number, last: number, by: number): void {
@@ -60,7 +66,7 @@ function reparse(lexer: Lexer, previous: FunctionDocument): Replacement | undefi
   const { prefix, suffix } = commonEnds(oldText, text);
   if (prefix + suffix < text.length / 2) return undefined;
 
-  const kept = keptPrefix(body, text, prefix);
+  const kept = keptPrefix(previous, text, prefix);
   const fresh: Statement[] = [];
   let offset = (body.starts[kept] ?? body.end) - body.start;
   while (offset < text.length) {
@@ -70,20 +76,24 @@ function reparse(lexer: Lexer, previous: FunctionDocument): Replacement | undefi
       if (body.starts[index] === oldOffset) return { first: kept, last: index, fresh };
     }
     const statement = parseStatement(lexer, offset, bare);
-    // A sound statement reads the same on its own, and then holds on to no more than its own text.
-    const standsAlone = !dependsOnLaterText(statement) && /[\r\n]$/.test(statement.text);
-    fresh.push(standsAlone ? parseStatement(new Lexer(detached(statement.text)), 0, bare) : statement);
-    offset += statement.text.length;
+    const own = text.slice(offset, offset + statement.length);
+    // A sound statement reads the same on its own, and its names then hold on to no more than its own text.
+    const standsAlone = !dependsOnLaterText(statement, own) && /[\r\n]$/.test(own);
+    fresh.push(standsAlone ? parseStatement(new Lexer(detached(own)), 0, bare) : statement);
+    offset += statement.length;
   }
   return { first: kept, last: body.statements.length, fresh };
 }
 
 /** How many leading statements cannot have changed. */
-function keptPrefix(body: Body, text: string, prefix: number): number {
+function keptPrefix(previous: FunctionDocument, text: string, prefix: number): number {
+  const { body } = previous;
   // One character back, since a line feed typed after a carriage return joins it.
   let kept = Math.max(0, indexAt(body.starts, body.start + Math.max(0, prefix - 1)));
   const mayBeOpen = OPENERS.some((opener) => text.includes(opener));
-  const open = mayBeOpen ? body.statements.findIndex(dependsOnLaterText) : -1;
+  const isOpen = (statement: Statement, index: number): boolean =>
+    statement.problem !== undefined && dependsOnLaterText(statement, textOfStatement(previous, index));
+  const open = mayBeOpen ? body.statements.findIndex(isOpen) : -1;
   if (open >= 0) kept = Math.min(kept, open);
   // Lines without code take in the next, if the edit has made it one of them.
   if (body.statements[kept - 1]?.kind === 'blank') kept--;
@@ -94,6 +104,6 @@ function keptPrefix(body: Body, text: string, prefix: number): number {
 }
 
 /** A faulty statement may have searched far ahead for the end of a comment or an expression. */
-function dependsOnLaterText(statement: Statement): boolean {
-  return statement.problem !== undefined && OPENERS.some((opener) => statement.text.includes(opener));
+function dependsOnLaterText({ problem }: Statement, text: string): boolean {
+  return problem !== undefined && OPENERS.some((opener) => text.includes(opener));
 }

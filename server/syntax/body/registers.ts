@@ -2,23 +2,24 @@ import type { Name } from '../span';
 import { REGISTER_FLAGS } from './keywords';
 import { Token, type Lexer } from './lexer';
 import { checked32, takeUnsigned32 } from './literals';
-import { RegisterFlag, type Numeral, type RegisterSyntax, type Statement, type TypeSyntax } from './nodes';
+import { RegisterFlag, type Numeral, type RegisterSyntax, type TypeSyntax } from './nodes';
 import { parseType } from './types';
 
 const LONGEST_SAFE_NUMBER = 9;
 const ZERO = 0x30;
 
-/** The number of a virtual register such as `%007`, or -1 for any other register. */
-export function registerNumberOf({ text }: Statement, { virtual, name }: RegisterSyntax): number {
+/** The number of a virtual register such as `%007`, or -1 for any other. Its statement starts at `base` in `text`. */
+export function registerNumberOf({ virtual, name }: RegisterSyntax, text: string, base: number): number {
   if (!virtual || name.text !== '') return -1;
   let number = 0;
-  for (let offset = name.start + 1; offset < name.end; offset++) number = number * 10 + text.charCodeAt(offset) - ZERO;
+  for (let at = base + name.start + 1, end = base + name.end; at < end; at++)
+    number = number * 10 + text.charCodeAt(at) - ZERO;
   return number;
 }
 
 /** A register's name or number, without its sigil. */
-export function registerNameOf(statement: Statement, register: RegisterSyntax): string {
-  const number = registerNumberOf(statement, register);
+export function registerNameOf(register: RegisterSyntax, text: string, base: number): string {
+  const number = registerNumberOf(register, text, base);
   return number < 0 ? register.name.text : String(number);
 }
 

@@ -53,7 +53,7 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
 
 export function parseLinesWithoutCode(lexer: Lexer, base: number): Statement | undefined {
   LINES_WITHOUT_CODE.lastIndex = base;
-  return LINES_WITHOUT_CODE.test(lexer.text) ? skipTo(lexer, base, base, LINES_WITHOUT_CODE.lastIndex) : undefined;
+  return LINES_WITHOUT_CODE.test(lexer.text) ? skipTo(base, base, LINES_WITHOUT_CODE.lastIndex) : undefined;
 }
 
 /** A line is measured once, however many statements it holds. */
@@ -72,11 +72,10 @@ function parseInstructionStatement(lexer: Lexer, start: number): Statement {
     kind: 'instruction',
     start,
     end,
-    text: statementText(lexer),
+    length: statementLength(lexer),
     problem: lexer.problem,
     marks: lexer.marks,
-    // Never a shared list, since it stands for the line's form.
-    operands: operands.slice(),
+    operands: compact(operands),
     defCount,
     flags,
     opcode: opcode ?? { start: end, end, text: '' },
@@ -97,16 +96,16 @@ function parseLabel(lexer: Lexer, start: number): Statement {
 function blank(lexer: Lexer, start: number): BlankStatement {
   const { problem, marks } = lexer;
   const end = Math.max(start, lexer.consumed);
-  return { kind: 'blank', start, end, text: statementText(lexer), problem, marks };
+  return { kind: 'blank', start, end, length: statementLength(lexer), problem, marks };
 }
 
 function skipLine(lexer: Lexer, base: number, codeStart: number): BlankStatement {
-  return skipTo(lexer, base, codeStart, nextLineStart(lexer.text, codeStart));
+  return skipTo(base, codeStart, nextLineStart(lexer.text, codeStart));
 }
 
-function skipTo({ text }: Lexer, base: number, codeStart: number, end: number): BlankStatement {
+function skipTo(base: number, codeStart: number, end: number): BlankStatement {
   const start = codeStart - base;
-  return { kind: 'blank', start, end: start, text: text.slice(base, end), problem: undefined, marks: NO_MARKS };
+  return { kind: 'blank', start, end: start, length: end - base, problem: undefined, marks: NO_MARKS };
 }
 
 function skipTokens(lexer: Lexer): void {
@@ -114,8 +113,8 @@ function skipTokens(lexer: Lexer): void {
 }
 
 /** If more code follows on the line, it is the next statement's. */
-function statementText(lexer: Lexer): string {
-  return lexer.text.slice(lexer.base, lexer.at(Token.End) ? nextLineStart(lexer.text, lexer.start) : lexer.start);
+function statementLength(lexer: Lexer): number {
+  return (lexer.at(Token.End) ? nextLineStart(lexer.text, lexer.start) : lexer.start) - lexer.base;
 }
 
 function trailingComment(lexer: Lexer): Span | undefined {

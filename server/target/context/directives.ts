@@ -1,5 +1,6 @@
 // Comments of the form `# mir-lsp: llvm=11 disable=missed-merge multi-mmo=error`. Offsets are absolute.
 import { RULE_LEVELS, type RuleLevel } from '../../../shared/settings';
+import { textOfStatement } from '../../syntax/body/parse';
 import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, type Name, type Span } from '../../syntax/span';
 import { lineEnd, lineStart, quoted } from '../../syntax/text';
@@ -124,7 +125,7 @@ function scopeInBody(document: Document, comment: Name): Span | undefined {
   }
   while (body.statements[index]?.kind === 'blank' && body.statements[index]?.problem === undefined) index++;
   const start = body.starts[index] ?? body.end;
-  return { start, end: start + (body.statements[index]?.text.trimEnd().length ?? 0) };
+  return { start, end: start + textOfStatement(document, index).trimEnd().length };
 }
 
 /** llc never sees a line as it is written if `sed` replaces a word on it, so no rule can judge that line. */

@@ -21,17 +21,18 @@ export const releaseSpelling: Rule = {
   checkFunction(context) {
     const { document, context: functionContext } = context.fn;
     const release = releaseOf(functionContext.file);
-    const last = document.body.statements.findLast((statement) => statement.kind !== 'blank');
+    const { statements, starts } = document.body;
+    const lastOffset = starts[statements.findLastIndex(({ kind }) => kind !== 'blank')];
     const isUnread = ({ spelling }: { spelling: Spelling }): boolean => !includes(spelling.read, release);
     forEachStatement(context.fn, (statement, offset) => {
       const spellings = spellingsIn(statement);
       if (statement.problem !== undefined || !spellings.some(isUnread)) return false;
       for (const { spelling, span } of spellings.filter(isUnread)) {
         // Nothing follows the body's last line for the expression to run into.
-        if (spelling === MARKS['expression-ends-line'] && statement === last) continue;
+        if (spelling === MARKS['expression-ends-line'] && offset === lastOffset) continue;
         // Trunk may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
         if (includes(spelling.printedOnly, release) && (release === TRUNK || document.bare)) continue;
-        report(context, spelling, shifted(span, offset), replacement(context, spelling, statement, span));
+        report(context, spelling, shifted(span, offset), replacement(context, spelling, statement, span, offset));
       }
       return true;
     });
@@ -53,8 +54,14 @@ function report(context: RuleContext, { label, read, printedOnly }: Spelling, sp
 }
 
 /** How the file's release says the same, where there is one plain way. */
-function replacement(context: RuleContext, spelling: Spelling, statement: Statement, span: Span): string | undefined {
-  const written = statement.text.slice(span.start, span.end);
+function replacement(
+  context: RuleContext,
+  spelling: Spelling,
+  statement: Statement,
+  span: Span,
+  offset: number,
+): string | undefined {
+  const written = context.fn.document.text.slice(offset + span.start, offset + span.end);
   if (written === 'address-taken') return 'machine-block-address-taken';
   if (written === 'machine-block-address-taken') return 'address-taken';
   if (spelling === MARKS['typed-scalar']) return written.replace(/^[a-z]+/, 's');

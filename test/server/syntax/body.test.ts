@@ -77,12 +77,12 @@ describe('the syntax of a body', () => {
   }
 
   it('splits a register into its parts', () => {
-    const statement = instruction('undef %007.sub0:vreg_64(s64) = OP');
-    const [operand] = statement.operands;
+    const text = 'undef %007.sub0:vreg_64(s64) = OP';
+    const [operand] = instruction(text).operands;
     assert.ok(operand?.kind === 'register');
     assert.deepEqual(
       [
-        registerNameOf(statement, operand),
+        registerNameOf(operand, text, 0),
         operand.subReg?.text,
         operand.registerClass?.text,
         operand.type?.type.text,

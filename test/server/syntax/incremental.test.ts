@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { textOfStatement } from '../../../server/syntax/body/parse';
 import { parseFile, printFile } from '../../../server/syntax/parse';
 import type { FunctionDocument, SourceFile } from '../../../server/syntax/tree';
 import { arbitraryEdit, edited, fuzzSettings, SAMPLE } from '../../support/sample';
@@ -56,11 +57,10 @@ describe('parsing', () => {
     const [oldSum, oldGeneric] = functionsOf(before);
     const [sum, generic] = functionsOf(after);
     assert.equal(generic, oldGeneric);
-    const fresh = sum!.body.statements.filter((statement) => !oldSum!.body.statements.includes(statement));
-    assert.deepEqual(
-      fresh.map(({ text }) => text.trim()),
-      ['%3:sreg_32 = S_MOV_B32 77'],
+    const fresh = sum!.body.statements.flatMap((statement, index) =>
+      oldSum!.body.statements.includes(statement) ? [] : textOfStatement(sum!, index).trim(),
     );
+    assert.deepEqual(fresh, ['%3:sreg_32 = S_MOV_B32 77']);
   });
 
   it('keeps a function between two that change', () => {

@@ -78,13 +78,16 @@ function markerFault(marker: Instruction, opens: boolean, opener: Instruction | 
     : `${name} frees ${size} bytes, but the open call frame has ${sizeOf(opener)}`;
 }
 
-function statedSizeFault({ target }: RuleContext, block: Block, opener: Instruction | undefined): Fault | undefined {
+function statedSizeFault(
+  { fn, target }: RuleContext,
+  block: Block,
+  opener: Instruction | undefined,
+): Fault | undefined {
   const { label } = block;
   if (label === undefined || target.release < SINCE.callFrameSize) return undefined;
   const attribute = label.attributes.find(({ keyword }) => keyword === 'call-frame-size');
-  const stated = Number(
-    attribute === undefined ? 0 : /\w+$/.exec(label.text.slice(attribute.start, attribute.end))?.[0],
-  );
+  const written = attribute && fn.document.text.slice(block.offset + attribute.start, block.offset + attribute.end);
+  const stated = written === undefined ? 0 : Number(/\w+$/.exec(written)?.[0]);
   const size = sizeOf(opener) ?? 0;
   if (stated === size) return undefined;
   const message = `\`${block.name}\` starts with ${size} bytes of call frame, so its label needs \`call-frame-size ${size}\``;
