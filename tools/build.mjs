@@ -41,6 +41,8 @@ const bundles = await Promise.all([
     target: 'chrome122',
   }),
 ]);
+// At every start Node parses the nearest manifest, and the extension's is long.
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/NOTICES.txt', noticesFor(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 for (const bundle of ['dist/cli.js', 'dist/lsp.js'])
   if (!isAscii(readFileSync(bundle))) throw new Error(`${bundle} is read as ASCII; escape its other characters`);

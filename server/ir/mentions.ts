@@ -1,7 +1,7 @@
 // Where a function's parsed instructions name virtual registers. Most such operands are never asked for, so a mention
 // is three numbers until one is. Mentions count from 0, in file order.
 import type { InstructionStatement } from '../syntax/body/nodes';
-import { registerNumberOf } from '../syntax/body/registers';
+import { numberBetween } from '../syntax/body/registers';
 import type { RegisterClass } from '../target/model';
 import type { MachineFunction } from './function';
 import type { Instruction } from './instruction';
@@ -33,14 +33,18 @@ export class MentionTable {
     const end = (this.count = first + templates.length);
     if (end * CELLS > this.cells.length) this.grow();
     const { cells } = this;
-    const { numberedRegisters, document } = this.fn;
+    const {
+      numberedRegisters,
+      document: { text },
+    } = this.fn;
     const { id, block, bundle, offset } = instruction;
     let pattern = bundle === undefined ? line.pattern : undefined;
     for (let mention = first, cell = first * CELLS; mention < end; mention++, cell += CELLS) {
       const template = templates[mention - first] as MentionTemplate;
-      const { syntax, role } = template;
-      const number = registerNumberOf(syntax, document.text, offset);
-      const register = number < 0 ? this.named(syntax.name.text) : (numberedRegisters[number] ?? this.numbered(number));
+      const { digitsStart, role } = template;
+      const number = digitsStart < 0 ? -1 : numberBetween(text, offset + digitsStart, offset + template.digitsEnd);
+      const register =
+        number < 0 ? this.named(template.syntax.name.text) : (numberedRegisters[number] ??= this.newRegister(number));
       const previous = register.lastMention;
       if (template.suffixes !== NO_SUFFIXES && this.annotate(register, template, mention) && previous >= first)
         pattern = undefined;
@@ -128,11 +132,11 @@ export class MentionTable {
 
   /** Says whether the register has learnt its class or its type. The patterns of its earlier mentions lack that. */
   private annotate(register: VirtualRegister, template: MentionTemplate, mention: number): boolean {
-    const { registerClass: className, type } = template.syntax;
+    const { className, type } = template;
     const givesClass = className !== undefined && register.className === undefined;
     const givesType = type !== undefined && register.type === undefined;
-    if (givesClass) this.classify(register, className.text, mention, template.registerClass);
-    if (givesType) register.type = type.type;
+    if (givesClass) this.classify(register, className, mention, template.registerClass);
+    if (givesType) register.type = type;
     if (!givesClass && !givesType) return false;
     for (let earlier = register.lastMention; earlier !== NO_MENTION; earlier = this.before(earlier))
       this.instructionAt(earlier).pattern = undefined;

@@ -3,6 +3,7 @@ import { familyOf } from '../syntax/body/forms';
 import {
   RegisterFlag,
   type InstructionStatement,
+  type LowLevelType,
   type NoteSyntax,
   type OperandSyntax,
   type RegisterSyntax,
@@ -51,7 +52,13 @@ export interface MentionTemplate extends OperandTemplate {
   readonly role: Role;
   /** Whether it leaves its register regular, as far as the line alone shows. */
   readonly isPlain: boolean;
+  /** Where its number stands in the statement; -1 if it has a name. */
+  readonly digitsStart: number;
+  readonly digitsEnd: number;
+  /** What is written after it. */
+  readonly className: string | undefined;
   readonly registerClass: RegisterClass | undefined;
+  readonly type: LowLevelType | undefined;
 }
 
 const CLASS_SUFFIX: Suffixes = { ...NO_SUFFIXES, showsClass: true };
@@ -93,7 +100,11 @@ function resolve(statement: InstructionStatement, target: Target): Template {
       index,
       role,
       isPlain: role === 'def' ? isPlainDef(syntax) : readsInOrder && (syntax.flags & RegisterFlag.Killed) === 0,
+      digitsStart: syntax.name.text === '' ? syntax.name.start + 1 : -1,
+      digitsEnd: syntax.name.end,
+      className: syntax.registerClass?.text,
       registerClass: syntax.registerClass && target.registerClass(syntax.registerClass.text),
+      type: syntax.type?.type,
     };
     mentions.push((operands[index] = mention));
   }

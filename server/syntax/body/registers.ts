@@ -10,10 +10,13 @@ const ZERO = 0x30;
 
 /** The number of a virtual register such as `%007`, or -1 for any other. Its statement starts at `base` in `text`. */
 export function registerNumberOf({ virtual, name }: RegisterSyntax, text: string, base: number): number {
-  if (!virtual || name.text !== '') return -1;
+  return virtual && name.text === '' ? numberBetween(text, base + name.start + 1, base + name.end) : -1;
+}
+
+/** Reads digits in place. */
+export function numberBetween(text: string, start: number, end: number): number {
   let number = 0;
-  for (let at = base + name.start + 1, end = base + name.end; at < end; at++)
-    number = number * 10 + text.charCodeAt(at) - ZERO;
+  for (let at = start; at < end; at++) number = number * 10 + text.charCodeAt(at) - ZERO;
   return number;
 }
 
