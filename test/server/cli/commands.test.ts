@@ -3,6 +3,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   chmodSync,
+  cpSync,
   lstatSync,
   mkdirSync,
   mkdtempSync,
@@ -25,6 +26,7 @@ import { PROGRAM } from '../../../tools/stdio-client';
 import { SAMPLE } from '../../support/sample';
 
 const BROKEN = SAMPLE.replace('S_NOP 1', 'S_NOPP 1');
+const NOBODY = 65534;
 const MERGE = ['opt', '--pass', 'si-load-store-opt'];
 
 describe('the command line', () => {
@@ -178,6 +180,16 @@ describe('the command line', () => {
       assert.equal(status, 2);
     });
 
+    it('goes on after a file that it fails on', () => {
+      const table = readFileSync('dist/tables/amdgpu-21.table', 'latin1');
+      write('damaged.table', Buffer.from(table.replaceAll('"defCount"', '?defCount"'), 'latin1'));
+      write('x86.mir', '# RUN: llc -mtriple=x86_64 %s\n---\nname: f\nbody: |\n  bb.0:\n    RETT64\n');
+      const { status, stdout, stderr } = run(['check', '--tables', 'damaged.table', 'bad.mir', 'x86.mir']);
+      assert.match(stderr, /checking bad\.mir/);
+      assert.match(stdout, /^x86\.mir:6:5: error: .*\[unknown-opcode\]/);
+      assert.equal(status, 2);
+    });
+
     it("keeps a file's control characters from the terminal", () => {
       assert.ok(!run(['check', '-'], 'S_NOPP \x1b[2J').stdout.includes('\x1b'));
     });
@@ -236,6 +248,18 @@ describe('the command line', () => {
       assert.equal(statSync(join(folder, 'good file.mir')).mode & 0o777, 0o751);
       assert.ok(lstatSync(join(folder, 'link.mir')).isSymbolicLink());
       assert.deepEqual(readdirSync(folder), ['bad.mir', 'good file.mir', 'link.mir']);
+    });
+
+    it('does not replace a read-only file, though its folder may be written', () => {
+      chmodSync(folder, 0o777);
+      chmodSync(join(folder, 'good file.mir'), 0o444);
+      // Root may write anything, so another user runs a copy that it can read.
+      cpSync('dist', join(folder, 'dist'), { recursive: true });
+      const dropRoot = `--import=data:text/javascript,if (process.getuid() === 0) process.setuid(${NOBODY})`;
+      const args = [dropRoot, 'dist/mir-lsp.js', ...MERGE, '--write', 'good file.mir'];
+      const { status, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+      assert.deepEqual([status, stderr], [2, 'mir-lsp: good file.mir: permission denied\n']);
+      assert.equal(read('good file.mir'), SAMPLE);
     });
 
     it('does not touch a file that is not UTF-8', () => {
