@@ -1,6 +1,5 @@
 import { BATCH_CAPS, capped } from '../ide/cap';
-import { diagnose, refusal } from '../ide/diagnostics';
-import { finish } from '../ir/steps';
+import { diagnoseOnce, refusal } from '../ide/diagnostics';
 import { logFault } from '../verify/faults';
 import { CommandError, ExitStatus, oneOf, parseCommand } from './arguments';
 import { expandPaths, readInput } from './files';
@@ -29,7 +28,7 @@ export async function check(args: readonly string[]): Promise<number> {
     progress.show(index);
     try {
       const input = readInput(path, options);
-      const diagnostics = input.refusal === undefined ? finish(diagnose(input.snapshot)) : [refusal(input.refusal)];
+      const diagnostics = input.refusal === undefined ? diagnoseOnce(input.snapshot) : [refusal(input.refusal)];
       if (diagnostics.some(({ severity }) => severity === 'error')) status = Math.max(status, ExitStatus.errors);
       progress.clear();
       await print(format.file(input, capped(diagnostics, BATCH_CAPS)));

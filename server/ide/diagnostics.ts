@@ -1,5 +1,5 @@
 import type { RuleLevel, Severity } from '../../shared/settings';
-import type { Steps } from '../ir/steps';
+import { finish, type Steps } from '../ir/steps';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
 import { type Span, type TextEdit } from '../syntax/span';
@@ -7,6 +7,7 @@ import { ALL_RULES, ruleDirectives } from '../target/context/directives';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
 import { createFinding } from '../verify/run';
+import { FunctionModel } from './function-model';
 import { REFUSED } from './limits';
 import type { Snapshot } from './snapshot';
 
@@ -22,12 +23,25 @@ export interface Diagnostic extends Span {
 const FILE_RULES = RULES.filter((rule) => rule.checkFile !== undefined);
 
 /** The diagnostics of the whole file, or at least those of the functions that meet `within`, in order. */
-export function* diagnose(snapshot: Snapshot, within?: Span): Steps<Diagnostic[]> {
+export function diagnose(snapshot: Snapshot, within?: Span): Steps<Diagnostic[]> {
+  return gather(snapshot, within, (model) => model);
+}
+
+/** For a file that is asked nothing else. What is built for a function is dropped before the next, which is cheaper. */
+export function diagnoseOnce(snapshot: Snapshot): Diagnostic[] {
+  return finish(gather(snapshot, undefined, ({ document, context }) => new FunctionModel(document, context)));
+}
+
+function* gather(
+  snapshot: Snapshot,
+  within: Span | undefined,
+  worker: (model: FunctionModel) => FunctionModel,
+): Steps<Diagnostic[]> {
   if (snapshot.refusal !== undefined) return [refusal(snapshot.refusal)];
   const collector = new DiagnosticCollector(snapshot);
   collector.add(fileFindings(snapshot), 0);
   for (const { model, start } of snapshot.functions(within)) {
-    collector.add(model.finished ?? (yield* model.findings()), start);
+    collector.add(model.finished ?? (yield* worker(model).findings()), start);
   }
   return inOrder(collector.diagnostics);
 }

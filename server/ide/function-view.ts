@@ -9,8 +9,8 @@ import {
 } from '../../shared/requests';
 import { computePressure, type FunctionPressure } from '../analysis/pressure';
 import type { Block, MachineFunction } from '../ir/function';
+import { perFunction } from '../ir/per-function';
 import { SharedSteps, type Steps } from '../ir/steps';
-import { memoize } from '../syntax/memoize';
 import { shifted, type Span } from '../syntax/span';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
@@ -21,7 +21,7 @@ interface PressureLens extends Span {
   readonly peak: number;
 }
 
-const sharedPressure = memoize((fn: MachineFunction) => new SharedSteps(() => computePressure(fn)));
+const sharedPressure = perFunction((fn) => new SharedSteps(() => computePressure(fn)));
 
 /** One for each kind of register that each function uses. */
 export function* pressureLenses(snapshot: Snapshot): Steps<PressureLens[]> {

@@ -105,6 +105,8 @@ export class MachineFunction {
   /** Those that are not `isRegular`. */
   irregularRegisters: readonly VirtualRegister[] = [];
   readonly mentions: MentionTable;
+  /** What `perFunction` has worked out. */
+  readonly derived = new Map<object, unknown>();
   /** The first entry with each id in the header's lists. */
   readonly objects = {
     stack: new Map<number, YamlMapping>(),

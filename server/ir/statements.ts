@@ -1,8 +1,8 @@
 import type { Statement } from '../syntax/body/nodes';
 import { referencesIn, type Reference } from '../syntax/body/references';
-import { memoize } from '../syntax/memoize';
 import { shifted } from '../syntax/span';
 import type { MachineFunction } from './function';
+import { perFunction } from './per-function';
 
 /**
  * Visits the statements that a function was built from, in no particular order, each with its offset in the document.
@@ -19,7 +19,7 @@ export function forEachStatement(fn: MachineFunction, visit: (statement: Stateme
 export type PlacedReference = Reference & { readonly start: number; readonly end: number };
 
 /** Every reference in the body, in order. The `token` keeps its span within its statement. */
-export const referencesOf = memoize((fn: MachineFunction): readonly PlacedReference[] => {
+export const referencesOf = perFunction((fn): readonly PlacedReference[] => {
   const found: PlacedReference[] = [];
   forEachStatement(fn, (statement, offset) => {
     const references = referencesIn(statement);

@@ -70,6 +70,8 @@ export interface RuleContext extends Reporter {
   readonly fn: MachineFunction;
   readonly target: Target;
   readonly subtarget: Subtarget;
+  /** What `oncePerRun` has worked out. */
+  readonly derived: Map<object, unknown>;
   /** Whether an error has been reported inside the instruction, so that whatever follows from it is no news. */
   isFaulty(instruction: Instruction): boolean;
 }

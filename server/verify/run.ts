@@ -53,6 +53,7 @@ interface PendingFinding {
 /** Applies rules to one function, and gathers what they report. */
 export class Run implements RuleContext {
   readonly findings: Finding[] = [];
+  readonly derived = new Map<object, unknown>();
   readonly target: Target;
   subtarget: Subtarget;
   /** How often a rule has reported, and how often one has asked for the function. */

@@ -5,11 +5,11 @@ import { memoryOpcode } from '../../analysis/memory/opcodes';
 import { editsOf } from '../../ir/edit/diff';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
+import { perFunction } from '../../ir/per-function';
 import type { MemoryOperand } from '../../syntax/body/nodes';
-import { memoize } from '../../syntax/memoize';
 import type { Fix, Related, Rule } from '../../verify/rule';
 
-const aliasAnalysisOf = memoize((fn: MachineFunction) => new AliasAnalysis(fn, fn.target.release));
+const aliasAnalysisOf = perFunction((fn) => new AliasAnalysis(fn, fn.target.release));
 
 export const multiMmo: Rule = {
   code: 'multi-mmo',

@@ -2,7 +2,7 @@ import { LoopForest, type Loop } from '../../analysis/loops';
 import { isSsa } from '../../analysis/properties';
 import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import { memoize } from '../../syntax/memoize';
+import { perFunction } from '../../ir/per-function';
 
 /** Branches that some lanes may take while others go on. */
 const DIVERGENT_BRANCH = /^(?:SI_(?:LOOP|WATERFALL_LOOP|IF|ELSE|NON_UNIFORM_BRCOND_PSEUDO)|S_CBRANCH_EXECN?Z)$/;
@@ -19,7 +19,7 @@ export class FunctionFacts {
   private ssa: boolean | undefined;
   private divergentLoops: Map<Loop, DivergentLoop> | undefined;
 
-  static readonly of = memoize((fn: MachineFunction) => new FunctionFacts(fn));
+  static readonly of = perFunction((fn) => new FunctionFacts(fn));
 
   private constructor(private readonly fn: MachineFunction) {
     this.loops = new LoopForest(fn);

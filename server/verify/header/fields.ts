@@ -1,7 +1,6 @@
 // A function's header, matched against the keys that its release reads.
 import type { Severity } from '../../../shared/settings';
-import type { MachineFunction } from '../../ir/function';
-import { memoize } from '../../syntax/memoize';
+import { perFunction } from '../../ir/per-function';
 import type { Name, Span } from '../../syntax/span';
 import type { YamlEntry, YamlMapping, YamlNode, YamlScalar } from '../../syntax/tree';
 import { scalarAt } from '../../syntax/yaml';
@@ -47,7 +46,7 @@ const PLAIN_KINDS = new Set<ValueKind['kind']>(['boolean', 'integer', 'alignment
 /** What llc reads as "not given", for the keys whose value is optional. */
 const NONE = '<none>';
 
-export const headerFields = memoize((fn: MachineFunction): HeaderFields => {
+export const headerFields = perFunction((fn): HeaderFields => {
   const fields: HeaderFields = { sections: [], strays: [], misshapen: [], strings: [] };
   const span = fn.header.entries[0]?.key ?? fn.header;
   addSection(fields, { kind: headerSchema(fn.target.architecture), node: fn.header, span }, releaseOf(fn.context.file));

@@ -3,15 +3,16 @@ import { hasSoundEdges, reversePostorder } from '../../analysis/control-flow';
 import { isSsa, mayHavePhis } from '../../analysis/properties';
 import { ReservedRegisters } from '../../analysis/reserved-registers';
 import type { Instruction } from '../../ir/instruction';
-import { memoize } from '../../syntax/memoize';
+import { kept, type Defined } from '../../ir/per-function';
 import type { Subtarget } from '../../target/model';
 import type { RuleContext } from '../rule';
 import { isGenericRegister } from './classes';
 
-export function oncePerRun<Value>(compute: (context: RuleContext) => Value): (context: RuleContext) => Value {
-  const once = memoize(compute);
+export function oncePerRun<Value extends Defined>(
+  compute: (context: RuleContext) => Value,
+): (context: RuleContext) => Value {
   // Whoever asks depends on the function, as if it had read that itself.
-  return (context) => (void context.fn, once(context));
+  return (context) => (void context.fn, kept(context.derived, compute, context));
 }
 
 export const inSsaForm = oncePerRun(({ fn }) => isSsa(fn));
