@@ -97,6 +97,7 @@ export class Container {
 
 export class Lines {
   private decoded: readonly string[] | undefined;
+  private readonly blockTexts = new Map<number, string>();
   private readonly blocks = new Map<number, readonly string[]>();
 
   constructor(
@@ -117,7 +118,10 @@ export class Lines {
 
   /** In sorted lines, the position of the first that is not before `line`. */
   lowerBound(line: string): number {
-    return partitionPoint(this.count, (position) => this.at(position) < line);
+    // A block's text sorts as its first line does, so only one block has to be split.
+    const blocksBefore = partitionPoint(this.blockStarts.length, (index) => this.blockText(index) < line);
+    const first = Math.max(0, blocksBefore - 1) * LINES_PER_BLOCK;
+    return first + partitionPoint(Math.min(LINES_PER_BLOCK, this.count - first), (at) => this.at(first + at) < line);
   }
 
   /** In sorted lines, the position of `line`, or -1. */
@@ -127,9 +131,16 @@ export class Lines {
   }
 
   private decode(index: number): readonly string[] {
-    const lines = this.text(item(this.blockStarts, index), this.blockStarts[index + 1]).split('\n');
+    const lines = this.blockText(index).split('\n');
     this.blocks.set(index, lines);
     return lines;
+  }
+
+  private blockText(index: number): string {
+    let text = this.blockTexts.get(index);
+    if (text === undefined)
+      this.blockTexts.set(index, (text = this.text(item(this.blockStarts, index), this.blockStarts[index + 1])));
+    return text;
   }
 }
 
