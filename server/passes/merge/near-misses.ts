@@ -12,7 +12,7 @@ import { shapeOf, type Shape } from './families';
 import { findPassBlocker } from './features';
 import type { Planner } from './plan';
 import { NOTHING_PROMOTED, type Promoted } from './promotion';
-import { barrierCause, readSection, sectionStart } from './sections';
+import { barrierCause, Section, sectionStart } from './sections';
 
 /** How many instructions away an access with another base still counts as a neighbour. */
 const NEARBY = 8;
@@ -158,7 +158,8 @@ function findGroupBlocker(
   planner: Planner,
   promoted: Promoted,
 ): Blocker {
-  const section = finish(readSection(sectionStart(a), fn.subtarget, promoted));
+  const section = new Section(sectionStart(a), fn.subtarget, promoted);
+  section.read(Infinity);
   const motion = planner.motionIn(section, promoted);
   const group = section.groups.find((candidates) => candidates.some(({ members }) => members[0] === a)) ?? [];
   const list = finish(planner.planGroup(group, motion));

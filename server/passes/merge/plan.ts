@@ -10,7 +10,7 @@ import { byOffset, type Candidate } from './candidate';
 import { Motion } from './motion';
 import { pair, pairLike } from './pairing';
 import { NOTHING_PROMOTED, type Promoted } from './promotion';
-import { readSection, type Roles, type Section } from './sections';
+import { Section, type Roles } from './sections';
 
 /**
  * In a `cumulative` plan each merge sees the earlier ones, as in llc. In a `separate` one, each result is right even
@@ -43,11 +43,15 @@ export class Planner {
   *plan(first: Instruction | undefined, extent: Extent, promoted = NOTHING_PROMOTED): Steps<Candidate[]> {
     const results: Candidate[] = [];
     for (let next = first; next !== undefined;) {
-      const section: Section = yield* readSection(next, this.fn.subtarget, promoted, this.roles);
+      const section = new Section(next, this.fn.subtarget, promoted, this.roles);
+      while (!section.read(SLICE)) yield;
       let motion: Motion | undefined;
       for (const group of section.groups) {
+        if (group.length === 1) continue;
         motion ??= this.motionIn(section, promoted);
-        for (const left of yield* this.planGroup(group, motion)) if (left.merge !== undefined) results.push(left);
+        // Most groups are pairs, which need neither a sweep nor a pause.
+        const lefts = group.length === 2 ? this.planPair(group, motion) : yield* this.planGroup(group, motion);
+        for (const left of lefts) if (left.merge !== undefined) results.push(left);
       }
       if (this.isPauseDue(section.instructions.length + 1)) yield;
       next = extent === 'block' ? section.next : undefined;
@@ -82,6 +86,11 @@ export class Planner {
       list = swept;
     }
     return list;
+  }
+
+  private planPair(pair: readonly Candidate[], motion: Motion): readonly Candidate[] {
+    const outcome = this.attempt(pair[0] as Candidate, pair[1] as Candidate, motion);
+    return 'reason' in outcome ? pair : [outcome];
   }
 
   /** One step: the merge of two candidates of a group, or what stops it. */

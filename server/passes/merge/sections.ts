@@ -4,22 +4,12 @@ import { anyInBundle, hasSideEffects, mayLoad, mayStore } from '../../ir/effects
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
-import { SLICE, type Steps } from '../../ir/steps';
 import { MemoryFlag } from '../../syntax/body/nodes';
 import type { Subtarget } from '../../target/model';
 import type { BarrierCause } from './blockers';
 import { createCandidate, findExclusion, placed, type Candidate } from './candidate';
 import { shapeOf, type Shape } from './families';
 import type { Promoted } from './promotion';
-
-export interface Section {
-  /** By position. A bundle is its header. */
-  readonly instructions: readonly Instruction[];
-  /** The candidates of each family and address, in program order. */
-  readonly groups: readonly (readonly Candidate[])[];
-  /** The instruction after the barrier that ends it. */
-  readonly next: Instruction | undefined;
-}
 
 export function barrierCause(instruction: Instruction): BarrierCause | undefined {
   const { is, known } = instruction.opcode;
@@ -50,36 +40,48 @@ type Role = 'barrier' | 'bystander' | { readonly model: Candidate; readonly kind
 /** Twins have one role as long as the function is unchanged. */
 export type Roles = Map<Instruction, Role>;
 
-/** Reads from `first` up to the next barrier. */
-export function* readSection(
-  first: Instruction,
-  subtarget: Subtarget,
-  promoted: Promoted,
-  roles?: Roles,
-): Steps<Section> {
-  const instructions: Instruction[] = [];
-  const groups = new Map<string, Candidate[]>();
-  let instruction: Instruction | undefined = first;
-  for (; instruction !== undefined; instruction = instruction.next) {
-    if (instruction.bundle !== undefined) continue;
-    const original = instruction.twin ?? instruction;
-    let role = roles?.get(original);
-    if (role === undefined) {
-      role = roleOf(instruction, subtarget);
-      if (original.hasTwins) roles?.set(original, role);
+/** The instructions from a first one up to the next barrier. */
+export class Section {
+  /** By position. A bundle is its header. */
+  readonly instructions: Instruction[] = [];
+  /** The candidates of each family and address, in program order. */
+  readonly groups: Candidate[][] = [];
+  private readonly groupsByKey = new Map<string, Candidate[]>();
+
+  /** `next` is the first that has not been read; in the end, the one after the barrier. */
+  constructor(
+    public next: Instruction | undefined,
+    private readonly subtarget: Subtarget,
+    private readonly promoted: Promoted,
+    private readonly roles?: Roles,
+  ) {}
+
+  /** Reads up to `limit` instructions, and says whether that was all. Most sections are too short to pay for steps. */
+  read(limit: number): boolean {
+    const { instructions, groupsByKey, promoted, roles } = this;
+    for (let left = limit; left > 0; left--) {
+      const instruction = this.next;
+      if (instruction === undefined) return true;
+      this.next = instruction.next;
+      if (instruction.bundle !== undefined) continue;
+      const original = instruction.twin ?? instruction;
+      let role = roles?.get(original);
+      if (role === undefined) {
+        role = roleOf(instruction, this.subtarget);
+        if (original.hasTwins) roles?.set(original, role);
+      }
+      if (role === 'barrier') return true;
+      const position = instructions.push(instruction) - 1;
+      if (role === 'bystander') continue;
+      const moved = promoted.get(instruction);
+      const candidate = placed(role.model, instruction, position, moved?.offset);
+      const key = moved?.base ?? groupKey(instruction, role.kind, candidate.shape);
+      const group = groupsByKey.get(key);
+      if (group === undefined) groupsByKey.set(key, (this.groups[this.groups.length] = [candidate]));
+      else group.push(candidate);
     }
-    if (role === 'barrier') break;
-    const position = instructions.push(instruction) - 1;
-    if (position % SLICE === SLICE - 1) yield;
-    if (role === 'bystander') continue;
-    const moved = promoted.get(instruction);
-    const candidate = placed(role.model, instruction, position, moved?.offset);
-    const key = moved?.base ?? groupKey(instruction, role.kind, candidate.shape);
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [candidate]);
-    else group.push(candidate);
+    return false;
   }
-  return { instructions, groups: [...groups.values()].filter((group) => group.length > 1), next: instruction?.next };
 }
 
 function roleOf(instruction: Instruction, subtarget: Subtarget): Role {
