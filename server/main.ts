@@ -12,7 +12,7 @@ interface FrontEnd {
 /** The build sets this for one run of each front end, to save what that run has compiled. */
 const SAVE_CODE = 'MIR_LSP_SAVE_CODE';
 
-/** The quick compilers pay for themselves at once, so no function should wait for others, nor a regex for a second use. */
+/** The quick compilers pay for themselves at once: no function waits for others, and no regex for a second use. */
 const COMMON_FLAGS = ['--no-baseline-batch-compilation', '--no-regexp-tier-up'];
 /** A server keeps nearly all that it parses, so a larger young generation spares copying that over and over. */
 const SERVER_FLAGS = ['--semi-space-growth-factor=16'];
