@@ -17,18 +17,25 @@ export interface Ending {
 
 /** Nothing for any other ending, such as `SI_IF` or a return, and for one that cannot be read. */
 export function analyzeEnding(fn: MachineFunction, block: Block): Ending | undefined {
-  if (fn.target.architecture !== 'amdgpu') return undefined;
-  const next = fn.blocks[block.index + 1];
-  const terminators = terminatorsOf(block);
+  const branches = analyzedBranches(fn, block);
+  const targets = branches?.map((branch) => branch.operand(0));
+  if (branches === undefined || !targets?.every(isResolvedBlock)) return undefined;
+  const fallsThrough = !branches.some(isJump);
+  return { targets, fallsThrough, next: fallsThrough ? fn.blocks[block.index + 1] : undefined };
+}
+
+/** The branches of such an ending, whatever their operands are. */
+export function analyzedBranches(fn: MachineFunction, block: Block): Instruction[] | undefined {
+  const terminators = fn.target.architecture === 'amdgpu' ? terminatorsOf(block) : undefined;
   if (terminators === undefined) return undefined;
   const firstBranch = terminators.findIndex(({ opcode }) => !MASK_OPERATION.test(opcode.name));
-  if (firstBranch < 0) return { targets: [], fallsThrough: true, next };
+  if (firstBranch < 0) return [];
   const first = terminators[firstBranch] as Instruction;
   const second = terminators[firstBranch + 1];
-  if (isJump(first)) return endingWith([first], false, undefined);
+  if (isJump(first)) return [first];
   if (!CONDITIONAL_BRANCH.test(first.opcode.name)) return undefined;
-  if (second === undefined) return endingWith([first], true, next);
-  return isJump(second) ? endingWith([first, second], false, undefined) : undefined;
+  if (second === undefined) return [first];
+  return isJump(second) ? [first, second] : undefined;
 }
 
 /** The blocks that an ending goes to but that are no successors. A block without a branch may leave out the next. */
@@ -70,11 +77,6 @@ function mayBeTerminator({ opcode, next }: Instruction): boolean {
 
 function isJump(instruction: Instruction): boolean {
   return instruction.opcode.name === 'S_BRANCH';
-}
-
-function endingWith(branches: Instruction[], fallsThrough: boolean, next: Block | undefined): Ending | undefined {
-  const targets = branches.map((branch) => branch.operand(0));
-  return targets.every(isResolvedBlock) ? { targets, fallsThrough, next } : undefined;
 }
 
 function isResolvedBlock(operand: ReturnType<Instruction['operand']>): operand is BlockOperand {

@@ -42,13 +42,14 @@ const FIXED_OPERANDS: Readonly<Record<string, readonly [position: number, wanted
   G_INSERT_SUBVECTOR: [2, 'immediate', 19],
 };
 
-/** Their further registers need types too. */
-const VARIADIC_VALUES: ReadonlySet<string> = new Set([
-  'G_PHI',
-  'G_BUILD_VECTOR',
-  'G_BUILD_VECTOR_TRUNC',
-  'G_CONCAT_VECTORS',
-]);
+/** Their further registers need types too, from this release on. */
+const VARIADIC_VALUES: Readonly<Record<string, number>> = {
+  G_PHI: 8,
+  G_MERGE_VALUES: 9,
+  G_BUILD_VECTOR: 8,
+  G_BUILD_VECTOR_TRUNC: 8,
+  G_CONCAT_VECTORS: 8,
+};
 
 export const genericOperand: Rule = {
   code: 'generic-operand',
@@ -78,18 +79,17 @@ function needOf({ fn, target }: RuleContext, operand: Operand): string | undefin
     return operand.kind === 'immediate' ? 'a register, which `G_CONSTANT` can set' : 'a register';
   }
   const { register } = operand;
+  const needsType = typed || isVariadicValue(operand, target.release);
   if (!register.virtual) {
-    return typed || register.name !== 'noreg' ? 'a virtual register, which `COPY` can set or read' : undefined;
+    return needsType || register.name !== 'noreg' ? 'a virtual register, which `COPY` can set or read' : undefined;
   }
   // A register with neither class nor type has been reported as such, or gets its type on lines not seen.
   const lacksType = register.type === undefined && register.registerClass !== undefined && !fn.partial;
-  return lacksType && (typed || isVariadicValue(operand))
-    ? `a register with a type, not only the class \`${register.className}\``
-    : undefined;
+  return lacksType && needsType ? `a register with a type, not only the class \`${register.className}\`` : undefined;
 }
 
-function isVariadicValue({ parent, index }: Operand): boolean {
-  return index < parent.explicitCount && VARIADIC_VALUES.has(parent.opcode.name);
+function isVariadicValue({ parent, index }: Operand, release: number): boolean {
+  return index < parent.explicitCount && release >= (VARIADIC_VALUES[parent.opcode.name] ?? Infinity);
 }
 
 function checkFixedOperand(context: RuleContext, instruction: Instruction): void {

@@ -1,5 +1,6 @@
 import type { Rule } from '../rule';
 import { adjustsStackUnset } from './blocks/adjusts-stack-unset';
+import { branchTarget } from './blocks/branch-target';
 import { codeAfterTerminator } from './blocks/code-after-terminator';
 import { duplicateSuccessor } from './blocks/duplicate-successor';
 import { emptyBundle } from './blocks/empty-bundle';
@@ -12,6 +13,7 @@ import { phiWithoutLiveness } from './blocks/phi-without-liveness';
 import { unbalancedCallFrame } from './blocks/unbalanced-call-frame';
 import { unexpectedSuccessor } from './blocks/unexpected-successor';
 import { allocatableLiveIn } from './liveness/allocatable-live-in';
+import { emptyLiveIn } from './liveness/empty-live-in';
 import { liveInNotProvided } from './liveness/live-in-not-provided';
 import { readAfterKill } from './liveness/read-after-kill';
 import { undefinedPhysicalRegister } from './liveness/undefined-physical-register';
@@ -75,6 +77,7 @@ export const MACHINE_RULES: readonly Rule[] = [
   needlessNoconvergent,
   codeAfterTerminator,
   emptyBundle,
+  branchTarget,
   duplicateSuccessor,
   missingSuccessor,
   unexpectedSuccessor,
@@ -83,6 +86,7 @@ export const MACHINE_RULES: readonly Rule[] = [
   phiWithoutLiveness,
   unbalancedCallFrame,
   adjustsStackUnset,
+  emptyLiveIn,
   allocatableLiveIn,
   undefinedVirtualRegister,
   readAfterKill,

@@ -24,6 +24,13 @@ export const copyMismatch: Rule = {
     const resultType = result.virtualRegister?.type;
     const sourceType = source.virtualRegister?.type;
     if (resultType === sourceType) return;
+    const absent = [result, source].find(({ register }) => register === context.target.noRegister);
+    if (absent !== undefined) {
+      // llc takes the size of `%0`'s class for it, so it may pass, fail or crash.
+      return context.report(absent.span, '`$noreg` has no size to match the type on the other side', {
+        severity: 'warning',
+      });
+    }
     const typed = resultType !== undefined && sourceType !== undefined;
     if (!typed && (result.subReg !== undefined || source.subReg !== undefined)) return;
     if (!typed && !differInSize(context, (resultType ?? sourceType) as LowLevelType, resultType ? source : result))

@@ -30,6 +30,9 @@ const cases: typeof ruleCases = (code, rows) =>
 cases('generic-operand', [
   ['fires on a physical register', '%0:_(s32) = G_ADD %word, «$vgpr0»', { message: /`COPY`/ }],
   ['fires on a class without a type', '%0:vgpr_32 = IMPLICIT_DEF\n%1:_(s32) = G_FNEG «%0»'],
+  ['wants a type on every part', '%0:vgpr_32 = IMPLICIT_DEF\n%1:_(s64) = G_MERGE_VALUES %word, «%0»'],
+  ['spares the parts of a merge in LLVM 8', '%0:_(s64) = G_MERGE_VALUES %word, $noreg', { llvm: '8' }],
+  ['fires on `$noreg` as a part', '%0:_(<2 x s32>) = G_BUILD_VECTOR %word, «$noreg»'],
   ['takes a class with a type', '%0:vgpr_32(s32) = G_FNEG %word'],
   ['wants a typed constant', '%0:_(s32) = G_CONSTANT «7»', { message: /`i32 7`/ }],
   ['wants an immediate offset', '%0:_(s32) = G_EXTRACT %long, «%word»'],

@@ -35,6 +35,22 @@ describe('empty-bundle', () => {
   });
 });
 
+describe('branch-target', () => {
+  it('reports either branch of an ending', () => {
+    checkRule('branch-target', blocks('S_CBRANCH_SCC0 «2», implicit undef $scc'));
+    checkRule('branch-target', blocks(IF_TO_2, 'S_BRANCH «&away»'));
+  });
+
+  it('spares the branches that llc does not analyse', () => {
+    checkRule('branch-target', 'S_CBRANCH_SCC0 2, implicit undef $scc\nS_ENDPGM 0');
+    checkRule('branch-target', 'BUNDLE {\n  S_BRANCH 0\n}');
+  });
+
+  it('offers the block of that number', () => {
+    checkFix(/%bb.2/, { before: blocks('S_BRANCH ‸2'), after: blocks('S_BRANCH %bb.2') });
+  });
+});
+
 describe('duplicate-successor', () => {
   it('looks across lines', () => {
     checkRule('duplicate-successor', blocks('successors: %bb.1', 'successors: «%bb.1»'));

@@ -250,3 +250,9 @@ describe('undominated-read', () => {
     });
   });
 });
+
+describe('empty-live-in', () => {
+  it('is quiet where liveness is not tracked', () => {
+    checkRule('empty-live-in', 'liveins: $noreg\nS_ENDPGM 0', { header: 'tracksRegLiveness: false' });
+  });
+});

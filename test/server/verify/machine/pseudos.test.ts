@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { checkFix, checkRule } from '../../../support/checks';
 
 describe('copy-mismatch', () => {
@@ -10,6 +11,11 @@ describe('copy-mismatch', () => {
     checkRule('copy-mismatch', '%0:_(p1) = COPY «undef %1:vgpr_32»', { message: /`p1` \(64 bits\), `%1` has 32 bits/ });
     checkRule('copy-mismatch', '%0:_(p1) = COPY undef %1.sub0:vreg_64');
     checkRule('copy-mismatch', '%0:vreg_64 = COPY undef $vgpr0');
+  });
+
+  it('only warns of `$noreg`, which llc may let through', () => {
+    assert.equal(checkRule('copy-mismatch', '%0:vgpr_32(s32) = COPY «$noreg»')[0]?.severity, 'warning');
+    checkRule('copy-mismatch', '%0:vgpr_32 = COPY $noreg');
   });
 
   it('lets a register hold a narrower type where llc does', () => {
