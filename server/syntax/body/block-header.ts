@@ -17,7 +17,7 @@ export function readLabelTail(lexer: Lexer, attributes: BlockAttribute[]): void 
 export function readLiveIns(lexer: Lexer, items: LiveInSyntax[]): void {
   readList(lexer, () => {
     const name = lexer.expectName(Token.Physical, 'a physical register');
-    if (lexer.accept(Token.Colon)) takeUnsigned64(lexer, 'a lane mask', { hex: true });
+    if (lexer.accept(Token.Colon) && !acceptNegative(lexer)) takeUnsigned64(lexer, 'a lane mask', { hex: true });
     items.push({ start: name.start, end: lexer.consumed, name });
   });
 }
@@ -27,11 +27,16 @@ export function readSuccessors(lexer: Lexer, items: SuccessorSyntax[]): void {
     if (!lexer.at(Token.Block)) lexer.fail('a block such as `%bb.1`');
     const id = takeNumberedName(lexer);
     if (lexer.accept(Token.LeftParen)) {
-      takeUnsigned32(lexer, 'a branch weight', { hex: true });
+      if (!acceptNegative(lexer)) takeUnsigned32(lexer, 'a branch weight', { hex: true });
       lexer.expect(Token.RightParen, '`)`');
     }
     items.push({ start: id.start, end: lexer.consumed, id });
   });
+}
+
+/** llc reads the bits of a negative mask or weight as unsigned. */
+function acceptNegative(lexer: Lexer): boolean {
+  return lexer.text[lexer.start] === '-' && lexer.accept(Token.Integer);
 }
 
 function readList(lexer: Lexer, readItem: () => void): void {

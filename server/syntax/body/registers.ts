@@ -67,7 +67,7 @@ export function parseRegister(lexer: Lexer, givenFlags: number): RegisterSyntax 
     tiedDef,
   };
   if (!virtual) {
-    const extra = subReg ?? registerClass ?? type;
+    const extra = subReg ?? registerClass ?? (isDef ? type : undefined);
     if (extra !== undefined)
       lexer.report(extra, 'only a virtual register takes a sub-register index, a class or a type');
   }

@@ -13,7 +13,7 @@ const STYLES: Readonly<Record<string, YamlScalar['style']>> = {
   QUOTE_DOUBLE: 'double',
 };
 /** Where llc's reader is more lenient than the YAML specification. */
-const TOLERATED = /^Comments must be separated/;
+const TOLERATED = /^(?:Comments must be separated|Unexpected , in flow)/;
 const FLOW_TOKEN = /'[^'\n]*'|"[^"\n]*"|(?<=\s)#[^\n]*|[[\]{}\n]/g;
 const CACHED_CHARACTERS = 2_000_000;
 

@@ -42,9 +42,15 @@ export const falseProperty: Rule = {
 };
 
 function findNonSsa(fn: MachineFunction): Related | undefined {
-  for (const { name, defs } of fn.irregularRegisters) {
-    if (defs.count > 1 && defs.last) return { ...defs.last.span, message: `\`%${name}\` is defined more than once` };
-    if (defs.first?.subReg !== undefined) return { ...defs.first.span, message: `\`%${name}\` is defined in part` };
+  for (const register of fn.irregularRegisters) {
+    // A line that is cut short or broken in two starts with what only looks like a def.
+    const defs = register.defs.toArray().filter(({ parent }) => !parent.isBroken);
+    const last = defs.at(-1);
+    if (last === undefined || (defs.length === 1 && last.subReg === undefined)) continue;
+    return {
+      ...last.span,
+      message: `\`%${register.name}\` is defined ${defs.length > 1 ? 'more than once' : 'in part'}`,
+    };
   }
   return undefined;
 }

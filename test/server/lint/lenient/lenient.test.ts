@@ -69,3 +69,12 @@ describe('the fix for size-mismatch', () => {
     });
   });
 });
+
+describe('typed-physical-register', () => {
+  it('removes the type', () => {
+    checkFix(/Remove the type/, {
+      before: 'S_ENDPGM 0, implicit undef $vgpr0 (‸s32), implicit $exec',
+      after: 'S_ENDPGM 0, implicit undef $vgpr0, implicit $exec',
+    });
+  });
+});

@@ -134,6 +134,10 @@ describe('false-property', () => {
     fn('hasFakeUses: «false»', 'FAKE_USE undef $vgpr0'),
     fn('noPhis: «true»', 'S_NOP 0\n  bb.1:\n    %0:vgpr_32 = PHI undef %1:vgpr_32, %bb.0'),
   ]);
+
+  it('takes no def from a line that is still being typed', () => {
+    checkRule('syntax-error', '%0:vgpr_32 = IMPLICIT_DEF\n%0, «1»', { header: 'isSSA: true' });
+  });
 });
 
 describe('invalid-call-site', () => {

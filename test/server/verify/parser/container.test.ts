@@ -37,6 +37,7 @@ describe('yaml-syntax', () => {
     'a flow mapping over lines with no indent':
       "---\nname: f\nliveins:\n- { reg: '$vgpr0',\nvirtual-reg: '' }\nframeInfo: {\nhasCalls: true,\nstackSize: 4\n}\n...",
     'comments after the body': body('    S_NOP 0\n# one\n   # two'),
+    'stray commas between brackets': '---\nname: f\nstack: [, { id: 0,, size: 4 },, ]\n...',
     'keys after the body': '---\nbody: |-  # why not\n  bb.0:\nname: f\n...',
     'indented keys and no markers': '  name: f\n  body: |\n    bb.0:\n      S_NOP 0\n#',
     'explicit keys': '---\n? name\n: f\nlegalized: true\n? alignment\n: 4\n...',
