@@ -1,12 +1,18 @@
 import type { Name } from '../span';
 import { REGISTER_FLAGS } from './keywords';
-import { Token, type Lexer } from './lexer';
+import { attempt, Token, type Lexer } from './lexer';
 import { checked32, takeUnsigned32 } from './literals';
 import { RegisterFlag, type Numeral, type RegisterSyntax, type TypeSyntax } from './nodes';
 import { parseType } from './types';
 
 const LONGEST_SAFE_NUMBER = 9;
 const ZERO = 0x30;
+
+/** What may follow a register in parentheses. */
+interface Bracket {
+  type: TypeSyntax | undefined;
+  tiedDef: Numeral | undefined;
+}
 
 /** The number of a virtual register such as `%007`, or -1 for any other. Its statement starts at `base` in `text`. */
 export function registerNumberOf({ virtual, name }: RegisterSyntax, text: string, base: number): number {
@@ -45,14 +51,11 @@ export function parseRegister(lexer: Lexer, givenFlags: number): RegisterSyntax 
   const name = takeRegisterName(lexer);
   const subReg = lexer.accept(Token.Dot) ? takeWord(lexer, 'a sub-register index after `.`') : undefined;
   const registerClass = lexer.accept(Token.Colon) ? takeWord(lexer, 'a class, a bank or `_` after `:`') : undefined;
-  let type: TypeSyntax | undefined;
-  let tiedDef: Numeral | undefined;
   const isDef = (flags & RegisterFlag.Def) !== 0;
-  if (lexer.accept(Token.LeftParen)) {
-    if (!isDef && lexer.acceptWord('tied-def')) tiedDef = takeUnsigned32(lexer, 'an operand number after `tied-def`');
-    else type = parseType(lexer);
-    if (!lexer.accept(Token.RightParen)) lexer.reportExpected('`)`');
-  }
+  const bracket: Bracket = { type: undefined, tiedDef: undefined };
+  if (lexer.accept(Token.LeftParen))
+    attempt(!isDef && lexer.acceptWord('tied-def') ? readTie : readType, lexer, bracket);
+  const { type, tiedDef } = bracket;
   const end = lexer.consumed;
   const register: RegisterSyntax = {
     kind: 'register',
@@ -78,6 +81,18 @@ export function parseRegister(lexer: Lexer, givenFlags: number): RegisterSyntax 
     );
   }
   return register;
+}
+
+function readTie(lexer: Lexer, bracket: Bracket): void {
+  bracket.tiedDef = takeUnsigned32(lexer, 'an operand number after `tied-def`');
+  lexer.expect(Token.RightParen, '`)`');
+}
+
+/** It counts only once it is closed, since `(s3` is on the way to `(s32)`. */
+function readType(lexer: Lexer, bracket: Bracket): void {
+  const type = parseType(lexer);
+  lexer.expect(Token.RightParen, '`)`');
+  bracket.type = type;
 }
 
 function flagAt(lexer: Lexer): number | undefined {

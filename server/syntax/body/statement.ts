@@ -14,6 +14,9 @@ const SLOT_INDEX = /(?:\d+B\t)?/y;
 const DUMP_HEADER =
   /(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool|(?:fi|cp)#-?\d+|%jump-table\.\d+):|(?:save|restore|save\/restore) points?\b/y;
 
+/** Taken for an instruction, such a line would join two blocks and put errors on both. A lone `b` may start an opcode. */
+const MISSPELT_LABEL = /bb(?![\w.])|bb?\d|b[.:]|:[ \t]*(?:[;\r\n]|$)/y;
+
 /** Half of a test's lines are FileCheck's, so a run of them is one statement. */
 const LINES_WITHOUT_CODE = /(?:[ \t]*(?:;[^\r\n]*)?(?:\r\n?|\n))+/y;
 
@@ -48,7 +51,8 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
     if (!attempt(readSuccessors, lexer, items)) skipTokens(lexer);
     return { ...blank(lexer, start), kind: 'successors', items };
   }
-  return parseInstructionStatement(lexer, start);
+  MISSPELT_LABEL.lastIndex = lexer.start;
+  return MISSPELT_LABEL.test(text) ? parseMisspeltLabel(lexer, start) : parseInstructionStatement(lexer, start);
 }
 
 export function parseLinesWithoutCode(lexer: Lexer, base: number): Statement | undefined {
@@ -91,6 +95,12 @@ function parseLabel(lexer: Lexer, start: number): Statement {
   const attributes: BlockAttribute[] = [];
   if (id === undefined || !attempt(readLabelTail, lexer, attributes)) skipTokens(lexer);
   return { ...blank(lexer, start), kind: 'label', id, attributes };
+}
+
+function parseMisspeltLabel(lexer: Lexer, start: number): Statement {
+  lexer.reportExpected('a label such as `bb.0:`');
+  skipTokens(lexer);
+  return { ...blank(lexer, start), kind: 'label', id: undefined, attributes: [] };
 }
 
 function blank(lexer: Lexer, start: number): BlankStatement {

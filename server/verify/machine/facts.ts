@@ -20,6 +20,11 @@ export const hasPhis = oncePerRun(({ fn }) => mayHavePhis(fn));
 export const edgesAreSound = oncePerRun(({ fn }) => hasSoundEdges(fn));
 export const reachableBlocks = oncePerRun(({ fn }) => new Set(reversePostorder(fn)));
 
+/** Whether a line has a fault before its opcode, and so may be meant to define any register. */
+export const hasUnreadableDef = oncePerRun(({ fn }) =>
+  fn.instructions.some(({ syntax }) => syntax?.problem !== undefined && syntax.problem.start < syntax.opcode.start),
+);
+
 /** Those without an allocatable class: generic ones, and those at fault. Most functions have none. */
 export const unallocatableRegisters = oncePerRun(({ fn }) =>
   fn.registers.filter(({ registerClass }) => registerClass?.allocatable !== true),

@@ -2,7 +2,7 @@ import { tracksLiveness } from '../../../analysis/properties';
 import { RegisterFlag } from '../../../syntax/body/nodes';
 import type { Rule } from '../../rule';
 import { isGenericRegister } from '../classes';
-import { isSuspect } from '../facts';
+import { hasUnreadableDef, isSuspect } from '../facts';
 import { addFlag } from '../fixes';
 
 export const undefinedVirtualRegister: Rule = {
@@ -24,7 +24,8 @@ export const undefinedVirtualRegister: Rule = {
       const uses = register.uses.toArray();
       const reads = uses.filter((use) => use.reads);
       const [first] = reads;
-      if (first === undefined || uses.some(({ parent }) => isSuspect(context, parent))) continue;
+      if (first === undefined || uses.some(({ parent }) => isSuspect(context, parent)) || hasUnreadableDef(context))
+        continue;
       const mayBeUndef = reads.length === 1 && !isGenericRegister(register);
       context.report(first.span, `\`%${register.name}\` is read but never defined`, {
         fixes: () => (mayBeUndef ? [addFlag(fn, first, RegisterFlag.Undef)] : []),

@@ -4,7 +4,7 @@ import type { Span } from '../../../syntax/span';
 import { itemsAt, scalarAt } from '../../../syntax/yaml';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { suitableClass } from '../classes';
-import { unallocatableRegisters } from '../facts';
+import { hasUnreadableDef, unallocatableRegisters } from '../facts';
 import { setClass } from '../fixes';
 
 export const missingClass: Rule = {
@@ -39,6 +39,7 @@ function report(context: RuleContext, register: VirtualRegister): void {
     return context.report(span, message, { culprit: register, fixes: () => [makePhysical(register)] });
   }
   const undefinedToo = register.defs.count === 0 && mentions.length > 0;
+  if (undefinedToo && hasUnreadableDef(context)) return;
   const message = undefinedToo
     ? `${name} is never defined, and has no class`
     : `${name} has no class: write one after it, such as \`%${register.name}:${exampleFor(fn, register)}\``;
