@@ -1,9 +1,8 @@
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { genericRegisters } from '../machine/facts';
+import { SINCE } from '../machine/since';
 import type { Rule } from '../rule';
 import { shown } from '../wording';
-
-const CHECKED_SINCE = 11;
 
 export const undefGenericUse: Rule = {
   code: 'undef-generic-use',
@@ -17,7 +16,7 @@ export const undefGenericUse: Rule = {
     fixSafety: 'Unsafe: the use then needs a def that reaches it.',
   },
   checkFunction(context) {
-    if (context.target.release < CHECKED_SINCE) return;
+    if (context.target.release < SINCE.undefGenericRegister) return;
     for (const register of genericRegisters(context)) {
       for (let use = register.uses.first; use !== undefined; use = use.next) {
         if (!use.has(RegisterFlag.Undef) || context.isFaulty(use.parent)) continue;

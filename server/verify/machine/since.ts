@@ -4,6 +4,7 @@ export const SINCE = {
   liveInsOfPredecessors: 10,
   successorsOfLastBlock: 11,
   debugValueLocation: 11,
+  undefGenericRegister: 11,
   /** Before it, tied virtual registers must be the same outside SSA. */
   freeVirtualTies: 11,
   phiInputsDominate: 12,

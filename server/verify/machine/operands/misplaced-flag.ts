@@ -2,6 +2,7 @@ import type { RegisterOperand } from '../../../ir/operands';
 import { RegisterFlag } from '../../../syntax/body/nodes';
 import type { Rule, RuleContext } from '../../rule';
 import { shown } from '../../wording';
+import { isGenericRegister } from '../classes';
 import { removeFlag } from '../fixes';
 import { SINCE } from '../since';
 
@@ -37,7 +38,8 @@ function faultOf({ target }: RuleContext, operand: RegisterOperand): { flag: num
     return { flag: DebugUse, message: 'only an operand of a debug instruction can be `debug-use`' };
   }
   if (!operand.register.virtual || !operand.has(Undef)) return undefined;
-  if (operand.isDef && operand.subReg === undefined && target.release >= SINCE.undefWholeDef) {
+  const since = isGenericRegister(operand.register) ? SINCE.undefGenericRegister : SINCE.undefWholeDef;
+  if (operand.isDef && operand.subReg === undefined && target.release >= since) {
     return { flag: Undef, message: `only a def of a part can be \`undef\`, and this defines all of ${shown(operand)}` };
   }
   return undefined;

@@ -198,6 +198,8 @@ describe('misplaced-flag', () => {
   it('follows the release', () => {
     checkRule('misplaced-flag', 'undef %0:sreg_32 = S_MOV_B32 0', { llvm: '14' });
     checkRule('misplaced-flag', '«undef %0:sreg_32» = S_MOV_B32 0', { llvm: '15' });
+    checkRule('misplaced-flag', 'undef %0:_(s32) = G_IMPLICIT_DEF', { llvm: '10' });
+    checkRule('misplaced-flag', '«undef %0:_(s32)» = G_IMPLICIT_DEF', { llvm: '11' });
     checkRule('misplaced-flag', 'S_NOP 0, implicit debug-use $exec', { llvm: '13' });
     checkRule('misplaced-flag', 'S_NOP 0, «implicit debug-use $exec»', { llvm: '14' });
   });
