@@ -18,8 +18,9 @@ export interface Ending {
 /** Nothing for any other ending, such as `SI_IF` or a return, and for one that cannot be read. */
 export function analyzeEnding(fn: MachineFunction, block: Block): Ending | undefined {
   const branches = analyzedBranches(fn, block);
-  const targets = branches?.map((branch) => branch.operand(0));
-  if (branches === undefined || !targets?.every(isResolvedBlock)) return undefined;
+  if (branches === undefined) return undefined;
+  const targets = branches.map((branch) => branch.operand(0));
+  if (!targets.every(isResolvedBlock)) return undefined;
   const fallsThrough = !branches.some(isJump);
   return { targets, fallsThrough, next: fallsThrough ? fn.blocks[block.index + 1] : undefined };
 }

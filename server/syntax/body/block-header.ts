@@ -1,7 +1,15 @@
 // A block's label, and its lists of live-ins and successors.
 import { PLAIN_BLOCK_ATTRIBUTES } from './keywords';
 import { Token, type Lexer } from './lexer';
-import { expectIrName, takeIrName, takeNumberedName, takePowerOfTwo, takeUnsigned32, takeUnsigned64 } from './literals';
+import {
+  atUnsigned,
+  expectIrName,
+  takeIrName,
+  takeNumberedName,
+  takePowerOfTwo,
+  takeUnsigned32,
+  takeUnsigned64,
+} from './literals';
 import type { BlockAttribute, IrName, LiveInSyntax, SuccessorSyntax } from './nodes';
 
 /** Reads what follows a label's number, up to and with its colon. */
@@ -36,7 +44,7 @@ export function readSuccessors(lexer: Lexer, items: SuccessorSyntax[]): void {
 
 /** llc reads the bits of a negative mask or weight as unsigned. */
 function acceptNegative(lexer: Lexer): boolean {
-  return lexer.text[lexer.start] === '-' && lexer.accept(Token.Integer);
+  return !atUnsigned(lexer) && lexer.accept(Token.Integer);
 }
 
 function readList(lexer: Lexer, readItem: () => void): void {

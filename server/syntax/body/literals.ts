@@ -108,7 +108,7 @@ export function unquoted(written: string): string {
     );
 }
 
-function atUnsigned(lexer: Lexer): boolean {
+export function atUnsigned(lexer: Lexer): boolean {
   return lexer.at(Token.Integer) && lexer.text[lexer.start] !== '-';
 }
 

@@ -52,7 +52,9 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
     return { ...blank(lexer, start), kind: 'successors', items };
   }
   MISSPELT_LABEL.lastIndex = lexer.start;
-  return MISSPELT_LABEL.test(text) ? parseMisspeltLabel(lexer, start) : parseInstructionStatement(lexer, start);
+  if (!MISSPELT_LABEL.test(text)) return parseInstructionStatement(lexer, start);
+  lexer.reportExpected('a label such as `bb.0:`');
+  return parseLabel(lexer, start);
 }
 
 export function parseLinesWithoutCode(lexer: Lexer, base: number): Statement | undefined {
@@ -91,16 +93,10 @@ function parseInstructionStatement(lexer: Lexer, start: number): Statement {
 }
 
 function parseLabel(lexer: Lexer, start: number): Statement {
-  const id = lexer.numberEnd > lexer.valueStart ? takeNumberedName(lexer) : undefined;
+  const id = lexer.at(Token.Label) && lexer.numberEnd > lexer.valueStart ? takeNumberedName(lexer) : undefined;
   const attributes: BlockAttribute[] = [];
   if (id === undefined || !attempt(readLabelTail, lexer, attributes)) skipTokens(lexer);
   return { ...blank(lexer, start), kind: 'label', id, attributes };
-}
-
-function parseMisspeltLabel(lexer: Lexer, start: number): Statement {
-  lexer.reportExpected('a label such as `bb.0:`');
-  skipTokens(lexer);
-  return { ...blank(lexer, start), kind: 'label', id: undefined, attributes: [] };
 }
 
 function blank(lexer: Lexer, start: number): BlankStatement {

@@ -5,8 +5,8 @@ import { load } from '../../../support/fixture';
 /** The lines of a fixture that have an error. */
 function faultyLines(fixture: string) {
   const { text, snapshot } = load(fixture, {});
-  const lineAt = (offset: number) => text.split('\n')[text.slice(0, offset).split('\n').length - 1]!.trim();
-  return errorsOf(snapshot).map(({ start }) => lineAt(start));
+  const lines = text.split('\n');
+  return errorsOf(snapshot).map(({ start }) => lines[snapshot.lines.lineOf(start)]!.trim());
 }
 
 describe('a line that is half typed or mistyped', () => {
