@@ -1,7 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { indexArrays } from './index-arrays.mjs';
 import { noticesFor } from './notices.mjs';
 import { saveCompiledCode } from './save-code.mjs';
 import './tables/expand.mjs';
@@ -28,7 +27,6 @@ const bundles = await Promise.all([
     entryPoints: FRONT_ENDS,
     banner: { js: '(function (module, require, __dirname) {' },
     footer: { js: '})' },
-    plugins: debugging ? [] : [indexArrays(Object.values(FRONT_ENDS))],
     // Most files need no more YAML than our own reader knows.
     alias: { yaml: './yaml.js' },
     external: ['./yaml.js'],
