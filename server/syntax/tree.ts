@@ -19,7 +19,7 @@ interface DocumentBase {
   readonly text: string;
   /** Faults of the YAML container. Those of a body are on its statements. */
   readonly problems: readonly SyntaxProblem[];
-  /** The `#` and `;` comment lines that hold `RUN:` or `mir-lsp:`, from their first character on. */
+  /** The lines that hold a keyword of lit or `mir-lsp:`, from the `#` or `;` before it if there is one. */
   readonly commands: readonly Name[];
 }
 

@@ -7,7 +7,7 @@ import type { Snapshot } from '../snapshot';
 /** What a client needs in order to run llc on the file. */
 export function runLinesOf(snapshot: Snapshot): RunLines {
   const commands = commandsFor(readRunLines(snapshot.file).commands, undefined).map((command) => ({
-    line: snapshot.lines.lineOf(command.program.start),
+    line: snapshot.lines.lineOf(command.run.start),
     arguments: command.arguments.map((word) => word.text),
   }));
   const context = snapshot.parts[0]?.context;

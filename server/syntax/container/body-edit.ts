@@ -3,10 +3,10 @@ import { parseBody } from '../body/parse';
 import type { Span } from '../span';
 import { lineEnd, lineStart } from '../text';
 import type { FunctionDocument } from '../tree';
-import { COMMAND_WORDS } from './document';
+import { COMMAND_WORD } from './document';
 
 /** These mean something to the container wherever they stand. */
-const SIGNIFICANT_WORDS = [...COMMAND_WORDS, 'split-file', '--- '];
+const SIGNIFICANT_WORD = new RegExp(`${COMMAND_WORD.source}|split-file|--- `);
 
 /** The document after `changed`, a span of its text, has been replaced to give `text`; nothing if more may have changed. */
 export function afterBodyEdit(previous: FunctionDocument, text: string, changed: Span): FunctionDocument | undefined {
@@ -21,7 +21,7 @@ export function afterBodyEdit(previous: FunctionDocument, text: string, changed:
 
   const growth = text.length - previous.text.length;
   const isPlain = (lines: string): boolean =>
-    !SIGNIFICANT_WORDS.some((word) => lines.includes(word)) &&
+    !SIGNIFICANT_WORD.test(lines) &&
     lines.split(/[\r\n]/).every((line) => /^ *$/.test(line) || (line.startsWith(indent) && /^ +[^\s#]/.test(line)));
   if (!isPlain(previous.text.slice(start, end)) || !isPlain(text.slice(start, end + growth))) return undefined;
 

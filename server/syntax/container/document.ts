@@ -1,14 +1,16 @@
 import type { SyntaxProblem } from '../body/nodes';
 import { parseBody, type Known } from '../body/parse';
+import { LIT_KEYWORD } from '../lit/test';
 import { parseModule } from '../module/parse';
 import type { Name, Span } from '../span';
-import { lineEnd, lineStart, nextLineStart } from '../text';
+import { lineEnd, lineStart } from '../text';
 import type { Document, TriviaDocument } from '../tree';
 import { readBlockScalar } from './block-scalar';
 import { parseHeader, skipProperties, skipTrivia, startsKey } from './header';
 import { isMarkerAt, type Chunk } from './split';
 
-export const COMMAND_WORDS = ['RUN:', 'mir-lsp:'];
+export const COMMAND_WORD = new RegExp(`${LIT_KEYWORD.source}|mir-lsp:`);
+const COMMAND_LINE = new RegExp(`(?:${COMMAND_WORD.source}).*`, 'g');
 const BODY_LIST = /(?:liveins|successors): *[$%]/y;
 const DUMP_NAME = /^(# Machine code for function )([^\r\n]*?):/;
 
@@ -67,14 +69,10 @@ function dumpName(text: string): Name | undefined {
 }
 
 function findCommands(text: string): Name[] {
-  const commands = new Map<number, Name>();
-  for (const word of COMMAND_WORDS) {
-    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, nextLineStart(text, at))) {
-      const line = lineStart(text, at);
-      const column = text.slice(line, at).search(/[#;]/);
-      const end = lineEnd(text, at);
-      if (column >= 0) commands.set(line, { start: line + column, end, text: text.slice(line + column, end) });
-    }
-  }
-  return [...commands.values()].sort((a, b) => a.start - b.start);
+  return Array.from(text.matchAll(COMMAND_LINE), ({ index }) => {
+    const line = lineStart(text, index);
+    const start = line + Math.max(0, text.slice(line, index).search(/[#;]/));
+    const end = lineEnd(text, index);
+    return { start, end, text: text.slice(start, end) };
+  });
 }

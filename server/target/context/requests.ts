@@ -1,8 +1,9 @@
 // What the options, the RUN lines and the module ask of llc, before any table is consulted.
 import type { TargetOptions } from '../../../shared/settings';
+import { memoize } from '../../syntax/memoize';
 import type { Span } from '../../syntax/span';
-import { flagValue, type LlcCommand } from './run-lines';
-import { architectureOf, readTrunkTriple, withMarch } from './triples';
+import { flagValue, isUnexpanded, type LlcCommand } from './run-lines';
+import { architectureOf, normalisedTriple, readTrunkTriple, withMarch } from './triples';
 
 export interface SubtargetRequest {
   readonly origin: 'option' | 'run line' | 'module';
@@ -26,11 +27,22 @@ const FLAG_NAMES = ['mtriple', 'march', 'mcpu', 'mattr'] as const;
 
 /** The commands that read a file or, given its name, a `split-file` part. */
 export function commandsFor(commands: readonly LlcCommand[], partName: string | undefined): readonly LlcCommand[] {
-  const isInput = (path: string): boolean =>
-    partName === undefined ? path === '%s' : path === partName || path.endsWith(`/${partName}`);
-  const direct = commands.filter((command) => command.inputs.some(isInput));
-  return direct.length > 0 || partName !== undefined ? direct : commands;
+  return byInput(commands).get(partName ?? '%s') ?? (partName === undefined ? commands : []);
 }
+
+/** A part may be in a folder, so a command is listed under every tail of the paths that it reads. */
+const byInput = memoize((commands: readonly LlcCommand[]) => {
+  const readers = new Map<string, LlcCommand[]>();
+  for (const command of commands) {
+    const tails = command.inputs.flatMap((path) => path.split('/').map((_, at, steps) => steps.slice(at).join('/')));
+    for (const tail of new Set(tails)) {
+      const others = readers.get(tail);
+      if (others === undefined) readers.set(tail, [command]);
+      else others.push(command);
+    }
+  }
+  return readers;
+});
 
 /** One request for each command, or a single one if there is no command. */
 export function subtargetRequests(
@@ -45,8 +57,7 @@ export function subtargetRequests(
 
 /** The commands that the options build on: the one that they repeat, else those for their processor, else all. */
 function overridable(commands: readonly LlcCommand[], given: Flags): readonly LlcCommand[] {
-  // Only lit knows what a substitution such as `%{cpu}` stands for.
-  const literal = commands.filter((command) => !/[%$]/.test(Object.values(flagsOf(command)).join()));
+  const literal = commands.filter(showsItsTarget);
   if (Object.keys(given).length === 0) return literal;
   const repeated = literal.find((command) => FLAG_NAMES.every((name) => flagsOf(command)[name] === given[name]));
   if (repeated !== undefined) return [repeated];
@@ -57,6 +68,13 @@ function overridable(commands: readonly LlcCommand[], given: Flags): readonly Ll
   });
   const sameProcessor = related.filter((command) => given.mcpu !== undefined && flagsOf(command).mcpu === given.mcpu);
   return sameProcessor.length > 0 ? sameProcessor : related;
+}
+
+/** Only lit's configuration knows what a substitution that the file does not define stands for. */
+function showsItsTarget(command: LlcCommand): boolean {
+  const flags = flagsOf(command);
+  if (/[%$]/.test(Object.values(flags).join())) return false;
+  return flags.mcpu !== undefined || !command.arguments.some(isUnexpanded);
 }
 
 function request(command: LlcCommand | undefined, given: Flags, moduleTriple: string): SubtargetRequest {
@@ -71,7 +89,7 @@ function request(command: LlcCommand | undefined, given: Flags, moduleTriple: st
     triple: trunk?.triple ?? written,
     cpu: flags.mcpu || trunk?.cpu || (meansDefault ? '' : undefined),
     features: flags.mattr ?? '',
-    expectsFailure: command?.expectsFailure ?? false,
+    expectsFailure: command !== undefined && command.expects !== 'success',
     trunk: trunk !== undefined,
     usesMarch: own.march !== undefined && own.mtriple === undefined,
     tripleSpan: command && !namesTriple ? (flagValue(command, 'march') ?? flagValue(command, 'mtriple')) : undefined,
@@ -80,7 +98,7 @@ function request(command: LlcCommand | undefined, given: Flags, moduleTriple: st
 }
 
 function tripleOf(flags: Flags, moduleTriple: string): string {
-  const triple = flags.mtriple ?? moduleTriple;
+  const triple = flags.mtriple === undefined ? moduleTriple : normalisedTriple(flags.mtriple);
   return flags.march === undefined ? triple : withMarch(triple, flags.march);
 }
 

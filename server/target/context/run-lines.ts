@@ -1,4 +1,7 @@
-// Reads the llc commands of a file's RUN lines, as lit and a shell would split them. Offsets are absolute.
+// The llc commands among a file's RUN lines, with their flags as llc reads them. Offsets are absolute.
+import { restOf, type ShellCommand, type Word } from '../../syntax/lit/shell';
+import { readLitTest, type RunLine } from '../../syntax/lit/test';
+import { memoize } from '../../syntax/memoize';
 import type { Name } from '../../syntax/span';
 import type { SourceFile } from '../../syntax/tree';
 
@@ -7,16 +10,13 @@ interface RunFlag {
   readonly name: string;
   /** Without quotes; empty, after the sign, in `-mcpu=`. */
   readonly value: Name | undefined;
+  /** The flag's word, and the next one if that is its value. */
+  readonly words: readonly Word[];
 }
 
-export interface LlcCommand {
-  /** The word `llc`. */
-  readonly program: Name;
-  /** The words after it, unquoted, without redirections. */
-  readonly arguments: readonly Name[];
+export interface LlcCommand extends ShellCommand {
+  readonly run: RunLine;
   readonly flags: readonly RunFlag[];
-  /** Whether it runs under `not`. */
-  readonly expectsFailure: boolean;
   /** The files that it reads, by name or through a pipe, such as `%s`. Empty if it reads another llc's output. */
   readonly inputs: readonly string[];
 }
@@ -27,111 +27,79 @@ export interface RunLines {
   readonly placeholders: readonly string[];
 }
 
-interface ShellCommand {
-  readonly words: Name[];
-  /** What `<` names. */
-  readonly redirected: string[];
-  readonly piped: boolean;
-}
-
-const WORD = /\|[|&]?|&&|;|%[{}](?!\S)|\d?>>?&\d|[\d&]?>>?|<|(?:"[^"]*"?|'[^']*'?|[^\s|&;<>"'])+/g;
-const SEPARATOR = /^(?:\|[|&]?|&&|;|%[{}])$/;
-const REDIRECTION = /^(?:[\d&]?>>?|<)$/;
-const LLC = /^(?:.*[/\\])?(?:llc(?:-\d+)?(?:\.exe)?|%llc\w*)$/;
-const WRAPPER = /^(?:not|env|--crash|\(|\w+=.*)$/;
-/** The flags whose value may be the next word. */
-const TAKES_VALUE = /^(?:o|x|mtriple|march|mcpu|mattr|run-pass|passes|(?:start|stop)-(?:before|after)|target-abi)$/;
+const LLC = /^(?:.*[/\\])?(?:llc(?:-\d+)?(?:\.exe)?|%llc\w*|%[{]llc[}])$/;
+const FLAG = /^--?([^=]+)(=?)/;
+/** The flags whose value, as the next word, could be taken for a flag or for the input. */
+const TAKES_VALUE =
+  /^(?:o|x|mtriple|march|mcpu|mattr|run-pass|passes|(?:start|stop)-(?:before|after)|.*-(?:output|file))$/;
+const SOURCE = /^%s$|\.(?:mir|ll)$/;
+const STANDARD_INPUT = '-';
 const SUBSTITUTION = /s([/|#,:])(\w+)\1/g;
 
-export function readRunLines(file: SourceFile): RunLines {
+export const readRunLines = memoize((file: SourceFile): RunLines => {
   const commands: LlcCommand[] = [];
   const placeholders = new Set<string>();
-  for (const line of logicalLines(file)) {
-    let upstream: string[] = [];
-    for (const { words, redirected, piped } of shellCommands(line)) {
-      if (!piped) upstream = [];
-      const position = words.findIndex((word) => !WRAPPER.test(word.text));
-      const program = words[position];
-      if (program === undefined) continue;
-      const rest = words.slice(position + 1);
-      const { flags, files } = readArguments(rest);
-      const named = files.concat(redirected);
-      if (LLC.test(program.text)) {
-        const expectsFailure = words.slice(0, position).some((word) => word.text === 'not');
-        commands.push({ program, arguments: rest, flags, expectsFailure, inputs: named.length > 0 ? named : upstream });
-        upstream = [];
-        continue;
+  for (const run of readLitTest(file).runs) {
+    for (const pipeline of run.pipelines) {
+      let upstream: string[] = [];
+      for (const [position, command] of pipeline.commands.entries()) {
+        const redirected = command.redirections.flatMap(({ operator, target }) =>
+          operator === '<' ? target.text : [],
+        );
+        if (LLC.test(command.program.text)) {
+          const { flags, input } = readArguments(command.arguments, position > 0 || redirected.length > 0);
+          const fed = redirected.length > 0 ? redirected : upstream;
+          commands.push({ ...command, run, flags, inputs: input === STANDARD_INPUT ? fed : [input] });
+          upstream = [];
+          continue;
+        }
+        const words = command.arguments.map(({ text }) => text);
+        const operands = words.filter((word) => !word.startsWith('-'));
+        upstream = upstream.concat(operands, redirected);
+        if (command.program.text !== 'sed' || !upstream.some((input) => SOURCE.test(input))) continue;
+        for (const word of words) for (const [, , from = ''] of word.matchAll(SUBSTITUTION)) placeholders.add(from);
       }
-      upstream = upstream.concat(named);
-      if (program.text !== 'sed' || !upstream.some((input) => input === '%s' || input.endsWith('.mir'))) continue;
-      for (const word of rest) for (const [, , from] of word.text.matchAll(SUBSTITUTION)) placeholders.add(from ?? '');
     }
   }
   return { commands, placeholders: [...placeholders] };
-}
+});
 
 /** The value of the flag's last occurrence, which is the one that llc takes. */
 export function flagValue(command: LlcCommand, name: string): Name | undefined {
   return command.flags.findLast((flag) => flag.name === name)?.value;
 }
 
-/** The words of each RUN line and of those that continue it, still quoted. */
-function logicalLines(file: SourceFile): Name[][] {
-  const lines: Name[][] = [];
-  let continued = false;
-  file.documents.forEach((document, index) => {
-    for (const comment of document.commands) {
-      const keyword = /\bRUN:/.exec(comment.text);
-      if (keyword === null) continue;
-      const column = keyword.index + keyword[0].length;
-      const base = (file.starts[index] as number) + comment.start + column;
-      const script = comment.text.slice(column).trimEnd();
-      if (!continued) lines.push([]);
-      continued = script.endsWith('\\');
-      for (const { 0: text, index: at } of (continued ? script.slice(0, -1) : script).matchAll(WORD)) {
-        lines.at(-1)?.push({ start: base + at, end: base + at + text.length, text });
-      }
-    }
-  });
-  return lines;
-}
-
-function shellCommands(line: readonly Name[]): ShellCommand[] {
-  let command: ShellCommand = { words: [], redirected: [], piped: false };
-  const commands = [command];
-  for (let index = 0; index < line.length; index++) {
-    const word = line[index] as Name;
-    if (SEPARATOR.test(word.text)) {
-      command = { words: [], redirected: [], piped: word.text === '|' || word.text === '|&' };
-      commands.push(command);
-    } else if (REDIRECTION.test(word.text)) {
-      const path = line[++index];
-      if (word.text === '<' && path !== undefined) command.redirected.push(unquote(path.text));
-    } else if (!/^\d?>/.test(word.text)) {
-      command.words.push({ ...word, text: unquote(word.text) });
-    }
-  }
-  return commands;
-}
-
-function readArguments(words: readonly Name[]): { flags: RunFlag[]; files: string[] } {
+/** llc has a thousand flags that take a value, but only one input. So any other bare word is a flag's value. */
+function readArguments(words: readonly Word[], isFed: boolean): { flags: RunFlag[]; input: string } {
   const flags: RunFlag[] = [];
-  const files: string[] = [];
+  /** The bare words, each with the index of the flag whose value it may be. */
+  const bare: { word: Word; owner: number | undefined }[] = [];
+  let owner: number | undefined;
   for (let index = 0; index < words.length; index++) {
-    const word = words[index] as Name;
-    const [written, name, sign] = /^--?([^=]+)(=?)/.exec(word.text) ?? [];
-    if (written === undefined || name === undefined) {
-      if (word.text !== '-') files.push(word.text);
-    } else if (sign === '=') {
-      const value = { start: word.start + written.length, end: word.end, text: word.text.slice(written.length) };
-      flags.push({ name, value });
-    } else {
-      flags.push({ name, value: TAKES_VALUE.test(name) ? words[++index] : undefined });
-    }
+    const word = words[index] as Word;
+    const [written, name, sign] = FLAG.exec(word.text) ?? [];
+    if (written === undefined || name === undefined) bare.push({ word, owner });
+    owner = undefined;
+    if (written === undefined || name === undefined) continue;
+    const next = sign === '' && TAKES_VALUE.test(name) ? words[++index] : undefined;
+    const value = sign === '' ? next : restOf(word, written.length);
+    if (value === undefined) owner = flags.length;
+    flags.push({ name, value, words: next === undefined ? [word] : [word, next] });
   }
-  return { flags, files };
+
+  const input =
+    bare.find(({ word }) => SOURCE.test(word.text)) ??
+    bare.find(({ word, owner }) => word.text === STANDARD_INPUT || (owner === undefined && !isUnexpanded(word))) ??
+    (isFed ? undefined : bare.at(-1));
+  for (const { word, owner = -1 } of bare) {
+    const flag = flags[owner];
+    if (flag !== undefined && word !== input?.word)
+      flags[owner] = { ...flag, value: word, words: [...flag.words, word] };
+  }
+  return { flags, input: input?.word.text ?? STANDARD_INPUT };
 }
 
-function unquote(word: string): string {
-  return word.replace(/"([^"]*)"?|'([^']*)'?/g, '$1$2');
+/** Whether a word is a substitution or a variable that the file does not define, and so may stand for any flags. */
+export function isUnexpanded({ text }: Word): boolean {
+  return /^(?:%[{][^}]*[}]|%(?![sSt])\w+|[$].*)$/.test(text);
 }

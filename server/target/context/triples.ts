@@ -11,6 +11,8 @@ const MARCH_SPELLINGS = new Map([
   ['x86-64', 'x86_64'],
   ['x86', 'i386'],
 ]);
+const AMDGPU_SYSTEM = /^(?:amdhsa|amdpal|mesa3d)/;
+const NARROW_ABI = /x32$|ilp32$/;
 const TRUNK_TRIPLE = /^amdgpu(\d*)(?:\.(\w+))?(?=-|$)/;
 /** The families whose oldest member stands for them, since they have no generic processor. */
 const LAST_FAMILY_WITHOUT_GENERIC = 8;
@@ -26,6 +28,17 @@ export const PLAIN_TRIPLES: Readonly<Record<Architecture, string>> = {
 
 export function architectureOf(triple: string): Architecture {
   return ARCHITECTURES.find(([pattern]) => pattern.test(triple))?.[1] ?? 'other';
+}
+
+/** llc sorts the components of `-mtriple`. What matters here is that the architecture leads and the ABI ends it. */
+export function normalisedTriple(triple: string): string {
+  const components = triple.split('-');
+  const architecture = components.findIndex((component) => architectureOf(component) !== 'other');
+  if (architecture >= 0) components.unshift(...components.splice(architecture, 1));
+  else if (AMDGPU_SYSTEM.test(triple)) components.unshift('unknown');
+  const abi = components.findIndex((component) => NARROW_ABI.test(component));
+  if (abi > 0) components.push(...components.splice(abi, 1));
+  return components.join('-');
 }
 
 /** The triple after `-march`, which replaces its first component. */

@@ -30,6 +30,21 @@ describe('RUN lines', () => {
     [[`%if asserts %{ env A=1 ${llc('-mcpu=fiji')} %}`], ['fiji']],
     [[`${llc('-mcpu=fiji')} -o - | llc -x mir -mtriple=amdgcn -mcpu=gfx900`], ['fiji']],
     [['cat %s | llc -x mir -mtriple=amdgcn -mcpu=fiji', 'llc -mtriple=amdgcn -mcpu=gfx900 %t.mir'], ['fiji']],
+    [
+      ['cat %s | llc -x mir -mtriple=amdgcn -misched-limit 4 -mcpu=fiji', llc('-mcpu=tonga')],
+      ['fiji', 'tonga'],
+    ],
+    [
+      ['llc -mtriple=amdgcn -mcpu=fiji -O0 %/s', llc('-mcpu=tonga')],
+      ['fiji', 'tonga'],
+    ],
+    [
+      ['llc -mtriple=amdgcn -mcpu=fiji -pass-remarks-output %t.mir < %s', llc('-mcpu=tonga')],
+      ['fiji', 'tonga'],
+    ],
+    [[llc('%if asserts %{ -mcpu=fiji %} %else %{ -mcpu=tonga %}')], ['fiji', 'tonga']],
+    [[llc('%{flags}'), llc('-mcpu=%{cpu}'), llc('-mcpu=fiji %{flags}')], ['fiji']],
+    [['llc -mtriple=amd-amdhsa-amdgcn -mcpu=fiji %s'], ['fiji']],
     [['llc -mtriple=amdgpu9.0a-amd-amdhsa %s'], ['gfx90a']],
     [[llc('-mcpu=fiji'), 'llc -mtriple=r600 -mcpu=cypress %s'], ['fiji']],
   ] as [string[], string[]][]) {
@@ -48,6 +63,20 @@ describe('RUN lines', () => {
     assert.equal(text.slice(start, end), 'amdgcn');
     assert.equal(flagValue(command!, 'mcpu')!.start, text.indexOf(' %s'));
   });
+
+  for (const [flags, triple] of [
+    ['-mtriple=unknown-linux-x86_64', 'x86_64-unknown-linux'],
+    ['-mtriple=x86_64-gnux32-linux', 'x86_64-linux-gnux32'],
+    ['-mtriple=amdhsa -march=amdgcn', 'amdgcn-amdhsa'],
+  ]) {
+    it(`read ${flags} as ${triple}`, () =>
+      assert.equal(partOf(run(`llc ${flags} %s`) + FUNCTION).context.subtargets[0].triple, triple));
+  }
+
+  it('point at the definition of an unknown processor', () =>
+    assert.deepEqual(notesOf(`# DEFINE: %{cpu} = gfx09\n${run(llc('-mcpu=%{cpu}'))}${FUNCTION}`), [
+      'unknown-processor gfx09',
+    ]));
 
   it('go to the `split-file` part that they name', () => {
     const head = run('split-file %s %t', 'llc -mtriple=amdgcn -mcpu=fiji %t/a.mir');
