@@ -2,8 +2,10 @@
 import type * as Yaml from 'yaml';
 import type { ParsedNode } from 'yaml';
 import type { SyntaxProblem } from '../body/nodes';
+import { indexAt } from '../span';
 import { detached, lineEnd } from '../text';
 import type { YamlEntry, YamlNode, YamlScalar } from '../tree';
+import { regularFlow } from './flow';
 
 const MAX_YAML_DEPTH = 100;
 
@@ -14,7 +16,6 @@ const STYLES: Readonly<Record<string, YamlScalar['style']>> = {
 };
 /** Where llc's reader is more lenient than the YAML specification. */
 const TOLERATED = /^(?:Comments must be separated|Unexpected , in flow)/;
-const FLOW_TOKEN = /'[^'\n]*'|"[^"\n]*"|(?<=\s)#[^\n]*|[[\]{}\n]/g;
 const CACHED_CHARACTERS = 2_000_000;
 
 interface Parsed {
@@ -60,29 +61,27 @@ function parseAndCache(source: string): Parsed {
 }
 
 function parse(source: string): Parsed {
-  // llc takes a tab as one column of indent and a lone carriage return as a line break, and lets the lines between
-  // brackets have any indent. These replacements keep every offset.
-  let depth = 0;
-  let deepest = 0;
-  const regular = source
-    .replace(/\t|\r(?=\n)/g, ' ')
-    .replace(/\r/g, '\n')
-    .replace(FLOW_TOKEN, (token) => {
-      if (token === '[' || token === '{') deepest = Math.max(deepest, ++depth);
-      else if (token === ']' || token === '}') depth--;
-      return depth > 0 && (token === '\n' || token.startsWith('#')) ? ' '.repeat(token.length) : token;
-    });
-  if (deepest > MAX_YAML_DEPTH) return TOO_DEEP;
-  const { contents, errors } = library().parseDocument(regular, {
+  // llc takes a tab as one column of indent and a lone carriage return as a line break. This keeps every offset.
+  const { text, added, depth } = regularFlow(source.replace(/\t|\r(?=\n)/g, ' ').replace(/\r/g, '\n'));
+  if (depth > MAX_YAML_DEPTH) return TOO_DEEP;
+  const { contents, errors } = library().parseDocument(text, {
     schema: 'failsafe',
     uniqueKeys: false,
     prettyErrors: false,
   });
   // Nesting by indent or dashes shows only now. The library gives up on it without throwing.
   if (nestsDeeper(contents, MAX_YAML_DEPTH)) return TOO_DEEP;
+  const inSource = (offset: number): number => offset - (indexAt(added, offset - 1) + 1);
+  if (added.length > 0) {
+    library().visit(contents, {
+      Node(_, node) {
+        node.range &&= [inSource(node.range[0]), inSource(node.range[1]), inSource(node.range[2])];
+      },
+    });
+  }
   const error = errors.find(({ message }) => !TOLERATED.test(message));
   const said = error?.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
-  return { root: contents, error: error && { at: error.pos[0], message: `invalid YAML: ${said}` } };
+  return { root: contents, error: error && { at: inSource(error.pos[0]), message: `invalid YAML: ${said}` } };
 }
 
 function nestsDeeper(node: ParsedNode | null, limit: number): boolean {
