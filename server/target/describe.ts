@@ -1,4 +1,4 @@
-// Classes and opcodes in words, for messages and hovers.
+// Subtargets, classes and opcodes in words, for messages and hovers.
 import { DWORD_BITS } from './amdgpu/registers';
 import type { Opcode, OperandSlot, RegisterClass, RegisterFile, Subtarget } from './model';
 
@@ -10,6 +10,15 @@ const FILE_NAMES: Readonly<Record<RegisterFile, string>> = {
   vs: 'VGPR or SGPR',
   other: 'register',
 };
+
+const MAX_FLAGS_NAMED = 4;
+
+/** Such as "gfx1100 +wavefrontsize64". */
+export function describeSubtarget(cpu: string, flags: readonly string[]): string {
+  const named = flags.slice(0, MAX_FLAGS_NAMED).join(',');
+  const more = flags.length > MAX_FLAGS_NAMED ? `and ${flags.length - MAX_FLAGS_NAMED} more` : '';
+  return [cpu || 'the default processor', named, more].filter(Boolean).join(' ');
+}
 
 /** Such as "a 64-bit VGPR", or "an even-aligned 64-bit VGPR". */
 export function describeClass({ name, bits, file }: RegisterClass): string {

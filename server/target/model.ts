@@ -46,7 +46,7 @@ export interface Subtarget {
   readonly cpu: string;
   /** As given, such as `+wavefrontsize64,-xnack`. */
   readonly features: string;
-  /** For messages: `gfx900`, `gfx1030 +wavefrontsize64`, `the default processor`. */
+  /** For messages, with only what differs from the processor's defaults: `gfx900`, `gfx1030 +wavefrontsize64`, `the default processor`. */
   readonly label: string;
   /** AMDGPU's major version, 6 to 12; 0 for other architectures. */
   readonly generation: number;

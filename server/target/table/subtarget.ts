@@ -1,3 +1,4 @@
+import { describeSubtarget } from '../describe';
 import type { Opcode, OperandSlot, PhysicalRegister, RegisterClass, Subtarget } from '../model';
 import { Availability, variantKey } from './format';
 import { TableOpcode, TableSlot } from './opcodes';
@@ -19,8 +20,10 @@ const GENERATIONS: Readonly<Record<string, number>> = {
 const NEUTRAL_FLAG =
   /^.(wavefrontsize\d+|xnack|sram-?ecc|cumode|real-true16|flat-for-global|promote-alloca|(unaligned|enable)-.*)$/;
 
+/** Without a flag, code must run with these on or off, so either sign says something. */
+const TARGET_ID_FEATURE = /^(xnack|sram-?ecc)$/;
+
 export class TableSubtarget implements Subtarget {
-  readonly label: string;
   readonly generation: number;
   readonly waveSize: 32 | 64;
   private readonly enabled: ReadonlySet<string>;
@@ -29,6 +32,7 @@ export class TableSubtarget implements Subtarget {
   private readonly stock: boolean;
   private readonly classMode: number;
   private readonly reservedRow: number;
+  private changes: readonly string[] | undefined = undefined;
   private reserved: Uint8Array | undefined = undefined;
 
   constructor(
@@ -49,11 +53,14 @@ export class TableSubtarget implements Subtarget {
     this.generation = isAmdgpu ? generationOf(enabled, { hsa }) : 0;
     this.waveSize = isAmdgpu ? settleWaveSize(enabled, flags, this.generation) : 64;
     this.enabled = enabled;
-    this.label = [cpu === '' ? 'the default processor' : cpu, features].filter(Boolean).join(' ');
     this.stock = processor === cpu && !cpu.startsWith('generic') && flags.every((flag) => NEUTRAL_FLAG.test(flag));
     [this.classMode, this.reservedRow] = variants[
       variantKey(target.architecture, triple, processor ?? '', this.waveSize)
     ] ?? [0, 0];
+  }
+
+  get label(): string {
+    return describeSubtarget(this.cpu, (this.changes ??= this.findChanges()));
   }
 
   has(feature: string): boolean {
@@ -84,6 +91,26 @@ export class TableSubtarget implements Subtarget {
     return (
       register.known && (this.reserved ??= this.target.reservedRegisters(this.reservedRow))[registerId(register)] === 1
     );
+  }
+
+  /** The flags that make it differ from the plain processor, less those that another of them implies. */
+  private findChanges(): string[] {
+    const flags = this.features.toLowerCase().split(',').filter(Boolean);
+    const table = this.target.features;
+    if (flags.length === 0 || table.section.features.length === 0) return flags;
+    const plain = this.target.subtarget(this.triple, this.cpu, '');
+    const lastFlags = new Map(flags.map((flag) => [flag.replace(/^[+-]/, ''), flag]));
+    const changes = [...lastFlags].filter(([name, flag]) => {
+      if (name.startsWith('wavefrontsize')) return false;
+      // AMDGPU turns some features on outside its processor table, such as `load-store-opt`.
+      const turnsOff = this.target.architecture === 'amdgpu' && !flag.startsWith('+');
+      return turnsOff || TARGET_ID_FEATURE.test(name) || this.has(name) !== plain.has(name);
+    });
+    const implied = new Set(
+      changes.flatMap(([name, flag]) => [...table.resolve(-1, [flag], { hsa: false })].filter((each) => each !== name)),
+    );
+    const wave = this.waveSize === plain.waveSize ? [] : [`+wavefrontsize${this.waveSize}`];
+    return wave.concat(changes.filter(([name]) => !implied.has(name) || !this.has(name)).map(([, flag]) => flag));
   }
 
   private availabilityOf(opcode: Opcode): string {

@@ -52,6 +52,17 @@ describe('subtargets', () => {
     );
   });
 
+  it("are labelled with only what differs from the processor's defaults", () => {
+    const label = (cpu: string, features: string) => on(amdgpu(22), cpu, features).label;
+    assert.equal(label('gfx900', '+16-bit-insts,+dpp,+s-memrealtime,+wavefrontsize64,+from-a-fork'), 'gfx900');
+    assert.equal(label('gfx1100', '+dpp,-wavefrontsize32,+wavefrontsize64'), 'gfx1100 +wavefrontsize64');
+    assert.equal(label('gfx900', '+dpp,+xnack,-xnack,-load-store-opt'), 'gfx900 -xnack,-load-store-opt');
+    assert.equal(
+      label('gfx900', '+dot1-insts,+dot2-insts,+dot3-insts,+dot4-insts,+dot5-insts,+dot6-insts'),
+      'gfx900 +dot1-insts,+dot2-insts,+dot3-insts,+dot4-insts and 2 more',
+    );
+  });
+
   it('are labelled for messages', () => {
     assert.equal(on(amdgpu(22), 'gfx1030', '+wavefrontsize64').label, 'gfx1030 +wavefrontsize64');
     assert.equal(on(amdgpu(22), '').label, 'the default processor');
