@@ -17,7 +17,8 @@ const GENERAL_REGISTER = /^([sva]gpr)\d/;
 
 /** The dwords of a register, of which it covers the bits from `offset` on. */
 interface Layout {
-  readonly dwords: readonly number[];
+  /** Absent for one that holds no value anywhere. */
+  readonly dwords: readonly (number | undefined)[];
   readonly offset: number;
   readonly bits: number;
 }
@@ -56,7 +57,8 @@ export class Dwords {
     const end = Math.min(offset + bits, layout.dwords.length * DWORD_BITS);
     for (let index = Math.floor(offset / DWORD_BITS); index * DWORD_BITS < end; index++) {
       const middle = index * DWORD_BITS + HALF_BITS;
-      visit(layout.dwords[index] as number, (offset < middle ? 1 : 0) | (end > middle ? 2 : 0));
+      const dword = layout.dwords[index];
+      if (dword !== undefined) visit(dword, (offset < middle ? 1 : 0) | (end > middle ? 2 : 0));
     }
   }
 
@@ -67,7 +69,7 @@ export class Dwords {
     return layout;
   }
 
-  private virtualLayout({ registerClass, bank, type }: VirtualRegister): Layout {
+  private virtualLayout({ registerClass, bank, type, defs }: VirtualRegister): Layout {
     const { context, subtarget, target } = this.fn;
     if (target.architecture !== 'amdgpu') return NOTHING;
     const isLaneMask = registerClass?.name === 'vreg_1' || registerClass?.bits === 1 || bank?.name === 'vcc';
@@ -75,7 +77,12 @@ export class Dwords {
     const ownBits = registerClass?.bits ?? (type && Math.min(typeBits(type, context.pointerBits), MAX_TYPE_BITS)) ?? 0;
     const bits = isLaneMask ? subtarget.waveSize : ownBits;
     if (file === undefined) return NOTHING;
-    return { dwords: Array.from({ length: Math.ceil(bits / DWORD_BITS) }, () => this.add(file)), offset: 0, bits };
+    // A tuple that is built in parts may be read whole, though some parts are never written.
+    const written = bits > DWORD_BITS ? [...new Set(defs.toArray().map(({ subReg }) => subReg))] : [];
+    const dwords = Array.from({ length: Math.ceil(bits / DWORD_BITS) }, (_, index) =>
+      written.length === 0 || written.some((part) => covers(part, index)) ? this.add(file) : undefined,
+    );
+    return { dwords, offset: 0, bits };
   }
 
   private physicalLayout({ name, known, bits, hardwareIndex }: PhysicalRegister): Layout {
@@ -93,4 +100,10 @@ export class Dwords {
   private add(file: PressureFile): number {
     return this.files.push(PRESSURE_FILES.indexOf(file)) - 1;
   }
+}
+
+/** No index stands for the whole register. */
+function covers(part: SubRegIndex | undefined, dword: number): boolean {
+  if (part === undefined || part.offset < 0) return true;
+  return part.offset < (dword + 1) * DWORD_BITS && dword * DWORD_BITS < part.offset + part.bits;
 }

@@ -7,6 +7,7 @@ import { SLICE, type Steps } from '../ir/steps';
 import { RegisterFlag } from '../syntax/body/nodes';
 import { BackwardFlow, FLOW_WIDTH } from './backward-flow';
 import { Dwords, PRESSURE_FILES, type PressureFile } from './dwords';
+import { effectiveOperands } from './register-parts';
 
 type Pressure = Readonly<Record<PressureFile, number>>;
 
@@ -17,7 +18,10 @@ interface Peak {
 }
 
 export interface FunctionPressure {
-  /** The larger of what is live just before the instruction and just after it, its unused results included. */
+  /**
+   * The larger of what is live just before the instruction, with its early-clobber results, and just after it, with
+   * its unused ones. A block's PHIs take effect together, so each has what is live after the last.
+   */
   at(instruction: Instruction): Pressure;
   readonly peaks: Readonly<Record<PressureFile, Peak>>;
 }
@@ -85,7 +89,7 @@ class PressureAnalysis {
 
   private collectUses(instruction: Instruction): void {
     const { block, isPhi } = instruction;
-    const operands = operandsOf(instruction);
+    const operands = effectiveOperands(instruction);
     for (const operand of operands) {
       if (!isRead(operand)) continue;
       const source = isPhi ? operands[operand.index + 1] : undefined;
@@ -162,12 +166,23 @@ class PressureAnalysis {
     const remove = (dword: number, halves: number): void => change(dword, 0, halves);
 
     for (let instruction = block.last; instruction !== undefined; instruction = instruction.previous) {
-      const operands = operandsOf(instruction);
+      if (instruction.isPhi) {
+        this.record(instruction, counts);
+        continue;
+      }
+      const operands = effectiveOperands(instruction);
       for (const operand of operands) if (isDef(operand)) this.dwords.forEach(operand, add);
       this.record(instruction, counts);
       for (const operand of operands) this.forEachEnded(operand, remove);
-      for (const operand of operands) if (isRead(operand) && !instruction.isPhi) this.dwords.forEach(operand, add);
+      const earlyClobbers = operands.filter(isEarlyClobber);
+      for (const operand of earlyClobbers) this.dwords.forEach(operand, add);
+      for (const operand of operands) if (isRead(operand)) this.dwords.forEach(operand, add);
       this.record(instruction, counts);
+      if (earlyClobbers.length > 0) {
+        for (const operand of earlyClobbers) this.dwords.forEach(operand, remove);
+        // A tied source is the same register.
+        for (const operand of operands) if (isRead(operand)) this.dwords.forEach(operand, add);
+      }
       if (instruction.id % SLICE === 0) yield;
     }
   }
@@ -201,14 +216,14 @@ class PressureAnalysis {
   }
 }
 
-/** A debug instruction keeps nothing alive, and a BUNDLE only repeats what its members say. */
-function operandsOf({ opcode, operands, isBundleHeader }: Instruction): readonly Operand[] {
-  return opcode.is.debug || (isBundleHeader && opcode.name === 'BUNDLE') ? [] : operands;
-}
-
 /** Counted by lane, a def of a part reads nothing; and an `internal` use reads what its bundle has just written. */
 function isRead(operand: Operand): operand is RegisterOperand {
   return operand.kind === 'register' && !operand.has(RegisterFlag.Def | RegisterFlag.Undef);
+}
+
+/** llc sets the flag itself where the opcode asks for it. */
+function isEarlyClobber(operand: Operand): operand is RegisterOperand {
+  return isDef(operand) && (operand.has(RegisterFlag.EarlyClobber) || operand.slot?.earlyClobber === true);
 }
 
 function isNeededFromElsewhere({ exposed, passedOn }: BlockUse): boolean {

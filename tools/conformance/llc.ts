@@ -6,7 +6,8 @@ const OUTPUT_LIMIT_BYTES = 1 << 30;
 /** Some malformed input makes llc allocate without end. */
 const WITH_MEMORY_LIMIT = 'ulimit -v 4000000 2>/dev/null; exec "$@"';
 
-export type Answer = { readonly printed: string } | { readonly printed?: undefined; readonly complaint: string };
+export type Answer =
+  { readonly printed: string; readonly log: string } | { readonly printed?: undefined; readonly complaint: string };
 
 export class Llc {
   readonly release: string;
@@ -33,7 +34,7 @@ export class Llc {
       // Symbolizing the stack of every abort would take most of the run.
       env: { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' },
     });
-    if (status === 0) return { printed: stdout };
+    if (status === 0) return { printed: stdout, log: stderr };
     return { complaint: /Bad machine code: .*|error: .*/i.exec(stderr)?.[0] ?? 'it crashed or timed out' };
   }
 }

@@ -1,14 +1,16 @@
-// Measures how closely `opt` and `check` agree with an llc.
+// Measures how closely `opt`, `check` and register pressure agree with an llc.
 import { parseArgs } from 'node:util';
 import { expandPaths } from '../../server/cli/files';
 import { setFaultLog } from '../../server/verify/faults';
 import { PASS_NAMES, type PassName } from '../../shared/commands';
 import { PROCESSORS, type Processor } from '../generators/builder';
 import { generateFunction } from '../generators/index';
+import { generateLoop } from '../generators/loops';
 import { Random } from '../generators/random';
 import { Llc } from './llc';
 import { mutate } from './mutations';
 import { comparePass } from './passes';
+import { comparePressure, PRESSURE } from './pressure';
 import { fileSample, generatedSample } from './sample';
 import { Tally } from './tally';
 import { compareVerdict } from './verdicts';
@@ -18,7 +20,7 @@ const USAGE = `usage: npm run conformance -- [OPTIONS] [PATH...]
 Compares generated functions, or else the .mir files under each PATH.
 
   --llc PROGRAM   the llc to compare with (llc-22)
-  --only NAME     a pass, or check; may be repeated (all)
+  --only NAME     a pass, check or pressure; may be repeated (all)
   --seed N        the first seed (1)
   --count N       generated functions for each pass and processor (25)
   --mutants N     mutated functions for check (80)
@@ -27,7 +29,7 @@ Compares generated functions, or else the .mir files under each PATH.
 
 const OPTIONS = {
   llc: { type: 'string', default: 'llc-22' },
-  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check'] as string[] },
+  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check', PRESSURE] as string[] },
   seed: { type: 'string', default: '1' },
   count: { type: 'string', default: '25' },
   mutants: { type: 'string', default: '80' },
@@ -40,6 +42,7 @@ interface Plan {
   readonly paths: readonly string[];
   readonly passes: readonly PassName[];
   readonly checks: boolean;
+  readonly pressure: boolean;
   readonly processors: readonly Processor[];
   readonly seed: number;
   readonly count: number;
@@ -88,6 +91,7 @@ function readPlan(): Plan {
     paths,
     passes: PASS_NAMES.filter((pass) => values.only.includes(pass)),
     checks: values.only.includes('check'),
+    pressure: values.only.includes(PRESSURE),
     processors,
     seed: wholeNumber('seed'),
     count: wholeNumber('count'),
@@ -101,6 +105,7 @@ function compareFiles(plan: Plan, llc: Llc, tally: Tally): void {
     const sample = fileSample(path, llc.release);
     for (const pass of plan.passes) comparePass({ llc, tally, pass, heading: pass }, sample);
     if (plan.checks) compareVerdict(llc, tally, 'check', sample);
+    if (plan.pressure) comparePressure(llc, tally, sample);
   }
 }
 
@@ -110,6 +115,9 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
       const sample = generatedSample('generated for', functionsFor(plan, pass, processor), processor, llc.release);
       comparePass({ llc, tally, pass, heading: pass }, sample);
     }
+  }
+  for (const processor of plan.pressure ? plan.processors : []) {
+    comparePressure(llc, tally, generatedSample('loop for', loopsFor(plan, processor), processor, llc.release));
   }
   for (let seed = plan.seed; plan.checks && seed < plan.seed + plan.mutants; seed++) {
     const random = new Random(seed);
@@ -121,14 +129,18 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
 }
 
 function printFunctions(plan: Plan): number {
-  const [pass, ...otherPasses] = plan.passes;
+  const [pass, ...otherPasses] = plan.pressure ? [...plan.passes, 'amdgpu-print-rp' as const] : plan.passes;
   const [processor, ...otherProcessors] = plan.processors;
   if (!pass || !processor || otherPasses.length + otherProcessors.length > 0) {
-    throw new Error('--print needs one pass in --only, and --mcpu');
+    throw new Error('--print needs one pass or pressure in --only, and --mcpu');
   }
   console.log(`# RUN: llc -mtriple=amdgcn -mcpu=${processor.name} -run-pass=${pass} -o - %s`);
-  process.stdout.write(functionsFor(plan, pass, processor));
+  process.stdout.write(pass === 'amdgpu-print-rp' ? loopsFor(plan, processor) : functionsFor(plan, pass, processor));
   return 0;
+}
+
+function loopsFor({ seed, count }: Plan, processor: Processor): string {
+  return Array.from({ length: count }, (_, index) => generateLoop(processor, seed + index)).join('');
 }
 
 function functionsFor({ seed, count }: Plan, pass: PassName, processor: Processor): string {

@@ -76,6 +76,35 @@ describe('register pressure', () => {
         S_ENDPGM 0 ; 0 0 0`);
   });
 
+  it("lets a block's PHIs take effect together", () => {
+    checkPressure(`
+      bb.0:
+        %0:vreg_64 = IMPLICIT_DEF ; 0 2 0
+      bb.1:
+        %1:vreg_64 = PHI %0, %bb.0, %2, %bb.1 ; 0 4 0
+        %2:vreg_64 = PHI %0, %bb.0, %1, %bb.1 ; 0 4 0
+        S_CBRANCH_SCC0 %bb.1, implicit undef $scc ; 0 4 0
+      bb.2:
+        S_ENDPGM 0 ; 0 0 0`);
+  });
+
+  it('counts an early-clobber result with the sources, and a tied one once', () => {
+    checkPressure(`
+      %0:vreg_64 = IMPLICIT_DEF ; 0 2 0
+      early-clobber %1:vreg_128 = KILL %0 ; 0 6 0
+      S_NOP 0 ; 0 4 0
+      early-clobber %1:vreg_128 = KILL %1 ; 0 4 0
+      %2:vreg_64 = V_MOV_B64_PSEUDO 0, implicit $exec, implicit %1 ; 0 4 0
+      %3:vreg_64 = V_MQSAD_PK_U16_U8_e64 %2, 0, 0, 0, implicit $exec ; 0 4 0`);
+  });
+
+  it('leaves out the lanes of a tuple that nothing writes', () => {
+    checkPressure(`
+      undef %0.sub0:vreg_128 = IMPLICIT_DEF ; 0 1 0
+      %0.sub2:vreg_128 = IMPLICIT_DEF ; 0 2 0
+      S_ENDPGM 0, implicit %0 ; 0 2 0`);
+  });
+
   it('sizes lane masks by the wave, and generic registers by their types', () => {
     const fixture = (mask: number) => `
       %0:vreg_1 = IMPLICIT_DEF ; ${mask} 0 0
