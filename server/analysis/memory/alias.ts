@@ -1,4 +1,5 @@
 // May two instructions touch the same memory? llc's answer when it runs one pass, which has only basic IR analysis.
+import { cachePolicy, SCALED_OFFSET } from '../../ir/cache-policy';
 import { anyInBundle, hasSideEffects, mayLoad, mayStore } from '../../ir/effects';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
@@ -6,6 +7,7 @@ import { operandName } from '../../ir/print';
 import type { MemoryOperand, MemoryPointer } from '../../syntax/body/nodes';
 import { scalarAt } from '../../syntax/yaml';
 import type { Opcode } from '../../target/model';
+import { BaseWrites } from './base-writes';
 import { areDistinctObjects, distance, IrPointers, type IrAddress } from './ir-pointers';
 import { locate } from './location';
 import { memoryOpcode, type Encoding } from './opcodes';
@@ -40,7 +42,7 @@ export interface Access {
   /** Whether its encoding and operands may be used to tell it from another. */
   readonly plain: boolean;
   readonly memory: readonly MemoryOperand[];
-  /** The same number for the same base operands; `NO_BASE` unless it accesses one range at `offset`. */
+  /** The same number for the same values of the base operands, within a block; `NO_BASE` unless it accesses one range at `offset`. */
   readonly base: number;
   readonly offset: number;
   /** The bytes that its opcode is known to touch, else 0. */
@@ -68,6 +70,7 @@ const APART: Readonly<Record<Encoding, readonly Encoding[]>> = {
 };
 
 export class AliasAnalysis {
+  readonly baseWrites: BaseWrites;
   private readonly pointers: IrPointers;
   private readonly bases = new Map<string, number>();
   private readonly accesses = new Map<Instruction, Access>();
@@ -78,6 +81,7 @@ export class AliasAnalysis {
     private readonly fn: MachineFunction,
     release: number,
   ) {
+    this.baseWrites = new BaseWrites(fn.target);
     this.pointers = new IrPointers(fn.context);
     this.pairwise = release > LAST_RELEASE_WITHOUT_PAIRWISE_CHECK;
   }
@@ -132,6 +136,8 @@ export class AliasAnalysis {
     const { encoding, ldsDma, st64, addressing, bytes = 0 } = memoryOpcode(opcode);
     const location = st64 ? undefined : locate(instruction, this.fn.subtarget);
     const space = encoding === 'global' ? 'flat' : encoding;
+    const scale = cachePolicy(instruction) & SCALED_OFFSET ? bytes : 1;
+    const values = location?.base.map((base) => `${operandName(base)}@${this.baseWrites.writerOf(base)?.id ?? ''}`);
     return {
       encoding,
       loads: mayLoad(instruction),
@@ -139,7 +145,7 @@ export class AliasAnalysis {
       call: anyInBundle(instruction, (member) => member.opcode.is.call),
       plain: !ldsDma && !hasSideEffects(instruction) && memory.length > 0 && !memory.some(isOrdered),
       memory,
-      base: location ? this.baseId(`${space} ${addressing} ${location.base.map(operandName).join()}`) : NO_BASE,
+      base: values ? this.baseId(`${space} ${addressing} ${scale} ${values.join()}`) : NO_BASE,
       offset: location?.offset ?? 0,
       bytes,
       reach: this.reachOf(memory, bytes),

@@ -5,6 +5,8 @@ import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand } from '../../ir/operands';
 import { numberAt } from '../../syntax/yaml';
 import { DWORD_BITS, DWORD_BYTES, specialRegister } from '../../target/amdgpu/registers';
+import { BaseWrites } from './base-writes';
+import { orderedWith } from './dependences';
 import { IrPointers, type IrObject } from './ir-pointers';
 import { locate, type Location } from './location';
 import { addressSpaceOf } from './operands';
@@ -33,15 +35,21 @@ export function clusterOf(access: Instruction, fn: MachineFunction): Cluster | u
   const loads = access.opcode.is.mayLoad;
   if (!loads && rule === 21 && subtarget.generation < FIRST_GENERATION_TO_CLUSTER_STORES) return { rule, members: [] };
 
-  const sorted = schedulingRegion(access, fn)
+  const region = schedulingRegion(access, fn);
+  const ordered = orderedWith(access, region);
+  const sorted = region
+    .filter((instruction) => !ordered.has(instruction))
     .filter(({ opcode: { is } }) => (loads ? is.mayLoad : is.mayStore))
     .flatMap((instruction) => {
       const location = locate(instruction, subtarget);
-      return location === undefined ? [] : { ...location, instruction };
+      if (location === undefined) return [];
+      // The scheduler overlooks a scalar load's SGPR offset.
+      return { ...location, base: instruction.opcode.is.SMRD ? location.base.slice(0, 1) : location.base, instruction };
     })
     .sort((a, b) => compareBases(a.base, b.base) || a.offset - b.offset);
 
   const pointers = new IrPointers(fn.context);
+  const baseWrites = new BaseWrites(target);
   const maxDwords = maxClusterDwords(fn);
   let chain: Instruction[] = [];
   let bytes = 0;
@@ -50,6 +58,7 @@ export function clusterOf(access: Instruction, fn: MachineFunction): Cluster | u
     const joins =
       last !== undefined &&
       shareBase(last, next, rule, fn, pointers) &&
+      baseWrites.areUnchanged(last.instruction, next.instruction) &&
       fits(rule, chain.length + 1, bytes + next.width, maxDwords);
     if (!joins && chain.includes(access)) break;
     if (!joins) [chain, bytes] = [[], 0];

@@ -45,7 +45,11 @@ export function baseOperands(instruction: Instruction): Operand[] | undefined {
     case 'ds':
       return required('addr');
     case 'scalar':
-      return required('sbase');
+      // Older releases put a store's SGPR offset in `offset`.
+      return required(
+        'sbase',
+        named('soffset', 'offset').filter((operand) => operand.kind === 'register'),
+      );
     case 'buffer':
       return required(
         'srsrc',

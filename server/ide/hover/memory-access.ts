@@ -59,15 +59,17 @@ function describeSpaces({ memory }: Instruction, fn: MachineFunction): string | 
 }
 
 function describeAliases({ fn, lineOf }: Scene, instruction: Instruction): string[] {
-  const aliases = [...nearbyAliases(instruction, new AliasAnalysis(fn, fn.target.release))];
+  const alias = new AliasAnalysis(fn, fn.target.release);
+  const aliases = [...nearbyAliases(instruction, alias)];
   if (aliases.length === 0) return [`Aliases no nearby ${instruction.opcode.is.mayStore ? 'access' : 'store'}.`];
   const lines = aliases
     .slice(0, MAX_ALIASES_SHOWN)
     .sort((a, b) => a.instruction.id - b.instruction.id)
-    .map(
-      ({ instruction: other, reason }) =>
-        `May alias ${code(other.opcode.name)} on line ${lineOf(other)}: ${ALIAS_REASONS[reason]}.`,
-    );
+    .map(({ instruction: other, reason }) => {
+      const changed = alias.baseWrites.between(instruction, other);
+      const change = changed ? `line ${lineOf(changed.writer)} writes ${code(operandName(changed.base))}, and ` : '';
+      return `May alias ${code(other.opcode.name)} on line ${lineOf(other)}: ${change}${ALIAS_REASONS[reason]}.`;
+    });
   const more = aliases.length - lines.length;
   return more > 0 ? lines.concat(`May alias ${more} more nearby.`) : lines;
 }

@@ -8,11 +8,12 @@ export type BarrierCause = 'side-effects' | 'call' | 'no-memory-operand' | 'vola
 /** In the order in which they are looked for. */
 export type Blocker =
   | { readonly reason: 'optnone' | 'pass-disabled' }
+  | { readonly reason: 'base-redefined'; readonly culprit: Instruction; readonly base: Operand }
   | { readonly reason: 'opcode' | 'bundled'; readonly culprit: Instruction }
   | { readonly reason: 'ordered-access' | 'barrier'; readonly culprit: Instruction; readonly cause: BarrierCause }
-  | { readonly reason: 'different-block' }
   | { readonly reason: 'swizzled' | 'unknown-format'; readonly culprit: Instruction }
   | { readonly reason: 'unsupported-address'; readonly culprit: Operand }
+  | { readonly reason: 'different-block' }
   | { readonly reason: 'different-family' }
   | { readonly reason: 'different-address'; readonly culprit: Operand; readonly other: Operand }
   | { readonly reason: 'ds-data'; readonly culprit: RegisterOperand }

@@ -53,6 +53,8 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
       return 'the function is `optnone`';
     case 'pass-disabled':
       return 'the feature `load-store-opt` is turned off';
+    case 'base-redefined':
+      return `line ${lineOf(blocker.culprit)} writes ${shown(blocker.base)}, so their offsets are not from one base`;
     case 'opcode':
       return `the pass does not merge \`${blocker.culprit.opcode.name}\``;
     case 'bundled':

@@ -1,4 +1,5 @@
 // Finds the accesses that a reader would expect one to merge with, and the first reason why each does not.
+import { BaseWrites } from '../../analysis/memory/base-writes';
 import { baseOperands, locate, offsetUnit, sameBase } from '../../analysis/memory/location';
 import { memoryOpcode } from '../../analysis/memory/opcodes';
 import type { MachineFunction } from '../../ir/function';
@@ -64,13 +65,17 @@ export function findBlocker(
 ): Blocker {
   const both = a.id < b.id ? ([a, b] as const) : ([b, a] as const);
   const early =
-    findPassBlocker(fn) ?? firstOf(both, findOpcodeBlocker) ?? firstOf(both, findOrdering) ?? findSeparation(...both);
+    findPassBlocker(fn) ??
+    findRedefinition(a, b, fn) ??
+    firstOf(both, findOpcodeBlocker) ??
+    firstOf(both, findOrdering);
   if (early !== undefined) return early;
   const [shape, otherShape] = [shapeOf(a.opcode), shapeOf(b.opcode)] as [Shape, Shape];
   const sharedLater = promoted.has(a) && promoted.get(a)?.base === promoted.get(b)?.base;
   return (
     findExclusion(a, shape, fn.subtarget) ??
     findExclusion(b, otherShape, fn.subtarget) ??
+    findSeparation(...both) ??
     (sharedLater ? undefined : findAddressDifference(a, shape, b, otherShape)) ??
     findGroupBlocker(a, b, fn, planner, sharedLater ? promoted : NOTHING_PROMOTED)
   );
@@ -84,10 +89,12 @@ function sameBasePartners(access: Instruction, subtarget: Subtarget): Partner[] 
     .find(Boolean);
   const pool = register ? new Set(register.uses.toArray().map(({ parent }) => parent)) : access.block.instructions();
   const unit = offsetUnit(access.opcode, subtarget);
+  const baseWrites = new BaseWrites(subtarget.target);
   const partners: Partner[] = [];
   for (const instruction of pool) {
     const other = instruction !== access && isLike(access, instruction) ? locate(instruction, subtarget) : undefined;
-    if (other === undefined || !sameBase(own.base, other.base)) continue;
+    if (other === undefined || !sameBase(own.base, other.base) || !baseWrites.areUnchanged(access, instruction))
+      continue;
     const distance = other.offset - own.offset;
     const lowerBytes =
       memoryOpcode((distance < 0 ? instruction : access).opcode).bytes ?? (distance < 0 ? other : own).width;
@@ -118,6 +125,11 @@ function firstOf(
   find: (access: Instruction) => Blocker | undefined,
 ): Blocker | undefined {
   return find(both[0]) ?? find(both[1]);
+}
+
+function findRedefinition(a: Instruction, b: Instruction, { target }: MachineFunction): Blocker | undefined {
+  const found = new BaseWrites(target).between(a, b);
+  return found && { reason: 'base-redefined', culprit: found.writer, base: found.base };
 }
 
 function findOpcodeBlocker(culprit: Instruction): Blocker | undefined {

@@ -3,7 +3,7 @@
 import { offsetUnit } from '../../analysis/memory/location';
 import { memoryOpcode } from '../../analysis/memory/opcodes';
 import { alignment } from '../../analysis/memory/operands';
-import { cachePolicy } from '../../ir/cache-policy';
+import { cachePolicy, SCALED_OFFSET } from '../../ir/cache-policy';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { isDef, type RegisterOperand } from '../../ir/operands';
@@ -33,8 +33,6 @@ const SCALAR_CLASSES: Readonly<Record<number, string>> = {
   8: 'sgpr_256',
 };
 const MAX_VECTOR_WIDTH = 4;
-/** The bit of `cpol` by which gfx1250 multiplies the offset register by the size of the access. */
-const SCALED_OFFSET = 2048;
 const IMAGE_MODIFIERS = ['dim', 'unorm', 'da', 'r128', 'a16', 'd16'];
 
 export function pair(earlier: Candidate, later: Candidate, fn: MachineFunction): Candidate | Blocker {

@@ -3,7 +3,16 @@ import { hoverAt } from '../../../server/ide/hover/index';
 import { asPlainText } from '../../../server/ide/hover/markdown';
 import { finish } from '../../../server/ir/steps';
 import { EXEC, load, type FixtureOptions } from '../../support/fixture';
-import { body, cursor, dsRead, dsWrite, globalLoad, globalStore, scalarLoad } from '../passes/merge/accesses';
+import {
+  body,
+  bufferLoad,
+  cursor,
+  dsRead,
+  dsWrite,
+  globalLoad,
+  globalStore,
+  scalarLoad,
+} from '../passes/merge/accesses';
 
 function hover(parts: string[], options?: FixtureOptions) {
   const { snapshot, cursor: at } = load(body(...parts), options);
@@ -50,6 +59,70 @@ describe('the hover on a memory instruction', () => {
       /cluster with line 14,/,
     );
     assert.match(hover([first[0]!, '$exec = S_MOV_B64 -1', first[1]!]), /In no cluster/);
+  });
+
+  it("counts a scalar load's SGPR offset in its base", () => {
+    const load = '%6:sreg_32_xm0_xexec = ‸S_LOAD_DWORD_SGPR_IMM %3, $sgpr4, 8, 0';
+    assert.match(hover([load]), /base %3, \$sgpr4; offset 8/);
+  });
+
+  describe('compares offsets only while the base keeps its value', () => {
+    const on = (base: string, line: string) => line.replace('%1,', `${base},`);
+    const across = (base: string, between: string) =>
+      hover([on(base, globalStore('%5', 4)), between, on(base, cursor(globalLoad(6, 0)))]);
+
+    for (const [base, write] of [
+      ['$vgpr0_vgpr1', '$vgpr1 = IMPLICIT_DEF'],
+      ['$vgpr0_vgpr1', 'S_NOP 0, CustomRegMask($vgpr40)'],
+      ['%1', '%1.sub0:vreg_64 = IMPLICIT_DEF'],
+    ] as const) {
+      it(`not across ${write}`, () => {
+        assert.match(across(base, write), /May alias GLOBAL_STORE_DWORD on line 12: line 13 writes/);
+      });
+    }
+
+    it('but across a write of another register or lane', () => {
+      assert.match(across('$vgpr0_vgpr1', '$vgpr2 = IMPLICIT_DEF'), /Aliases no/);
+      const lanes = [
+        '%9:vreg_128 = IMPLICIT_DEF',
+        globalStore('%5', 4),
+        '%9.sub2:vreg_128 = IMPLICIT_DEF',
+        cursor(globalLoad(6, 0)),
+      ];
+      assert.match(hover(lanes.map((line) => on('%9.sub0_sub1', line))), /Aliases no/);
+    });
+
+    it('and has the same scale', () => {
+      const scaled = [
+        `GLOBAL_STORE_DWORDX2_SADDR %0, %1, %3, 8, 2048, ${EXEC} :: (store (s64))`,
+        `%6:vgpr_32 = ‸GLOBAL_LOAD_DWORD_SADDR %3, %0, 0, 2048, ${EXEC} :: (load (s32))`,
+      ];
+      assert.match(hover(scaled, { cpu: 'gfx1250' }), /May alias/);
+    });
+
+    it('in clusters and merge reasons too', () => {
+      const chase = `$vgpr0 = ‸DS_READ_B32_gfx9 $vgpr0, 0, 0, ${EXEC} :: (load (s32))`;
+      const text = hover(['$vgpr0 = COPY %0', chase, 'S_WAITCNT 0', dsRead(7, 4, { address: '$vgpr0' })]);
+      assert.match(text, /In no cluster/);
+      assert.match(text, /not merged with line 15: line 13 writes \$vgpr0/);
+    });
+  });
+
+  it('blames a physical address before a wait', () => {
+    const [first, second] = [0, 1].map((index) => dsRead(6 + index, 4 * index, { address: '$vgpr0' }));
+    assert.match(
+      hover(['$vgpr0 = COPY %0', cursor(first!), 'S_WAITCNT 0', second!]),
+      /line 15: the address has \$vgpr0/,
+    );
+  });
+
+  it('clusters no accesses that must stay in order', () => {
+    const first = cursor(bufferLoad(6, 0));
+    assert.match(hover([first, bufferLoad(7, 4).replace('%0', '%5')]), /In a cluster/);
+    assert.match(hover([first, '%8:vgpr_32 = COPY %6', bufferLoad(7, 4).replace('%0', '%8')]), /In no cluster/);
+    assert.match(hover([first, 'S_BARRIER', bufferLoad(7, 4)]), /In no cluster/);
+    const constant = 'dereferenceable invariant load (s32)';
+    assert.match(hover([cursor(scalarLoad(6, 0, constant)), 'S_BARRIER', scalarLoad(7, 4, constant)]), /In a cluster/);
   });
 
   it('clusters stores only from gfx11', () => {

@@ -227,7 +227,7 @@ describe('two accesses stay apart', () => {
   });
 
   it('if the earlier load overwrites the address', () => {
-    checkStaysApart('register-dependence', /this load writes `%0`/, [cursor(dsRead(0, 0)), dsRead(7, 4)]);
+    checkStaysApart('base-redefined', /line 12 writes `%0`/, [cursor(dsRead(0, 0)), dsRead(7, 4)]);
   });
 
   it('if promotion leaves them at -4 and 0', () => {
