@@ -12,11 +12,10 @@ interface FrontEnd {
 /** The build sets this for one run of each front end, to save what that run has compiled. */
 const SAVE_CODE = 'MIR_LSP_SAVE_CODE';
 
-/** The quick compilers pay for themselves at once: no function waits for others, and no regex for a second use. */
-const COMMON_FLAGS = ['--no-baseline-batch-compilation', '--no-regexp-tier-up'];
-/** A server keeps nearly all that it parses, so a larger young generation spares copying that over and over. */
-const SERVER_FLAGS = ['--semi-space-growth-factor=16'];
 const COMMAND_FLAGS = [
+  // The quick compilers pay for themselves at once: no function waits for others, and no regex for a second use.
+  '--no-baseline-batch-compilation',
+  '--no-regexp-tier-up',
   // A command ends before optimising most of its functions has paid for itself.
   '--interrupt-budget=300000',
   '--max-bytecode-size-for-early-opt=0',
@@ -44,8 +43,8 @@ const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, ca
 const loaded = { exports: {} as FrontEnd };
 script.runInThisContext()(loaded, require, __dirname);
 
-if (process.env[SAVE_CODE] === undefined) tuneV8();
-else process.on('exit', () => writeFileSync(savedCode, script.createCachedData()));
+if (process.env[SAVE_CODE] !== undefined) process.on('exit', () => writeFileSync(savedCode, script.createCachedData()));
+else if (!serves) tuneV8();
 loaded.exports.main(args);
 
 /** A change of flags makes V8 reject all saved code, Node's own too, so it comes after everything is loaded. */
@@ -53,5 +52,5 @@ function tuneV8(): void {
   // These were measured on Node 20. Later versions drop flags, and complain of those that they lack.
   if (!process.versions.v8.startsWith('11.')) return;
   void [process.stdout, parseArgs];
-  setFlagsFromString(COMMON_FLAGS.concat(serves ? SERVER_FLAGS : COMMAND_FLAGS).join(' '));
+  setFlagsFromString(COMMAND_FLAGS.join(' '));
 }

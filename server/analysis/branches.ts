@@ -61,7 +61,7 @@ export function isEnteredIndirectly(block: Block): boolean {
 /** Nothing if a bundle, a broken line or a misplaced instruction obscures them. */
 function terminatorsOf(block: Block): Instruction[] | undefined {
   const terminators: Instruction[] = [];
-  for (let instruction = block.firstEnding; instruction !== undefined; instruction = instruction.next) {
+  for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
     if (instruction.opcode.is.terminator) {
       if (instruction.isBundled || instruction.isBroken) return undefined;
       terminators.push(instruction);

@@ -1,8 +1,9 @@
 import type { Block, MachineFunction } from '../ir/function';
+import { perCfg } from '../ir/per-function';
 import { analyzeEnding, missingTargets, unexpectedSuccessors } from './branches';
 
 /** The blocks that the entry reaches, each before its successors but for those that close a loop. */
-export function reversePostorder(fn: MachineFunction): Block[] {
+export const reversePostorder = perCfg((fn): readonly Block[] => {
   const postorder: Block[] = [];
   const path = fn.blocks.slice(0, 1);
   // For each block that has been entered, one more than the number of successors that it has tried.
@@ -18,7 +19,7 @@ export function reversePostorder(fn: MachineFunction): Block[] {
     }
   }
   return postorder.reverse();
-}
+});
 
 /** Whether the edges are surely those that the author means: no label, list or branch has a fault. */
 export function hasSoundEdges(fn: MachineFunction): boolean {

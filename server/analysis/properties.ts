@@ -3,17 +3,17 @@ import type { MachineFunction } from '../ir/function';
 import { isPhi } from '../ir/instruction';
 
 export function isSsa(fn: MachineFunction): boolean {
-  if (fn.property('isSSA') === false) return false;
-  for (const { defs } of fn.irregularRegisters) {
+  if (fn.info.properties.isSSA === false) return false;
+  for (const { defs } of fn.registers) {
     if (defs.count > 1 || defs.first?.subReg !== undefined) return false;
   }
   return true;
 }
 
 export function mayHavePhis(fn: MachineFunction): boolean {
-  return fn.property('noPhis') === false || fn.hasOpcode(isPhi);
+  return fn.info.properties.noPhis === false || fn.hasOpcode(isPhi);
 }
 
 export function tracksLiveness(fn: MachineFunction): boolean {
-  return fn.property('tracksRegLiveness') === true;
+  return fn.info.properties.tracksRegLiveness === true;
 }

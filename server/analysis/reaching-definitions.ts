@@ -5,6 +5,7 @@ import type { Instruction } from '../ir/instruction';
 import type { Operand, RegisterOperand } from '../ir/operands';
 import { RegisterFlag } from '../syntax/body/nodes';
 import type { PhysicalRegister } from '../target/model';
+import { Dataflow, type Direction } from './dataflow';
 
 interface ReachingDefinitions {
   /** In file order. A register mask that clobbers the register counts as its def. */
@@ -65,29 +66,31 @@ class Search {
   constructor(
     private readonly fn: MachineFunction,
     private readonly register: PhysicalRegister,
-    private readonly direction: 'forward' | 'backward',
+    private readonly direction: Direction,
   ) {}
 
   run(startBlock: Block, start: Instruction | undefined): void {
     const forward = this.direction === 'forward';
+    const dataflow = new Dataflow(this.fn, this.direction);
     const entered = new Map<Block, Units>();
-    const waiting = new Map<Block, Units>();
-    const cross = (block: Block, from: Instruction | undefined, units: Units): void => {
+    const cross = (block: Block, from: Instruction | undefined, units: Units): Units => {
       const left = this.scan(from, units);
-      if (left === 0n) return;
-      this.crossed.set(block, (this.crossed.get(block) ?? 0n) | left);
-      for (const next of forward ? block.successors : block.predecessors) {
-        const fresh = left & ~(entered.get(next) ?? 0n);
-        if (fresh === 0n) continue;
-        entered.set(next, (entered.get(next) ?? 0n) | fresh);
-        waiting.set(next, (waiting.get(next) ?? 0n) | fresh);
-      }
+      if (left !== 0n) this.crossed.set(block, (this.crossed.get(block) ?? 0n) | left);
+      return left;
     };
-    cross(startBlock, start, this.unitsOf(this.register));
-    for (const [block, units] of waiting) {
-      waiting.delete(block);
-      cross(block, forward ? block.first : block.last, units);
+    const join = (next: Block, units: Units): boolean => {
+      const known = entered.get(next) ?? 0n;
+      entered.set(next, known | units);
+      return (units & ~known) !== 0n;
+    };
+    const left = cross(startBlock, start, this.unitsOf(this.register));
+    for (const next of forward ? startBlock.successors : startBlock.predecessors) {
+      if (join(next, left)) dataflow.enqueue(next);
     }
+    dataflow.solve({
+      transfer: (block) => cross(block, forward ? block.first : block.last, entered.get(block) ?? 0n),
+      join,
+    });
   }
 
   unitsOf(other: PhysicalRegister): Units {

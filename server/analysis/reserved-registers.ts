@@ -1,22 +1,15 @@
 // Which physical registers llc keeps away from the allocator, and so from its liveness checks.
 import type { MachineFunction } from '../ir/function';
-import type { YamlNode } from '../syntax/tree';
-import { booleanAt, itemsAt, scalarAt, valueAt } from '../syntax/yaml';
 import { DWORD_BITS, specialRegister } from '../target/amdgpu/registers';
 import type { Architecture, PhysicalRegister, Subtarget } from '../target/model';
 
 /** Much depends on attributes and calling conventions in ways that change with each release, hence `unknown`. */
 type Reservation = 'reserved' | 'free' | 'unknown';
 
-const FRAME_KEYS = ['scratchRSrcReg', 'frameOffsetReg', 'stackPtrOffsetReg'];
-const SET_ASIDE_KEYS = [
-  ...['scratchWaveOffsetReg', 'sgprForEXECCopy', 'longBranchReservedReg', 'vgprForAGPRCopy'],
-  ...['wwmReservedRegs', 'spillPhysVGPRs'],
-];
-const BASE_POINTER = 'sgpr34';
+const BASE_POINTER = '$sgpr34';
 /** From this release the header names the frame's registers; before it they are fixed. */
 const FRAME_KEYS_SINCE = 9;
-const FIXED_FRAME_REGISTERS = ['sgpr0_sgpr1_sgpr2_sgpr3', 'sgpr4', 'sgpr5', 'sgpr32'];
+const FIXED_FRAME_REGISTERS = ['$sgpr0_sgpr1_sgpr2_sgpr3', '$sgpr4', '$sgpr5', '$sgpr32'];
 /** From this release wave32 leaves `$vcc_hi` to the allocator, and the budgets below need no guess at AGPR use. */
 const MODERN_BUDGETS_SINCE = 19;
 
@@ -53,7 +46,8 @@ export class ReservedRegisters {
     private readonly subtarget: Subtarget,
   ) {
     const isAmdgpu = fn.target.architecture === 'amdgpu';
-    this.frame = isAmdgpu ? registersNamed(fn, namesAt(fn, FRAME_KEYS)) : [];
+    const { scratchRSrcReg, frameOffsetReg, stackPtrOffsetReg } = fn.info.machine ?? {};
+    this.frame = isAmdgpu ? registersNamed(fn, [scratchRSrcReg, frameOffsetReg, stackPtrOffsetReg]) : [];
     this.doubtful = isAmdgpu ? doubtfulRegisters(fn, subtarget) : [];
     this.budget = isAmdgpu ? smallestBudget(fn, subtarget) : {};
   }
@@ -67,7 +61,7 @@ export class ReservedRegisters {
   /** Whether it may hold the caller's value all through the function, which makes it live everywhere. */
   mayBePristine(register: PhysicalRegister): boolean {
     const { target, context } = this.fn;
-    if (!hasCalleeSavedInfo(this.fn)) return false;
+    if (this.fn.info.frame?.hasCalleeSavedInfo !== true) return false;
     const convention = context.irFunction?.callingConvention ?? '';
     if (ENTRY_CONVENTION.test(convention)) return false;
     if (target.architecture !== 'amdgpu' || !DEFAULT_CONVENTION.test(convention)) return true;
@@ -96,9 +90,10 @@ export class ReservedRegisters {
 }
 
 function doubtfulRegisters(fn: MachineFunction, subtarget: Subtarget): PhysicalRegister[] {
-  const { target, objects } = fn;
-  const names = namesAt(fn, SET_ASIDE_KEYS);
-  if (objects.fixedStack.size + objects.stack.size > 0) names.push(BASE_POINTER);
+  const { target } = fn;
+  const { objects, machine } = fn.info;
+  const names = [...(machine?.setAsideRegisters ?? [])];
+  if (objects.fixedStack?.size !== 0 || objects.stack?.size !== 0) names.push(BASE_POINTER);
   if (target.release < FRAME_KEYS_SINCE) names.push(...FIXED_FRAME_REGISTERS);
   const registers = registersNamed(fn, names);
   if (subtarget.waveSize === 32 && target.release < MODERN_BUDGETS_SINCE) {
@@ -136,23 +131,7 @@ function smallestBudget(fn: MachineFunction, subtarget: Subtarget): Record<strin
   };
 }
 
-function hasCalleeSavedInfo({ header }: MachineFunction): boolean {
-  const savesRegister = (object: YamlNode): boolean => (scalarAt(object, 'callee-saved-register')?.text ?? '') !== '';
-  return (
-    booleanAt(header, 'frameInfo', 'isCalleeSavedInfoValid') === true ||
-    itemsAt(header, 'stack').some(savesRegister) ||
-    itemsAt(header, 'fixedStack').some(savesRegister)
-  );
-}
-
-function namesAt({ header }: MachineFunction, keys: readonly string[]): string[] {
-  return keys
-    .map((key) => valueAt(header, 'machineFunctionInfo', key))
-    .filter((value) => value !== undefined)
-    .flatMap((value) => (value.kind === 'sequence' ? value.items : [value]))
-    .flatMap((value) => (value.kind === 'scalar' ? [value.text.trim().slice(1)] : []));
-}
-
-function registersNamed({ target }: MachineFunction, names: readonly string[]): PhysicalRegister[] {
-  return names.map((name) => target.register(name)).filter((register) => register !== undefined);
+/** Takes names with their `$`. */
+function registersNamed({ target }: MachineFunction, names: readonly (string | undefined)[]): PhysicalRegister[] {
+  return names.flatMap((name) => (name === undefined ? [] : (target.register(name.slice(1)) ?? [])));
 }

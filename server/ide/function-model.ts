@@ -31,12 +31,7 @@ export class FunctionModel {
     return finish(this.build());
   }
 
-  /** Whether `build` can answer without keeping a request waiting. */
-  get isQuickToBuild(): boolean {
-    return this.built.isDone || this.document.body.statements.length <= QUICK_STATEMENTS;
-  }
-
-  /** Whether `firstError` can answer without keeping a request waiting. */
+  /** Whether `firstError` answers within a keystroke's time. */
   get isQuickToCheck(): boolean {
     return this.checked.isDone || this.document.body.statements.length <= QUICK_STATEMENTS;
   }

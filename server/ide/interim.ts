@@ -1,11 +1,10 @@
 // What to show between a keystroke and the end of the analysis.
-import { buildFunction } from '../ir/build';
+import { buildSnippet } from '../ir/build';
 import { finish } from '../ir/steps';
 import { indexAt, type Span } from '../syntax/span';
 import { commonEnds, lineEnd, lineStart } from '../syntax/text';
 import type { Related } from '../verify/rule';
 import { DiagnosticCollector, inOrder, type Diagnostic } from './diagnostics';
-import { indicesBetween } from './excerpt';
 import { CHECKS } from './function-model';
 import type { Snapshot } from './snapshot';
 
@@ -51,8 +50,7 @@ export function interimDiagnostics(snapshot: Snapshot, oldText: string, shown: r
     const last = indexAt(starts, edited.end - start) + 1;
     budget -= Math.max(1, last - first);
     if (budget < 0) break;
-    const excerpt = { statements: indicesBetween(first, last), withHeader: false };
-    collector.add(finish(CHECKS.check(finish(buildFunction(model.document, model.context, excerpt)))), start);
+    collector.add(finish(CHECKS.check(finish(buildSnippet(model.document, model.context, first, last)))), start);
   }
   const fresh = collector.diagnostics.filter(({ start }) => edited.start <= start && start <= edited.end);
   return { diagnostics: inOrder(fresh.concat(kept)), edited };

@@ -3,7 +3,7 @@ import { editsOf } from '../ir/edit/diff';
 import { WorkingCopy } from '../ir/edit/working-copy';
 import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
-import { PASSES } from '../passes/index';
+import { PASSES, STEPPED_PASSES } from '../passes/index';
 import type { Attempt, LineOf, Pass } from '../passes/pass';
 import type { TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
@@ -48,7 +48,7 @@ export function* whyNotRewritable(snapshot: Snapshot, { model, start }: PlacedFu
 
 /** What every pass could do at an instruction of a function that is rewritable, and why it does not. */
 export function attemptsAt({ model }: PlacedFunction, instruction: Instruction): Attempt[] {
-  return PASSES.flatMap((pass) => {
+  return STEPPED_PASSES.flatMap((pass) => {
     const copy = new WorkingCopy(model.fn);
     try {
       return copy.trial(() => pass.examine(copy, instruction));

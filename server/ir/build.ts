@@ -1,92 +1,96 @@
-import { familyOf } from '../syntax/body/forms';
-import type { InstructionStatement, Statement } from '../syntax/body/nodes';
-import { shifted } from '../syntax/span';
-import type { FunctionDocument, YamlNode } from '../syntax/tree';
-import { itemsAt, numberAt, scalarAt } from '../syntax/yaml';
+import type { InstructionStatement, NoteSyntax, OperandSyntax, RegisterSyntax, Statement } from '../syntax/body/nodes';
+import { NONE } from '../syntax/lists';
+import { shifted, type Name } from '../syntax/span';
+import type { FunctionDocument } from '../syntax/tree';
 import type { FunctionContext } from '../target/context/model';
-import { Block, MachineFunction, type Family } from './function';
-import { Instruction } from './instruction';
+import type { SubRegIndex } from '../target/model';
+import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
+import { Block, MachineFunction } from './function';
+import { infoFromDump } from './info/dump';
+import { infoFromHeader } from './info/header';
+import { UNKNOWN_INFO, type FunctionInfo } from './info/model';
+import { Instruction, isImplicit, type Note } from './instruction';
+import {
+  BlockOperand,
+  ImmediateOperand,
+  RegisterOperand,
+  SubRegIndexOperand,
+  SymbolicOperand,
+  type Operand,
+} from './operands';
 import { SLICE, type Steps } from './steps';
 import { connectBlocks } from './successors';
-import { templateOf, type Template } from './template';
-import { findTwins } from './twins';
+import { VirtualRegister } from './virtual-register';
 
-/** A part of a function. */
-export interface Excerpt {
-  /** Ascending indices into the body's statements. */
-  readonly statements: readonly number[];
-  readonly withHeader: boolean;
+/** Resolves a document's names. Any text gives a function. */
+export function buildFunction(document: FunctionDocument, context: FunctionContext): Steps<MachineFunction> {
+  const fn = new MachineFunction(document, context, document.form, infoOf(document));
+  return new Builder(fn).build(0, document.body.statements.length);
 }
 
-/** Resolves a document's names. Any text gives a function; with `only`, a partial one. */
-export function* buildFunction(
+/** A snippet of a document's statements from `first` up to `last`. */
+export function buildSnippet(
   document: FunctionDocument,
   context: FunctionContext,
-  only?: Excerpt,
+  first: number,
+  last: number,
 ): Steps<MachineFunction> {
-  const fn = new MachineFunction(document, context, document.bare || only !== undefined);
-  const builder = new Builder(fn);
-  if (only?.withHeader !== false) builder.readHeader();
-  if (only === undefined) {
-    const count = document.body.statements.length;
-    for (let first = 0; first < count; first += SLICE) {
-      builder.addRange(first, Math.min(first + SLICE, count));
-      yield;
-    }
-  } else {
-    for (const index of only.statements) builder.addRange(index, index + 1);
-  }
-  for (const ending of fn.select(({ is, known }) => is.terminator || !known)) ending.block.firstEnding ??= ending;
-  connectBlocks(fn);
-  fn.irregularRegisters = fn.registers.filter(({ isRegular }) => !isRegular);
-  fn.originals = yield* findTwins(fn.instructions);
-  return fn;
+  return new Builder(new MachineFunction(document, context, 'snippet', UNKNOWN_INFO)).build(first, last);
+}
+
+function infoOf({ form, header, text }: FunctionDocument): FunctionInfo {
+  if (form === 'mir') return infoFromHeader(header);
+  return form === 'dump' ? infoFromDump(text) : UNKNOWN_INFO;
 }
 
 class Builder {
-  private readonly families = new Map<object, Family>();
   private block: Block | undefined;
   private bundle: Instruction | undefined;
+  /** A label may come after the operands that name it. */
+  private readonly blockOperands: BlockOperand[] = [];
 
   constructor(private readonly fn: MachineFunction) {}
 
-  readHeader(): void {
-    const { header, objects, mentions, target } = this.fn;
-    for (const entry of itemsAt(header, 'registers')) {
-      const id = numberAt(entry, 'id');
-      if (id === undefined || entry.kind !== 'mapping') continue;
-      const register = mentions.numbered(id);
-      const className = scalarAt(entry, 'class');
-      register.declaration ??= entry;
-      if (className !== undefined && register.className === undefined)
-        mentions.classify(register, className.text, className, target.registerClass(className.text));
+  *build(first: number, last: number): Steps<MachineFunction> {
+    const { fn, blockOperands } = this;
+    this.declareRegisters();
+    for (let index = first; index < last; index += SLICE) {
+      this.addStatements(index, Math.min(index + SLICE, last));
+      yield;
     }
-    for (const entry of itemsAt(header, 'liveins')) {
-      const number = /^%(\d+)$/.exec(scalarAt(entry, 'virtual-reg')?.text ?? '')?.[1];
-      if (number !== undefined) mentions.numbered(Number(number)).isLiveIn = true;
-    }
-    indexById(objects.stack, itemsAt(header, 'stack'));
-    indexById(objects.fixedStack, itemsAt(header, 'fixedStack'));
-    indexById(objects.constant, itemsAt(header, 'constants'));
-    indexById(objects.jumpTable, itemsAt(header, 'jumpTable', 'entries'));
+    for (const operand of blockOperands) operand.block = fn.blocksByNumber.get(operand.syntax?.id.value ?? -1);
+    connectBlocks(fn, blockOperands);
+    return fn;
   }
 
-  addRange(first: number, last: number): void {
+  private declareRegisters(): void {
+    const { registers, liveIns } = this.fn.info;
+    for (const declaration of registers) {
+      const register = this.numberedRegister(declaration.number);
+      register.declaration ??= declaration;
+      if (declaration.className !== undefined) this.classify(register, declaration.className, 0);
+    }
+    for (const { virtual } of liveIns) {
+      const number = /^%(\d+)$/.exec(virtual?.text ?? '')?.[1];
+      if (number !== undefined) this.numberedRegister(Number(number)).isLiveIn = true;
+    }
+  }
+
+  private addStatements(first: number, last: number): void {
     const { statements, starts } = this.fn.document.body;
     for (let index = first; index < last; index++) {
       const statement = statements[index] as Statement;
-      if (statement.kind === 'instruction') this.addInstruction(statement, starts[index] as number);
-      else this.addOther(statement, starts[index] as number);
+      const offset = starts[index] as number;
+      this.fn.statements.push({ statement, offset });
+      if (statement.kind === 'blank') continue;
+      const block = (statement.kind === 'label' ? undefined : this.block) ?? this.openBlock(statement, offset);
+      block.end = offset + statement.length;
+      if (statement.kind === 'instruction') this.addInstruction(block, statement, offset);
+      else this.addToBlockHeader(block, statement, offset);
     }
   }
 
-  private addOther(statement: Statement, offset: number): void {
-    const { kind } = statement;
-    const isEmpty = kind === 'blank' && statement.problem === undefined && statement.marks.length === 0;
-    if (!isEmpty) this.fn.otherStatements.push({ statement, offset });
-    if (kind === 'blank') return;
-    const block = (kind === 'label' ? undefined : this.block) ?? this.openBlock(statement, offset);
-    block.end = offset + statement.length;
+  private addToBlockHeader(block: Block, statement: Statement, offset: number): void {
     if (statement.kind === 'bundleEnd') {
       this.bundle = undefined;
     } else if (statement.kind === 'successors') {
@@ -101,49 +105,98 @@ class Builder {
 
   private openBlock(statement: Statement, offset: number): Block {
     const { blocks, blocksByNumber } = this.fn;
-    const block = new Block(blocks.length, statement.kind === 'label' ? statement : undefined, offset);
+    const block = new Block(this.fn, blocks.length, statement.kind === 'label' ? statement : undefined, offset);
     blocks.push(block);
     if (block.number !== undefined && !blocksByNumber.has(block.number)) blocksByNumber.set(block.number, block);
     this.bundle = undefined;
     return (this.block = block);
   }
 
-  private addInstruction(statement: InstructionStatement, offset: number): void {
-    const block = this.block ?? this.openBlock(statement, offset);
-    block.end = offset + statement.length;
-    const { instructions, target, mentions } = this.fn;
-    const family = this.families.get(familyOf(statement));
-    const template = family?.template ?? templateOf(statement, target);
-    const instruction = new Instruction(instructions.length, template.opcode, template.details, statement);
-    instructions.push(instruction);
-    family?.members.push(instruction);
-    instruction.family = family ?? this.foundFamily(instruction, statement, template);
+  private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
+    const { fn } = this;
+    const opcode = fn.target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
+    const instruction = new Instruction(fn.instructionCount++, opcode, statement);
     instruction.offset = offset;
-    instruction.explicitCount = template.explicitCount;
-
-    instruction.block = block;
-    instruction.inBlock = true;
-    const previous = (instruction.previous = block.last);
-    if (previous === undefined) block.first = instruction;
-    else previous.next = instruction;
-    block.last = instruction;
+    instruction.flags = statement.flags.length === 0 ? NONE : statement.flags.map(({ text }) => text);
+    instruction.notes = statement.notes.length === 0 ? NONE : statement.notes.map(noteOf);
+    instruction.memory = statement.memory;
     instruction.bundle = this.bundle;
     if (statement.brace !== undefined) this.bundle ??= instruction;
-    mentions.record(instruction, statement, template);
+    block.insertAfter(block.last, instruction);
+
+    const operands = new Array<Operand>(statement.operands.length);
+    for (let index = 0; index < operands.length; index++) {
+      const syntax = statement.operands[index] as OperandSyntax;
+      const operand = this.resolve(syntax, instruction);
+      operand.syntax = syntax;
+      operands[index] = operand;
+    }
+    instruction.adopt(operands);
+    // llc moves an explicit operand that is written after an implicit one forward.
+    if (!instruction.implicitOperandsAreLast())
+      instruction.adopt(operands.filter((operand) => !isImplicit(operand)).concat(operands.filter(isImplicit)));
   }
 
-  private foundFamily(first: Instruction, statement: InstructionStatement, template: Template): Family {
-    const { families } = this.fn;
-    const family: Family = { fn: this.fn, index: families.length, template, members: [first] };
-    families.push(family);
-    this.families.set(familyOf(statement), family);
-    return family;
+  private resolve(syntax: OperandSyntax, parent: Instruction): Operand {
+    switch (syntax.kind) {
+      case 'register':
+        return this.resolveRegister(syntax, parent);
+      case 'immediate':
+        return new ImmediateOperand(syntax.value, syntax.targetFlags && parent.textOf(syntax));
+      case 'subRegIndex':
+        return new SubRegIndexOperand(this.subRegIndex(syntax.name));
+      case 'block':
+        return (this.blockOperands[this.blockOperands.length] = new BlockOperand(undefined, parent.textOf(syntax)));
+      default:
+        return new SymbolicOperand(syntax, parent.textOf(syntax));
+    }
+  }
+
+  private resolveRegister(syntax: RegisterSyntax, parent: Instruction): RegisterOperand {
+    const { name, subReg, registerClass, type, tiedDef } = syntax;
+    const register = syntax.virtual ? this.virtualRegister(syntax) : this.fn.physicalRegister(name.text);
+    const operand = new RegisterOperand(register, subReg && this.subRegIndex(subReg), syntax.flags);
+    operand.tiedDef = tiedDef === undefined ? -1 : tiedDef.value;
+    operand.showsClass = registerClass !== undefined;
+    operand.showsType = type !== undefined;
+    if (!register.virtual) return operand;
+    if (registerClass !== undefined) this.classify(register, registerClass, parent.offset);
+    register.type ??= type?.type;
+    register.listFor(operand, parent).append(operand);
+    return operand;
+  }
+
+  /** The first class that is written for a register counts. */
+  private classify(register: VirtualRegister, name: Name, offset: number): void {
+    if (register.className !== undefined) return;
+    const { target } = this.fn;
+    register.className = name.text;
+    register.classSpan = shifted(name, offset);
+    register.registerClass = target.registerClass(name.text);
+    if (register.registerClass === undefined) register.bank = target.bank(name.text);
+  }
+
+  private virtualRegister({ number, name }: RegisterSyntax): VirtualRegister {
+    if (number >= 0) return this.numberedRegister(number);
+    const { namedRegisters } = this.fn;
+    if (!namedRegisters.has(name.text)) namedRegisters.set(name.text, this.newRegister(name.text));
+    return namedRegisters.get(name.text) as VirtualRegister;
+  }
+
+  private numberedRegister(number: number): VirtualRegister {
+    return (this.fn.numberedRegisters[number] ??= this.newRegister(number));
+  }
+
+  private newRegister(label: VirtualRegister['label']): VirtualRegister {
+    const { registers } = this.fn;
+    return (registers[registers.length] = new VirtualRegister(label, registers.length));
+  }
+
+  private subRegIndex({ text }: Name): SubRegIndex {
+    return this.fn.target.subRegIndex(text) ?? unknownSubRegIndex(text);
   }
 }
 
-function indexById(index: MachineFunction['objects']['stack'], entries: readonly YamlNode[]): void {
-  for (const entry of entries) {
-    const id = numberAt(entry, 'id');
-    if (id !== undefined && entry.kind === 'mapping' && !index.has(id)) index.set(id, entry);
-  }
+function noteOf({ keyword, text }: NoteSyntax): Note {
+  return { keyword: keyword.text, text };
 }

@@ -14,6 +14,13 @@ export function anyInBundle(instruction: Instruction, test: (member: Instruction
   return false;
 }
 
+/** The next instruction that is no member of a bundle which this one heads. */
+export function afterBundle(instruction: Instruction): Instruction | undefined {
+  let next = instruction.next;
+  while (next?.bundle === instruction) next = next.next;
+  return next;
+}
+
 export function mayLoad(instruction: Instruction): boolean {
   return anyInBundle(instruction, loads);
 }

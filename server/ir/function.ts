@@ -1,14 +1,13 @@
 // Every offset and span of a function is relative to its document.
 import type { LabelStatement, LiveInsStatement, Statement, SuccessorsStatement } from '../syntax/body/nodes';
 import { indexAt, shifted, type Span } from '../syntax/span';
-import type { FunctionDocument, YamlMapping } from '../syntax/tree';
-import { booleanAt } from '../syntax/yaml';
+import type { FunctionDocument, FunctionForm } from '../syntax/tree';
 import type { FunctionContext } from '../target/context/model';
 import type { Opcode, PhysicalRegister, Subtarget, Target } from '../target/model';
 import { unknownRegister } from '../target/stand-ins';
+import type { FunctionInfo } from './info/model';
 import type { Instruction } from './instruction';
-import { MentionTable } from './mentions';
-import type { Template } from './template';
+import { perFunction } from './per-function';
 import type { VirtualRegister } from './virtual-register';
 
 /** A statement with its offset. */
@@ -25,8 +24,6 @@ export interface LiveIn {
 export class Block {
   first: Instruction | undefined = undefined;
   last: Instruction | undefined = undefined;
-  /** The first parsed instruction whose opcode is a terminator, or unknown. */
-  firstEnding: Instruction | undefined = undefined;
   readonly liveIns: LiveIn[] = [];
   readonly liveInLists: Placed<LiveInsStatement>[] = [];
   readonly successorLists: Placed<SuccessorsStatement>[] = [];
@@ -38,6 +35,7 @@ export class Block {
 
   /** `index` is its position in the function. Code before the first label makes a block without one. */
   constructor(
+    readonly fn: MachineFunction,
     readonly index: number,
     readonly label: LabelStatement | undefined,
     readonly offset: number,
@@ -70,66 +68,69 @@ export class Block {
     }
     return instructions;
   }
-}
 
-/** The function's instructions that differ only in their immediates and the numbers of their virtual registers. */
-export interface Family {
-  readonly fn: MachineFunction;
-  /** Its position in `families`. */
-  readonly index: number;
-  readonly template: Template;
-  readonly members: [Instruction, ...Instruction[]];
+  /** These two keep no use lists up to date; passes go through a working copy. Without `previous` it comes first. */
+  insertAfter(previous: Instruction | undefined, instruction: Instruction): void {
+    const next = previous === undefined ? this.first : previous.next;
+    instruction.block = this;
+    instruction.inBlock = true;
+    instruction.previous = previous;
+    instruction.next = next;
+    if (previous === undefined) this.first = instruction;
+    else previous.next = instruction;
+    if (next === undefined) this.last = instruction;
+    else next.previous = instruction;
+  }
+
+  remove(instruction: Instruction): void {
+    const { previous, next } = instruction;
+    if (previous === undefined) this.first = next;
+    else previous.next = next;
+    if (next === undefined) this.last = previous;
+    else next.previous = previous;
+    instruction.inBlock = false;
+  }
 }
 
 export class MachineFunction {
   readonly target: Target;
   /** The one that drives the passes. */
   readonly subtarget: Subtarget;
-  readonly header: YamlMapping;
   readonly blocks: Block[] = [];
   /** The first block with each number. */
   readonly blocksByNumber = new Map<number, Block>();
-  /** The parsed instructions, by id. A working copy does not change this. */
-  readonly instructions: Instruction[] = [];
-  /** The same by family, in the order of their first members. A search by opcode or by syntax need ask only those. */
-  readonly families: Family[] = [];
-  /** Those that have no `twin`. */
-  originals: readonly Instruction[] = [];
-  /** The statements that are no instructions, but for plain comments and blank lines. */
-  readonly otherStatements: Placed<Statement>[] = [];
+  /** What it was built from. */
+  readonly statements: Placed<Statement>[] = [];
+  /** Every instruction's `id` is below this. */
+  instructionCount = 0;
   /** By id. */
   readonly registers: VirtualRegister[] = [];
   /** The parsed ones again, by what follows their `%`. */
   readonly numberedRegisters: (VirtualRegister | undefined)[] = [];
   readonly namedRegisters = new Map<string, VirtualRegister>();
-  /** Those that are not `isRegular`. */
-  irregularRegisters: readonly VirtualRegister[] = [];
-  readonly mentions: MentionTable;
-  /** What `perFunction` has worked out. */
-  readonly derived = new Map<object, unknown>();
-  /** The first entry with each id in the header's lists. */
-  readonly objects = {
-    stack: new Map<number, YamlMapping>(),
-    fixedStack: new Map<number, YamlMapping>(),
-    constant: new Map<number, YamlMapping>(),
-    jumpTable: new Map<number, YamlMapping>(),
-  };
+  /** What `perFunction` and `perCfg` have worked out. */
+  analyses = new Map<object, unknown>();
+  readonly cfgAnalyses = new Map<object, unknown>();
+  private unknownRegisters: Map<string, PhysicalRegister> | undefined = undefined;
 
-  /** A `partial` function is a snippet, or an excerpt such as the lines just edited: what it lacks may exist elsewhere. */
   constructor(
     readonly document: FunctionDocument,
     readonly context: FunctionContext,
-    readonly partial: boolean,
+    readonly form: FunctionForm,
+    readonly info: FunctionInfo,
   ) {
     this.target = context.file.target;
     this.subtarget = context.subtargets[0];
-    this.header = document.header;
-    this.mentions = new MentionTable(this);
   }
 
-  /** A top-level key such as `tracksRegLiveness`, where it is stated. */
-  property(key: string): boolean | undefined {
-    return booleanAt(this.header, key);
+  /** Whether what it lacks may exist elsewhere: a def, a use, a block. */
+  get isSnippet(): boolean {
+    return this.form === 'snippet';
+  }
+
+  /** Those of all blocks, in order. */
+  get instructions(): readonly Instruction[] {
+    return instructionsOf(this);
   }
 
   /** A parsed virtual register, by its name or number without the `%`. */
@@ -144,29 +145,37 @@ export class MachineFunction {
     return register;
   }
 
-  /** The parsed instructions whose opcodes pass a test, in order. */
+  /** The instructions whose opcodes pass a test, in order. */
   select(test: (opcode: Opcode) => boolean): Instruction[] {
-    return membersOf(this.families.filter(({ template }) => test(template.opcode)));
+    const wanted = new Set([...opcodesOf(this)].filter(test));
+    return wanted.size === 0 ? [] : this.instructions.filter(({ opcode }) => wanted.has(opcode));
   }
 
   hasOpcode(test: (opcode: Opcode) => boolean): boolean {
-    return this.families.some(({ template }) => test(template.opcode));
+    return [...opcodesOf(this)].some(test);
   }
 
-  /** The parsed instruction whose statement holds `offset`. */
+  /** The instruction whose statement holds `offset`. */
   instructionAt(offset: number): Instruction | undefined {
     const { body } = this.document;
     const start = body.starts[indexAt(body.starts, offset)];
-    this.offsets ??= this.instructions.map((instruction) => instruction.offset);
-    const instruction = this.instructions[indexAt(this.offsets, offset)];
+    const instruction = this.instructions[indexAt(offsetsOf(this), offset)];
     return offset <= body.end && instruction?.offset === start ? instruction : undefined;
   }
-
-  private offsets: number[] | undefined = undefined;
-  private unknownRegisters: Map<string, PhysicalRegister> | undefined = undefined;
 }
 
-/** In order. */
-export function membersOf(families: readonly Family[]): Instruction[] {
-  return families.flatMap(({ members }) => members).sort((a, b) => a.id - b.id);
-}
+const instructionsOf = perFunction(({ blocks }) => {
+  const instructions: Instruction[] = [];
+  for (const block of blocks) {
+    for (let each = block.first; each !== undefined; each = each.next) instructions.push(each);
+  }
+  return instructions;
+});
+
+const offsetsOf = perFunction(({ instructions }) => instructions.map(({ offset }) => offset));
+
+const opcodesOf = perFunction(({ instructions }) => {
+  const opcodes = new Set<Opcode>();
+  for (const { opcode } of instructions) opcodes.add(opcode);
+  return opcodes;
+});

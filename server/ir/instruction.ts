@@ -1,12 +1,9 @@
 import type { InstructionStatement, MemoryOperand } from '../syntax/body/nodes';
+import { NONE } from '../syntax/lists';
 import { shifted, type Span } from '../syntax/span';
 import type { Opcode } from '../target/model';
-import type { Block, Family } from './function';
-import { readImmediate, type Operand, type RegisterOperand } from './operands';
-import { parsedOperands } from './parsed-operands';
-import type { OperandTemplate } from './template';
-import type { Pattern } from './twins';
-import type { Register, VirtualRegister } from './virtual-register';
+import type { Block } from './function';
+import type { Operand, RegisterOperand } from './operands';
 
 /** What follows the operands, such as `debug-location !7`. */
 export interface Note {
@@ -14,20 +11,14 @@ export interface Note {
   readonly text: string;
 }
 
-/** What an instruction has besides its opcode and operands. A family's members share it. */
-export interface Details {
-  readonly flags: readonly string[];
-  readonly notes: readonly Note[];
-  readonly memory: readonly MemoryOperand[];
-  /** Whether its text has a syntax error or an unknown opcode, so that its operands may be incomplete. */
-  readonly isBroken: boolean;
-}
-
 /** Once in a block, it changes only through a working copy. */
 export class Instruction {
-  /** Nothing asks most twins for their operands. */
-  private list: readonly Operand[] | undefined = undefined;
+  /** Explicit operands come first, whatever the written order. */
+  operands: readonly Operand[] = NONE;
   explicitCount = 0;
+  flags: readonly string[] = NONE;
+  notes: readonly Note[] = NONE;
+  memory: readonly MemoryOperand[] = NONE;
   /** Set when it is inserted. An erased instruction keeps its block and its neighbours of that moment. */
   block = undefined as unknown as Block;
   inBlock = false;
@@ -35,16 +26,6 @@ export class Instruction {
   next: Instruction | undefined = undefined;
   /** Of a member of a bundle, the bundle's first instruction, which is not itself a member. */
   bundle: Instruction | undefined = undefined;
-  /** Of a parsed one. */
-  family = undefined as unknown as Family;
-  /** The number in the function's `mentions` of the first that it holds. */
-  firstMention = 0;
-  /** As parsed. A PHI and a bundle's instructions have none, nor one with a register whose class or type comes later. */
-  pattern: Pattern | undefined = undefined;
-  /** The function's first instruction of the same pattern, if that is another. */
-  twin: Instruction | undefined = undefined;
-  /** Whether it is the `twin` of others. */
-  hasTwins = false;
   /** Where its statement starts in the document, or where a made one will be written. */
   offset = 0;
 
@@ -52,54 +33,12 @@ export class Instruction {
   constructor(
     readonly id: number,
     public opcode: Opcode,
-    public details: Details,
     readonly syntax: InstructionStatement | undefined,
   ) {}
 
-  get flags(): readonly string[] {
-    return this.details.flags;
-  }
-
-  get notes(): readonly Note[] {
-    return this.details.notes;
-  }
-
-  get memory(): readonly MemoryOperand[] {
-    return this.details.memory;
-  }
-
+  /** Whether its text has a syntax error or an unknown opcode, so that its operands may be incomplete. */
   get isBroken(): boolean {
-    return this.details.isBroken;
-  }
-
-  /** Explicit operands come first, whatever the written order. */
-  get operands(): readonly Operand[] {
-    return (this.list ??= parsedOperands(this));
-  }
-
-  /** The virtual register at an index of `operands`, without making them. */
-  virtualRegisterAt(index: number): VirtualRegister | undefined {
-    let register: Register | undefined;
-    if (this.list === undefined) {
-      const { fn, template } = this.family;
-      const mention = template.operands[index]?.mention ?? -1;
-      register = mention < 0 ? undefined : fn.mentions.currentRegisterAt(this.firstMention + mention);
-    } else {
-      const operand = this.list[index];
-      register = operand?.kind === 'register' ? operand.register : undefined;
-    }
-    return register?.virtual === true ? register : undefined;
-  }
-
-  /** Whether an operand is this register, again without making them. */
-  names(register: VirtualRegister): boolean {
-    if (this.list !== undefined)
-      return this.list.some((each) => each.kind === 'register' && each.register === register);
-    const { fn, template } = this.family;
-    for (let position = 0; position < template.mentions.length; position++) {
-      if (fn.mentions.currentRegisterAt(this.firstMention + position) === register) return true;
-    }
-    return false;
+    return !this.opcode.known || this.syntax?.problem !== undefined;
   }
 
   /** Every character of its statement; empty for a made one. */
@@ -109,7 +48,7 @@ export class Instruction {
 
   /** Takes a span of its statement. */
   textOf({ start, end }: Span): string {
-    return this.family.fn.document.text.slice(this.offset + start, this.offset + end);
+    return this.block.fn.document.text.slice(this.offset + start, this.offset + end);
   }
 
   /** Turns a span of its statement into one of the document. */
@@ -153,13 +92,9 @@ export class Instruction {
     return operand?.kind === 'register' ? operand : undefined;
   }
 
-  /** The value of an explicit immediate, without making the operands. */
   immediate(which: string | number): bigint | undefined {
-    const index = typeof which === 'number' ? which : this.opcode.slotIndex(which);
-    if (index < 0 || index >= this.explicitCount) return undefined;
-    const operand =
-      this.list?.[index] ?? this.syntax?.operands[(this.family.template.operands[index] as OperandTemplate).written];
-    return operand?.kind === 'immediate' ? readImmediate(operand.value) : undefined;
+    const operand = this.operand(which);
+    return operand?.kind === 'immediate' ? operand.value : undefined;
   }
 
   /** A small immediate such as `offset` or `clamp`; 0 if the instruction has none. */
@@ -174,7 +109,7 @@ export class Instruction {
   /** Takes over `operands`, keeping no lists up to date. */
   adopt(operands: readonly Operand[]): void {
     const inlineAsm = this.isInlineAsm;
-    this.list = operands;
+    this.operands = operands;
     this.explicitCount = 0;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index] as Operand;
@@ -182,6 +117,14 @@ export class Instruction {
       operand.index = index;
       if (this.explicitCount === index && (inlineAsm || !isImplicit(operand))) this.explicitCount++;
     }
+  }
+
+  implicitOperandsAreLast(): boolean {
+    const { operands } = this;
+    for (let index = this.explicitCount; index < operands.length; index++) {
+      if (!isImplicit(operands[index] as Operand)) return false;
+    }
+    return true;
   }
 }
 

@@ -42,20 +42,15 @@ export interface RegisterChanges {
   readonly tiedDef?: number;
 }
 
-/** What is written after a register. Operands of one family share it. */
-export interface Suffixes {
-  /** The operand number in `(tied-def N)`, or -1. The opcode's own ties need not be written. */
-  readonly tiedDef: number;
-  readonly showsClass: boolean;
-  readonly showsType: boolean;
-}
-
-export const NO_SUFFIXES: Suffixes = { tiedDef: -1, showsClass: false, showsType: false };
-
 export class RegisterOperand extends OperandBase<RegisterSyntax> {
   readonly kind = 'register';
-  /** These three are the list's to set. */
-  linkedTo: OperandList | undefined = undefined;
+  /** The operand number in `(tied-def N)`, or -1. The opcode's own ties need not be written. */
+  tiedDef = -1;
+  /** Whether its register's class and type are written after it. */
+  showsClass = false;
+  showsType = false;
+  /** The list of a virtual register's defs or uses that it is on. These three are the list's to set. */
+  list: OperandList | undefined = undefined;
   previous: RegisterOperand | undefined = undefined;
   next: RegisterOperand | undefined = undefined;
 
@@ -64,27 +59,8 @@ export class RegisterOperand extends OperandBase<RegisterSyntax> {
     public register: Register,
     public subReg: SubRegIndex | undefined = undefined,
     public flags = 0,
-    public suffixes = NO_SUFFIXES,
   ) {
     super();
-  }
-
-  /** The list that it is on. A parsed operand is linked when its register's list is first asked for. */
-  get list(): OperandList | undefined {
-    if (this.linkedTo === undefined && this.register.virtual) this.register.listFor(this, this.parent);
-    return this.linkedTo;
-  }
-
-  get tiedDef(): number {
-    return this.suffixes.tiedDef;
-  }
-
-  get showsClass(): boolean {
-    return this.suffixes.showsClass;
-  }
-
-  get showsType(): boolean {
-    return this.suffixes.showsType;
   }
 
   has(flag: number): boolean {
@@ -132,25 +108,11 @@ export class RegisterOperand extends OperandBase<RegisterSyntax> {
     const copy = new RegisterOperand(changes.register ?? this.register, undefined, changes.flags ?? this.flags);
     copy.subReg = changes.subReg === undefined ? this.subReg : (changes.subReg ?? undefined);
     const alike = copy.isDef ? this.isDef : copy.register === this.register && !this.isDef;
-    copy.suffixes = {
-      tiedDef: changes.tiedDef ?? this.tiedDef,
-      showsClass: alike ? this.showsClass : copy.isDef,
-      showsType: copy.isDef || (alike && this.showsType),
-    };
+    copy.tiedDef = changes.tiedDef ?? this.tiedDef;
+    copy.showsClass = alike ? this.showsClass : copy.isDef;
+    copy.showsType = copy.isDef || (alike && this.showsType);
     return copy;
   }
-}
-
-let reads = 0;
-
-/** Goes up whenever an immediate's value is read. Work that leaves it unchanged holds for any values. */
-export function immediateReads(): number {
-  return reads;
-}
-
-export function readImmediate(value: bigint): bigint {
-  reads++;
-  return value;
 }
 
 export class ImmediateOperand extends OperandBase<ImmediateSyntax> {
@@ -158,14 +120,10 @@ export class ImmediateOperand extends OperandBase<ImmediateSyntax> {
 
   /** `spelling` is for one with target flags. */
   constructor(
-    private readonly number: bigint,
+    readonly value: bigint,
     readonly spelling: string | undefined = undefined,
   ) {
     super();
-  }
-
-  get value(): bigint {
-    return readImmediate(this.number);
   }
 }
 
@@ -182,7 +140,7 @@ export class BlockOperand extends OperandBase<NumberedSyntax> {
 
   /** `block` is absent if no label has the number. */
   constructor(
-    readonly block: Block | undefined,
+    public block: Block | undefined,
     readonly text: string,
   ) {
     super();
@@ -203,19 +161,6 @@ export class SymbolicOperand extends OperandBase<ValueSyntax> {
   get isFrameIndex(): boolean {
     return this.node.kind === 'stack' || this.node.kind === 'fixedStack';
   }
-}
-
-/** Makes an operand the one that `syntax` is, in a parsed instruction. */
-export function place<Kind extends Operand>(
-  operand: Kind,
-  syntax: OperandSyntax,
-  parent: Instruction,
-  index: number,
-): Kind {
-  operand.syntax = syntax;
-  operand.parent = parent;
-  operand.index = index;
-  return operand;
 }
 
 export function isDef(operand: Operand | undefined): operand is RegisterOperand {

@@ -2,7 +2,6 @@
 import { MEMORY_FLAGS, REGISTER_FLAGS } from '../syntax/body/keywords';
 import { pointerPreposition } from '../syntax/body/memory';
 import { MemoryFlag, RegisterFlag, type MemoryOperand } from '../syntax/body/nodes';
-import { registerNameOf } from '../syntax/body/registers';
 import type { Instruction } from './instruction';
 import type { Operand, RegisterOperand } from './operands';
 import type { Register } from './virtual-register';
@@ -109,7 +108,7 @@ function isAsWritten(operand: RegisterOperand): boolean {
   return (
     syntax !== undefined &&
     statement !== undefined &&
-    registerNameOf(syntax, operand.parent.text, 0) === register.name &&
+    syntax.name.text === register.name &&
     syntax.virtual === register.virtual &&
     syntax.flags === operand.flags &&
     syntax.subReg?.text === operand.subReg?.name &&

@@ -1,17 +1,15 @@
 import { anyInBundle } from './effects';
-import { membersOf, type Block, type MachineFunction } from './function';
-import { isPhi, type Instruction } from './instruction';
+import type { Block, MachineFunction } from './function';
+import type { BlockOperand } from './operands';
 
-/** Fills in the edges: those listed, or for a block without a list those that llc infers. */
-export function connectBlocks(fn: MachineFunction): void {
-  const branches = membersOf(fn.families.filter(({ template }) => template.namesBlocks && !isPhi(template.opcode)));
+/** Fills in the edges: those listed, or for a block without a list those that llc infers from its operands. */
+export function connectBlocks(fn: MachineFunction, blockOperands: readonly BlockOperand[]): void {
   let next = 0;
   for (const block of fn.blocks) {
     const inferred = block.successorLists.length === 0;
-    for (; branches[next]?.block === block; next++) {
-      const branch = branches[next] as Instruction;
-      if (!inferred || branch.bundle !== undefined) continue;
-      for (const operand of branch.operands) if (operand.kind === 'block') connect(block, operand.block);
+    for (; blockOperands[next]?.parent.block === block; next++) {
+      const { parent, block: target } = blockOperands[next] as BlockOperand;
+      if (inferred && !parent.isPhi && parent.bundle === undefined) connect(block, target);
     }
     if (inferred && !endsInBarrier(block)) connect(block, fn.blocks[block.index + 1]);
     for (const { statement } of block.successorLists) {

@@ -1,13 +1,16 @@
 import { WorkingCopy } from '../ir/edit/working-copy';
 import { perFunction } from '../ir/per-function';
-import type { Pass, Sighting } from '../passes/pass';
+import type { SteppedPass, Sighting } from '../passes/pass';
 import type { Rule } from '../verify/rule';
 
 /** A pass may serve several rules, and surveys a function once for them all. */
-const surveysOf = perFunction(() => new Map<Pass, readonly Sighting[]>());
+const surveysOf = perFunction(() => new Map<SteppedPass, readonly Sighting[]>());
 
 /** A rule that reports the opportunities with its code. Their fixes come from the pass, at the cursor. */
-export function opportunityRule(pass: Pass, rule: Pick<Rule, 'code' | 'severity' | 'docs' | 'unnecessary'>): Rule {
+export function opportunityRule(
+  pass: SteppedPass,
+  rule: Pick<Rule, 'code' | 'severity' | 'docs' | 'unnecessary'>,
+): Rule {
   return {
     ...rule,
     stage: 'pass',

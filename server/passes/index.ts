@@ -1,6 +1,8 @@
 import { foldOperands } from './fold/index';
 import { loadStoreOptimizer } from './merge/index';
-import type { Pass } from './pass';
+import type { Pass, SteppedPass } from './pass';
 import { shrinkInstructions } from './shrink/index';
 
-export const PASSES: readonly Pass[] = [loadStoreOptimizer, shrinkInstructions, foldOperands];
+export const STEPPED_PASSES: readonly SteppedPass[] = [loadStoreOptimizer, shrinkInstructions, foldOperands];
+
+export const PASSES: readonly Pass[] = [...STEPPED_PASSES];

@@ -11,6 +11,10 @@ export interface Pass {
   readonly name: string;
   /** Rewrites the whole function, in llc's order. */
   run(copy: WorkingCopy): void;
+}
+
+/** A pass whose rewrites also stand alone, as hints and quick fixes. */
+export interface SteppedPass extends Pass {
   /** Finds what to point out, each as if it were the only change. It pauses only while the copy is unchanged. */
   survey(copy: WorkingCopy): Steps<Sighting[]>;
   /**

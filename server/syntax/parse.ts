@@ -1,4 +1,3 @@
-import { FormParser } from './body/forms';
 import { textOfStatement } from './body/parse';
 import { afterBodyEdit } from './container/body-edit';
 import { parseDocument } from './container/document';
@@ -14,11 +13,10 @@ const chunksOf = new WeakMap<Document, Chunk>();
  * the result is the same as without.
  */
 export function parseFile(text: string, previous?: SourceFile): SourceFile {
-  const forms = new FormParser();
   const documents =
     previous === undefined
-      ? splitDocuments(text).map((chunk) => parseChunk(chunk, forms))
-      : (reparseOneBody(text, previous) ?? reparse(splitDocuments(text), previous, forms));
+      ? splitDocuments(text).map((chunk) => parseChunk(chunk))
+      : (reparseOneBody(text, previous) ?? reparse(splitDocuments(text), previous));
   let offset = 0;
   const starts = documents.map((document) => (offset += document.text.length) - document.text.length);
   return { text, documents, starts };
@@ -54,7 +52,7 @@ function ownText(slice: string, file: SourceFile): string {
   return slice.length < file.text.length / 2 ? detached(slice) : slice;
 }
 
-function reparse(chunks: readonly Chunk[], previous: SourceFile, forms: FormParser): Document[] {
+function reparse(chunks: readonly Chunk[], previous: SourceFile): Document[] {
   const old = previous.documents;
   const shorter = Math.min(old.length, chunks.length);
   let head = 0;
@@ -68,7 +66,7 @@ function reparse(chunks: readonly Chunk[], previous: SourceFile, forms: FormPars
   const changed = chunks.slice(head, chunks.length - tail).map((chunk, index) => {
     const moved = byText.size > 0 ? byText.get(chunk.text) : undefined;
     if (moved !== undefined && isSame(moved, chunk) && byText.delete(chunk.text)) return moved;
-    return parseChunk({ ...chunk, text: ownText(chunk.text, previous) }, forms, replaced[index]);
+    return parseChunk({ ...chunk, text: ownText(chunk.text, previous) }, replaced[index]);
   });
   return old.slice(0, head).concat(changed, old.slice(old.length - tail));
 }
@@ -78,8 +76,8 @@ function isSame(document: Document | undefined, chunk: Chunk | undefined): boole
   return parsed?.role === chunk?.role && parsed?.partName === chunk?.partName && parsed?.text === chunk?.text;
 }
 
-function parseChunk(chunk: Chunk, forms: FormParser, previous?: Document): Document {
-  const document = parseDocument(chunk, { forms, previous: previous?.kind === 'function' ? previous : undefined });
+function parseChunk(chunk: Chunk, previous?: Document): Document {
+  const document = parseDocument(chunk, previous?.kind === 'function' ? previous : undefined);
   chunksOf.set(document, chunk);
   return document;
 }

@@ -35,14 +35,19 @@ export interface ModuleDocument extends DocumentBase {
   readonly outline: IrModule;
 }
 
+/**
+ * A `mir` function has a YAML header. A `dump` is a whole function as llc logs it, without its module. A `snippet` is
+ * any other run of lines: pasted, cut short, or taken out of a function.
+ */
+export type FunctionForm = 'mir' | 'dump' | 'snippet';
+
 export interface FunctionDocument extends DocumentBase {
   readonly kind: 'function';
+  readonly form: FunctionForm;
   readonly name: Name | undefined;
   /** The top-level keys in written order, `body` and repeated ones too. */
   readonly header: YamlMapping;
   readonly body: Body;
-  /** Whether this is a pasted snippet or a dump: instructions with no YAML around them. */
-  readonly bare: boolean;
 }
 
 export interface Body extends Span {

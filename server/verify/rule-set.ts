@@ -1,38 +1,30 @@
 import type { MachineFunction } from '../ir/function';
+import type { Instruction } from '../ir/instruction';
 import { SLICE, type Steps } from '../ir/steps';
-import { InstructionSweep, Verdicts } from './instruction-sweep';
 import type { Finding, Rule } from './rule';
 import { Run } from './run';
 import { StagePlan } from './stage-plan';
 
 const STAGES: readonly Rule['stage'][] = ['parser', 'verifier', 'lint', 'pass'];
 
-interface Plan {
-  /** Those that have a rule. */
-  readonly stages: readonly StagePlan[];
-  readonly verdicts: WeakMap<object, Verdicts>;
-}
-
 /** A table of rules, with what it has learnt about which of them apply where. */
 export class RuleSet {
-  private readonly plans = { whole: new Map<string, Plan>(), partial: new Map<string, Plan>() };
+  private readonly plans = new Map<string, readonly StagePlan[]>();
 
   constructor(readonly rules: readonly Rule[]) {}
 
   /** The findings of a function, in no particular order. */
   *check(fn: MachineFunction): Steps<Finding[]> {
-    const { instructions, blocks, context } = fn;
-    const { stages, verdicts } = this.planFor(fn);
+    const { instructions, blocks } = fn;
     const run = new Run(fn);
-    let sweep: InstructionSweep | undefined;
     // A pause passes through every caller, which in a short function costs more than the checks between two.
     const isLong = instructions.length + blocks.length > SLICE;
-    for (const stage of stages) {
-      if (stage.stage === 'verifier' && fn.property('failedISel') === true) continue;
-      const { blockChecks, functionChecks } = stage;
-      if (stage.checksInstructions) {
-        if (!verdicts.has(context.subtargets)) verdicts.set(context.subtargets, new Verdicts(stages));
-        yield* (sweep ??= new InstructionSweep(run, verdicts.get(context.subtargets) as Verdicts)).check(stage);
+    for (const plan of this.plansFor(fn)) {
+      if (plan.stage === 'verifier' && fn.info.properties.failedISel === true) continue;
+      const { blockChecks, functionChecks } = plan;
+      for (let first = 0; plan.checksInstructions && first < instructions.length; first += SLICE) {
+        checkInstructions(run, plan, instructions.slice(first, first + SLICE));
+        if (isLong) yield;
       }
       for (const block of blockChecks.length > 0 ? blocks : []) {
         for (const check of blockChecks) run.apply(check, block);
@@ -47,25 +39,31 @@ export class RuleSet {
     return run.findings;
   }
 
-  private planFor({ target: { architecture }, partial }: MachineFunction): Plan {
-    const plans = partial ? this.plans.partial : this.plans.whole;
-    let plan = plans.get(architecture);
-    if (plan !== undefined) return plan;
+  /** The stages that have a rule for the function. */
+  private plansFor({ target: { architecture }, form }: MachineFunction): readonly StagePlan[] {
+    const key = `${architecture} ${form}`;
+    let plans = this.plans.get(key);
+    if (plans !== undefined) return plans;
     const rules = this.rules.filter(
       (rule) =>
         (rule.architecture ?? architecture) === architecture &&
         (rule.restsOnTables !== true || architecture !== 'other') &&
-        (!partial || rule.local === true || rule.stage === 'pass'),
+        (form === 'mir' || rule.local === true || rule.stage === 'pass'),
     );
-    const stages = STAGES.map(
-      (stage) =>
-        new StagePlan(
-          stage,
-          rules.filter((rule) => rule.stage === stage),
-        ),
-    );
-    plan = { stages: stages.filter(({ rules }) => rules.length > 0), verdicts: new WeakMap() };
-    plans.set(architecture, plan);
-    return plan;
+    const rulesOf = (stage: Rule['stage']): Rule[] => rules.filter((rule) => rule.stage === stage);
+    plans = STAGES.map((stage) => new StagePlan(stage, rulesOf(stage))).filter((plan) => plan.rules.length > 0);
+    this.plans.set(key, plans);
+    return plans;
+  }
+}
+
+/** After the parser's stage, an instruction's first error is its last. */
+function checkInstructions(run: Run, plan: StagePlan, instructions: readonly Instruction[]): void {
+  const skipsFaulty = plan.stage !== 'parser';
+  for (const instruction of instructions) {
+    if (skipsFaulty && run.isFaulty(instruction)) continue;
+    for (const check of plan.instructionChecks(instruction.opcode)) {
+      if (run.apply(check, instruction) && skipsFaulty && run.isFaulty(instruction)) break;
+    }
   }
 }

@@ -20,11 +20,7 @@ export interface Rule {
    */
   readonly stage: 'parser' | 'verifier' | 'lint' | 'pass';
   readonly docs: RuleDocs;
-  /**
-   * It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed.
-   * Its `checkInstruction` may read only the instruction, its registers' classes and types, and the context. It is
-   * skipped where all that it read was the same for an instruction that was clean.
-   */
+  /** It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed. */
   readonly local?: boolean;
   /** It needs the target's tables: it is skipped without them, and on trunk its errors are warnings. */
   readonly restsOnTables?: boolean;

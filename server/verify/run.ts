@@ -56,12 +56,6 @@ export class Run implements RuleContext {
   readonly derived = new Map<object, unknown>();
   readonly target: Target;
   subtarget: Subtarget;
-  /** How often a rule has reported, and how often one has asked for the function. */
-  reports = 0;
-  functionReads = 0;
-  /** After an error or a failure, an instruction may be clean only because rules hold back. */
-  holdsBack = false;
-  private readonly function: MachineFunction;
   private readonly guessed: boolean;
   private readonly subtargets: readonly Subtarget[];
   private readonly faulty: Uint8Array;
@@ -70,23 +64,16 @@ export class Run implements RuleContext {
   /** What the current rule has reported, with the subtargets that it did so for. */
   private readonly pending = new Map<string, PendingFinding>();
 
-  constructor(fn: MachineFunction) {
-    this.function = fn;
+  constructor(readonly fn: MachineFunction) {
     this.guessed = fn.context.guessed;
     this.target = fn.target;
     this.subtarget = fn.subtarget;
     this.subtargets = fn.context.guessed ? probesFor(fn.subtarget) : fn.context.subtargets;
-    this.faulty = new Uint8Array(fn.instructions.length);
-  }
-
-  get fn(): MachineFunction {
-    this.functionReads++;
-    return this.function;
+    this.faulty = new Uint8Array(fn.instructionCount);
   }
 
   report(span: Span, message: string, details?: FindingDetails): void {
-    const finding = createFinding(this.rule, this.function.context.file, span, message, details);
-    this.reports++;
+    const finding = createFinding(this.rule, this.fn.context.file, span, message, details);
     if (this.rule.stage === 'pass') return void this.findings.push(finding);
     const key = `${span.start} ${span.end}`;
     const entry = this.pending.get(key);
@@ -101,7 +88,6 @@ export class Run implements RuleContext {
 
   /** Says whether the rule reported anything. */
   apply<Subject>(check: Check<Subject>, subject: Subject): boolean {
-    const { reports } = this;
     this.rule = check.rule;
     try {
       if (!check.perSubtarget || this.subtargets.length === 1) check.run(this, subject);
@@ -109,7 +95,7 @@ export class Run implements RuleContext {
     } catch (thrown) {
       this.fail(thrown);
     }
-    return this.reports !== reports && this.commit(check);
+    return this.pending.size > 0 && this.commit(check);
   }
 
   *applyInSteps(check: Check<undefined>): Steps {
@@ -138,8 +124,7 @@ export class Run implements RuleContext {
       if (!everywhere && this.guessed) continue;
       const labels = [...subtargets].map((subtarget) => subtarget.label).join(', ');
       this.findings.push(everywhere ? finding : { ...finding, message: `${finding.message} (for ${labels})` });
-      this.holdsBack ||= finding.blocking;
-      const instruction = finding.blocking ? this.function.instructionAt(finding.start) : undefined;
+      const instruction = finding.blocking ? this.fn.instructionAt(finding.start) : undefined;
       if (instruction !== undefined) this.faulty[instruction.id] = 1;
       if (finding.blocking) for (const { parent } of culprit?.mentions() ?? []) this.faulty[parent.id] = 1;
     }
@@ -149,11 +134,10 @@ export class Run implements RuleContext {
 
   private fail(thrown: unknown): void {
     const { rule } = this;
-    this.subtarget = this.function.subtarget;
+    this.subtarget = this.fn.subtarget;
     this.pending.clear();
     if (!this.failedRules.has(rule)) logFault(`rule ${rule.code}`, thrown);
     this.failedRules.add(rule);
-    this.holdsBack = true;
   }
 }
 

@@ -7,7 +7,6 @@ import type { Rule, RuleContext } from './rule';
 export interface Check<Subject> {
   readonly rule: Rule;
   readonly perSubtarget: boolean;
-  readonly local: boolean;
   /** Whether `run` gives steps. */
   readonly inSteps: boolean;
   readonly run: (context: RuleContext, subject: Subject) => unknown;
@@ -41,5 +40,5 @@ export class StagePlan {
 function checkOf<Subject>(rule: Rule, run: Check<Subject>['run'] | undefined): Check<Subject>[] {
   if (run === undefined) return [];
   const inSteps = run === rule.checkFunctionInSteps;
-  return [{ rule, perSubtarget: rule.perSubtarget === true, local: rule.local === true, inSteps, run }];
+  return [{ rule, perSubtarget: rule.perSubtarget === true, inSteps, run }];
 }

@@ -5,7 +5,6 @@ import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { operandName } from '../../ir/print';
 import type { MemoryOperand, MemoryPointer } from '../../syntax/body/nodes';
-import { scalarAt } from '../../syntax/yaml';
 import type { Opcode } from '../../target/model';
 import { BaseWrites } from './base-writes';
 import { areDistinctObjects, distance, IrPointers, type IrAddress } from './ir-pointers';
@@ -207,7 +206,7 @@ export class AliasAnalysis {
   /** Whether no IR pointer can point into this memory. */
   private isHiddenFromIr(pointer: MemoryPointer): boolean {
     if (pointer.kind === 'stack' || pointer.kind === 'fixedStack') {
-      return scalarAt(this.fn.objects[pointer.kind].get(pointer.id.value), 'type')?.text === 'spill-slot';
+      return this.fn.info.objects[pointer.kind]?.get(pointer.id.value)?.type === 'spill-slot';
     }
     return pointer.kind !== 'stackArea';
   }

@@ -3,7 +3,6 @@ import { findWrite } from '../../ir/effects';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand } from '../../ir/operands';
-import { numberAt } from '../../syntax/yaml';
 import { DWORD_BITS, DWORD_BYTES, specialRegister } from '../../target/amdgpu/registers';
 import { BaseWrites } from './base-writes';
 import { orderedWith } from './dependences';
@@ -73,9 +72,9 @@ function fits(rule: ClusterRule, count: number, bytes: number, maxDwords: number
   return count * Math.ceil(Math.floor(bytes / count) / DWORD_BYTES) <= maxDwords;
 }
 
-function maxClusterDwords({ header, context }: MachineFunction): number {
+function maxClusterDwords({ info, context }: MachineFunction): number {
   const attribute = Number.parseInt(context.irFunction?.attributes.get('amdgpu-max-memory-cluster-dwords') ?? '');
-  const stated = numberAt(header, 'machineFunctionInfo', 'maxMemoryClusterDWords');
+  const stated = info.machine?.maxMemoryClusterDWords;
   return stated ?? (Number.isNaN(attribute) ? DEFAULT_MAX_DWORDS : attribute);
 }
 

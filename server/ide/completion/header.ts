@@ -29,7 +29,7 @@ export function headerSuggestions(fn: MachineFunction, offset: number): Suggesti
   const parent = path.reduce(valueOf, headerSchema(fn.target.architecture));
   if (key !== undefined) return { typed, candidates: valueCandidates(fn, valueOf(parent, key), typed) };
 
-  const present = new Set(path.length === 0 ? fn.header.entries.map((entry) => entry.key.text) : []);
+  const present = new Set(path.length === 0 ? fn.document.header.entries.map((entry) => entry.key.text) : []);
   const absent = readable(parent).filter(({ name }) => !present.has(name) || name === typed);
   return { typed, candidates: absent.map(({ name }) => ({ label: name, kind: 'key', text: `${name}: ` })) };
 }

@@ -1,11 +1,9 @@
-import type { MachineFunction } from '../../ir/function';
 import type { Steps } from '../../ir/steps';
 import type { Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
 import type { Snapshot } from '../snapshot';
 import { bodySuggestions, type Suggestions } from './body';
 import { keywords, MAX_CANDIDATES, type Candidate } from './candidate';
-import { fromExcerpt } from './from-excerpt';
 import { headerSuggestions } from './header';
 
 /** The span is the text that a candidate replaces. */
@@ -31,13 +29,10 @@ function* suggest(snapshot: Snapshot, offset: number): Steps<Suggestions> {
   if (placed === undefined) return { typed: '', candidates: [] };
   const { model } = placed;
   const local = offset - placed.start;
-  const { body, bare } = model.document;
-  if (local < body.start || local > body.end || (!bare && !/^\s/.test(before)))
+  const { body, form } = model.document;
+  if (local < body.start || local > body.end || (form === 'mir' && !/^\s/.test(before)))
     return headerSuggestions(yield* model.build(), local);
-  const suggestFrom = (fn: MachineFunction): Suggestions =>
-    bodySuggestions(fn, before, text.slice(offset, lineEnd(text, offset)), local);
-  const quick = model.isQuickToBuild ? undefined : yield* fromExcerpt(model, before, local, suggestFrom);
-  return quick ?? suggestFrom(yield* model.build());
+  return bodySuggestions(yield* model.build(), before, text.slice(offset, lineEnd(text, offset)), local);
 }
 
 function runLineSuggestions(snapshot: Snapshot, before: string, offset: number): Suggestions {

@@ -95,10 +95,10 @@ export function blockCandidates({ blocks }: MachineFunction, typed: string): Can
   }));
 }
 
-export function objectCandidates({ objects }: MachineFunction): Candidate[] {
-  return Object.entries(objects).flatMap(([kind, entries]) => {
+export function objectCandidates({ info }: MachineFunction): Candidate[] {
+  return Object.entries(info.objects).flatMap(([kind, entries]) => {
     const { prefix, noun } = NUMBERED_KINDS[kind as ObjectKind];
-    return [...entries.keys()].map((id): Candidate => ({ label: prefix + id, kind: 'object', detail: noun }));
+    return [...(entries?.keys() ?? [])].map((id): Candidate => ({ label: prefix + id, kind: 'object', detail: noun }));
   });
 }
 

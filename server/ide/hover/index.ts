@@ -1,12 +1,8 @@
-import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
-import { indexAt, shifted, touches, type Span } from '../../syntax/span';
+import { shifted, touches, type Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
-import { itemsAt, scalarAt } from '../../syntax/yaml';
-import { buildExcerpt, namePattern, statementsNaming } from '../excerpt';
-import type { FunctionModel } from '../function-model';
 import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
@@ -29,30 +25,11 @@ type Found = readonly [Span, readonly string[]] | undefined;
 export function* hoverAt(snapshot: Snapshot, offset: number): Steps<Hover | undefined> {
   const placed = snapshot.functionAt(offset);
   if (placed === undefined) return undefined;
-  const fn = (yield* excerptFor(placed.model, offset - placed.start)) ?? (yield* placed.model.build());
+  const fn = yield* placed.model.build();
   const scene: Scene = { snapshot, placed, fn, lineOf: lineFinder(snapshot, placed) };
   const [span, paragraphs = []] = (yield* find(scene, offset - placed.start)) ?? [];
   const markdown = paragraphs.filter((paragraph) => paragraph !== '').join('\n\n');
   return span === undefined || markdown === '' ? undefined : { ...shifted(span, placed.start), markdown };
-}
-
-/** The lines that the hover rests on, where those are few and the whole function would take a while. */
-function* excerptFor(model: FunctionModel, offset: number): Steps<MachineFunction | undefined> {
-  if (model.isQuickToBuild) return undefined;
-  const own = indexAt(model.document.body.starts, offset);
-  const line = yield* buildExcerpt(model, [own]);
-  const instruction = line.instructionAt(offset);
-  const operand = operandAt(instruction, offset);
-  if (operand?.kind === 'register' && operand.register.virtual) {
-    const mentions = statementsNaming(model.document, `${namePattern(operand.register.name)}(?!\\d)`);
-    return mentions && (yield* buildExcerpt(model, mentions));
-  }
-  if (operand !== undefined) return operand.kind === 'immediate' || operand.kind === 'subRegIndex' ? line : undefined;
-  // A memory instruction's hover names its neighbours.
-  const { mayLoad, mayStore } = instruction?.opcode.is ?? {};
-  return instruction !== undefined && touches(instruction.opcodeSpan, offset) && !mayLoad && !mayStore
-    ? line
-    : undefined;
 }
 
 function operandAt(instruction: Instruction | undefined, offset: number): Operand | undefined {
@@ -75,8 +52,7 @@ function* find(scene: Scene, offset: number): Steps<Found> {
 }
 
 function declaredClassAt({ fn }: Scene, offset: number): Found {
-  const entry = itemsAt(fn.header, 'registers').find((each) => touches(each, offset));
-  const name = scalarAt(entry, 'class');
+  const name = fn.info.registers.find((each) => touches(each, offset))?.className;
   if (name === undefined || !touches(name, offset)) return undefined;
   const registerClass = fn.target.registerClass(name.text);
   return registerClass && [name, classHover(registerClass)];

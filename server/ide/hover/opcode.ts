@@ -68,7 +68,7 @@ export function describeSlot(slot: OperandSlot, subtarget: Subtarget): string {
 /** Why the passes leave an instruction, or the operand that starts at `operandStart`, alone. */
 export function* whyNotSection(scene: Scene, instruction: Instruction, operandStart?: number): Steps<string[]> {
   const { snapshot, placed, lineOf } = scene;
-  if (!placed.model.isQuickToCheck || (yield* whyNotRewritable(snapshot, placed)) !== undefined) return [];
+  if ((yield* whyNotRewritable(snapshot, placed)) !== undefined) return [];
   const misses = attemptsAt(placed, instruction)
     .filter((attempt) => attempt.kind === 'blocked')
     .filter(({ span }) => operandStart === undefined || span.start === operandStart);

@@ -1,9 +1,8 @@
 // Hovers on blocks, header objects and names of the IR module.
 import { counted } from '../../../shared/counted';
 import type { Block } from '../../ir/function';
+import type { NumberedObject } from '../../ir/info/model';
 import { NUMBERED_KINDS } from '../../syntax/body/references';
-import type { YamlMapping } from '../../syntax/tree';
-import { scalarAt } from '../../syntax/yaml';
 import { irDefinition } from '../navigation/definitions';
 import type { Occurrence } from '../navigation/occurrences';
 import { code, codeBlock } from './markdown';
@@ -11,7 +10,6 @@ import { virtualHover } from './register';
 import type { Scene } from './scene';
 
 const MAX_LISTED_BLOCKS = 20;
-const OBJECT_FACTS = ['name', 'type', 'size', 'alignment', 'offset', 'stack-id', 'value'];
 
 export function symbolHover(scene: Scene, occurrence: Occurrence): string[] {
   const { fn, snapshot, placed } = scene;
@@ -29,7 +27,7 @@ export function symbolHover(scene: Scene, occurrence: Occurrence): string[] {
     case 'fixedStack':
     case 'constant':
     case 'jumpTable': {
-      const entry = fn.objects[kind].get(Number(name));
+      const entry = fn.info.objects[kind]?.get(Number(name));
       return entry === undefined
         ? []
         : [`${code(NUMBERED_KINDS[kind].prefix + name)}: ${NUMBERED_KINDS[kind].noun}`, objectFacts(entry)];
@@ -58,9 +56,8 @@ function blockHover({ lineOf }: Scene, block: Block): string[] {
   ];
 }
 
-function objectFacts(entry: YamlMapping): string {
-  const facts = OBJECT_FACTS.map((key) => [key, scalarAt(entry, key)?.text ?? ''] as const).filter(
-    ([, text]) => text !== '',
-  );
-  return facts.map(([key, text]) => `${key} ${code(text)}`).join(', ');
+function objectFacts({ name, type, size, alignment, offset, stackId, value }: NumberedObject): string {
+  return Object.entries({ name, type, size, alignment, offset, 'stack-id': stackId, value })
+    .flatMap(([key, text = '']) => (text === '' ? [] : `${key} ${code(text)}`))
+    .join(', ');
 }

@@ -1,7 +1,6 @@
 // Every place where a function's document names a virtual register, a block, a header object or something of the IR.
 import { RegisterFlag, type NumberedName, type Statement } from '../../syntax/body/nodes';
 import { referencesIn, NUMBERED_KINDS, type ObjectKind, type Reference } from '../../syntax/body/references';
-import { registerNameOf } from '../../syntax/body/registers';
 import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, touches, type Span } from '../../syntax/span';
 import type { FunctionDocument, YamlNode, YamlScalar } from '../../syntax/tree';
@@ -70,7 +69,7 @@ function inStatement({ text, body }: FunctionDocument, index: number): Occurrenc
       start,
       end,
       kind: 'register',
-      name: registerNameOf(operand, text, offset),
+      name: operand.name.text,
       role,
       renamed: { start: start + 1, end },
     });

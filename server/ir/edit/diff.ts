@@ -37,7 +37,7 @@ function keepClassStated(copy: WorkingCopy, register: VirtualRegister): boolean 
   if (first === undefined) return !register.isLiveIn;
   if (mentions.some((operand) => operand.showsClass)) return true;
   const stating = copy.replaceOperand(first, first.with()) as RegisterOperand;
-  stating.suffixes = { ...stating.suffixes, showsClass: true, showsType: true };
+  stating.showsClass = stating.showsType = true;
   return true;
 }
 

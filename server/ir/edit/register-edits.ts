@@ -1,9 +1,9 @@
 // Keeps the `registers:` list true to a changed function.
 import type { Span, TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineEnd, lineStart } from '../../syntax/text';
-import type { YamlMapping } from '../../syntax/tree';
-import { itemsAt, scalarAt, valueAt } from '../../syntax/yaml';
+import { itemsAt, valueAt } from '../../syntax/yaml';
 import type { MachineFunction } from '../function';
+import type { DeclaredRegister } from '../info/model';
 import { registerName } from '../print';
 import type { VirtualRegister } from '../virtual-register';
 
@@ -17,19 +17,18 @@ export function registerListEdits(
     register.declaration ? entryEdits(fn.document.text, register, register.declaration) : [],
   );
   // A hint changes no instruction, so it is not worth starting a list for.
-  const hasList = itemsAt(fn.header, 'registers').length > 0;
+  const hasList = fn.info.registers.length > 0;
   const hinted = changed.filter((register) => hasList && !register.declaration && hintOf(register) !== undefined);
   const added = [...new Set(homeless.concat(hinted))].filter((register) => isNumbered(register));
   return added.length === 0 ? edits : edits.concat(additions(fn, added.map(printEntry)));
 }
 
-function entryEdits(text: string, register: VirtualRegister, entry: YamlMapping): TextEdit[] {
+function entryEdits(text: string, register: VirtualRegister, entry: DeclaredRegister): TextEdit[] {
   const edits: TextEdit[] = [];
-  const className = scalarAt(entry, 'class');
+  const { className, preferred: written } = entry;
   if (className === undefined) return edits;
   if (className.text !== register.className) edits.push({ ...className, text: register.className ?? '_' });
   const hint = hintOf(register);
-  const written = scalarAt(entry, 'preferred-register');
   if (hint === undefined || hint === written?.text) return edits;
   if (written !== undefined) edits.push({ ...written, text: `'${hint}'` });
   else if (entry.flow)
@@ -45,7 +44,7 @@ function additions(fn: MachineFunction, entries: readonly string[]): TextEdit[] 
   const { text } = fn.document;
   const lineBreak = lineBreakOf(text);
   const insertion = (at: number, inserted: string): TextEdit[] => [{ start: at, end: at, text: inserted }];
-  const list = valueAt(fn.header, 'registers');
+  const list = valueAt(fn.document.header, 'registers');
   const last = itemsAt(list).at(-1);
   if (list?.kind === 'sequence' && last !== undefined) {
     if (list.flow) return insertion(last.end, entries.map((entry) => `, ${entry}`).join(''));
@@ -61,7 +60,7 @@ function additions(fn: MachineFunction, entries: readonly string[]): TextEdit[] 
   const inline = `[ ${entries.join(', ')} ]`;
   if (list !== undefined)
     return [{ start: list.start, end: list.end, text: text[list.start - 1] === ':' ? ` ${inline}` : inline }];
-  const body = fn.header.entries.find(({ key }) => key.text === 'body')?.key;
+  const body = fn.document.header.entries.find(({ key }) => key.text === 'body')?.key;
   if (body === undefined) return [];
   return insertion(
     body.start,

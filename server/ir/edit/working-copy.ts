@@ -18,6 +18,8 @@ export interface InstructionOptions {
 interface Change {
   readonly subject: Instruction | VirtualRegister;
   readonly undo: () => void;
+  /** The function's analyses before it, if it had any. */
+  readonly analyses: MachineFunction['analyses'] | undefined;
 }
 
 /**
@@ -31,13 +33,11 @@ export class WorkingCopy {
   readonly target: Target;
   readonly subtarget: Subtarget;
   private readonly journal: Change[] = [];
-  private nextInstructionId: number;
   private nextRegisterNumber: number | undefined;
 
   constructor(readonly fn: MachineFunction) {
     this.target = fn.target;
     this.subtarget = fn.subtarget;
-    this.nextInstructionId = fn.instructions.length;
   }
 
   /** Runs `change` and then undoes it. */
@@ -55,7 +55,13 @@ export class WorkingCopy {
   }
 
   rollback(checkpoint: number): void {
-    while (this.journal.length > checkpoint) this.journal.pop()?.undo();
+    const { fn, journal } = this;
+    while (journal.length > checkpoint) {
+      const { undo, analyses } = journal.pop() as Change;
+      undo();
+      if (analyses !== undefined) fn.analyses = analyses;
+      else if (fn.analyses.size > 0) fn.analyses = new Map();
+    }
   }
 
   /** The instructions and registers that were changed, made or erased since a checkpoint. */
@@ -66,7 +72,7 @@ export class WorkingCopy {
   createRegister(registerClass: RegisterClass): VirtualRegister {
     const { registers } = this.fn;
     const number = (this.nextRegisterNumber ??= firstFreeNumber(this.fn));
-    const register = new VirtualRegister(number, registers.length, this.fn.mentions);
+    const register = new VirtualRegister(number, registers.length);
     register.registerClass = registerClass;
     register.className = registerClass.name;
     registers.push(register);
@@ -93,9 +99,10 @@ export class WorkingCopy {
     explicit: readonly OperandInput[] | Readonly<Record<string, OperandInput | undefined>>,
     options: InstructionOptions = {},
   ): Instruction {
-    const { flags = NONE, notes = NONE, memory = NONE } = options;
-    const details = { flags, notes, memory, isBroken: !opcode.known };
-    const instruction = new Instruction(this.nextInstructionId++, opcode, details, undefined);
+    const instruction = new Instruction(this.fn.instructionCount++, opcode, undefined);
+    instruction.flags = options.flags ?? NONE;
+    instruction.notes = options.notes ?? NONE;
+    instruction.memory = options.memory ?? NONE;
     const operands = isList(explicit) ? explicit.map(asOperand) : operandsByName(opcode, explicit);
     instruction.adopt(operands.concat(options.implicit ?? implicitOperands(opcode)).map(copyOperand));
     return instruction;
@@ -122,13 +129,12 @@ export class WorkingCopy {
     if (!instruction.inBlock) throw new Error('the instruction is erased already');
     for (const operand of instruction.operands) this.unlink(operand);
     const { block, previous } = instruction;
-    detach(instruction);
-    this.record(instruction, () => attach(instruction, block, previous));
+    block.remove(instruction);
+    this.record(instruction, () => block.insertAfter(previous, instruction));
   }
 
   update(instruction: Instruction, changes: Partial<Pick<Instruction, 'opcode' | 'flags' | 'notes' | 'memory'>>): void {
-    const { opcode = instruction.opcode, ...details } = changes;
-    this.assign(instruction, instruction, { opcode, details: { ...instruction.details, ...details } });
+    this.assign(instruction, instruction, changes);
   }
 
   /** Operands that the instruction already has keep their identity and their places in use lists. */
@@ -151,11 +157,11 @@ export class WorkingCopy {
 
   /** Changes a register operand in place. It moves in the use lists only if its register or direction changes. */
   updateOperand(operand: RegisterOperand, changes: RegisterChanges): void {
-    const { register, subReg, flags, tiedDef, suffixes, isDef } = operand.with(changes);
+    const { register, subReg, flags, tiedDef, showsClass, showsType, isDef } = operand.with(changes);
     const moves = register !== operand.register || isDef !== operand.isDef;
     if (!moves && subReg === operand.subReg && flags === operand.flags && tiedDef === operand.tiedDef) return;
     if (moves) this.unlink(operand);
-    this.assign(operand.parent, operand, { register, subReg, flags, suffixes });
+    this.assign(operand.parent, operand, { register, subReg, flags, tiedDef, showsClass, showsType });
     if (moves) this.link(operand);
   }
 
@@ -180,8 +186,8 @@ export class WorkingCopy {
     if (made.inBlock || made.syntax !== undefined) throw new Error('only a newly made instruction can be inserted');
     made.offset = offset;
     made.bundle = bundle;
-    attach(made, block, previous);
-    this.record(made, () => detach(made));
+    block.insertAfter(previous, made);
+    this.record(made, () => block.remove(made));
     for (const operand of made.operands) this.link(operand);
     return made;
   }
@@ -189,7 +195,7 @@ export class WorkingCopy {
   private link(operand: Operand): void {
     if (operand.kind !== 'register' || !operand.register.virtual || !operand.parent.inBlock) return;
     const list = operand.register.listFor(operand, operand.parent);
-    list.insert(operand, list.last);
+    list.append(operand);
     this.record(operand.register, () => list.remove(operand));
   }
 
@@ -208,7 +214,10 @@ export class WorkingCopy {
   }
 
   private record(subject: Change['subject'], undo: () => void): void {
-    this.journal.push({ subject, undo });
+    const { fn } = this;
+    const analyses = fn.analyses.size > 0 ? fn.analyses : undefined;
+    if (analyses !== undefined) fn.analyses = new Map();
+    this.journal.push({ subject, undo, analyses });
   }
 }
 
@@ -221,25 +230,4 @@ export function firstFreeNumber(fn: MachineFunction): number {
   let free = 0;
   for (const { label } of fn.registers) if (typeof label === 'number') free = Math.max(free, label + 1);
   return free;
-}
-
-function attach(instruction: Instruction, block: Block, previous: Instruction | undefined): void {
-  const next = previous === undefined ? block.first : previous.next;
-  instruction.block = block;
-  instruction.inBlock = true;
-  instruction.previous = previous;
-  instruction.next = next;
-  if (previous === undefined) block.first = instruction;
-  else previous.next = instruction;
-  if (next === undefined) block.last = instruction;
-  else next.previous = instruction;
-}
-
-function detach(instruction: Instruction): void {
-  const { block, previous, next } = instruction;
-  if (previous === undefined) block.first = next;
-  else previous.next = next;
-  if (next === undefined) block.last = previous;
-  else next.previous = previous;
-  instruction.inBlock = false;
 }

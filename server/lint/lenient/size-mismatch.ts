@@ -71,7 +71,7 @@ function comparableBits({ bits, file, register, registerClass }: RegisterOperand
 }
 
 function holdsCondition(register: VirtualRegister): boolean {
-  const isVectorResult = register.firstDefinition?.opcode.is.VALU === true;
+  const isVectorResult = register.defs.first?.parent.opcode.is.VALU === true;
   return register.type?.scalarBits === 1 || (isVectorResult && register.defs.first?.slot?.name === 'sdst');
 }
 

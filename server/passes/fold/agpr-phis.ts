@@ -14,7 +14,7 @@ import { partClass } from './sequences';
 export function movePhiToAgprs(folder: Folder, phi: Instruction): Rewrite | undefined {
   const { copy } = folder;
   const result = phi.opcode.canonical === 'PHI' ? soleResult(phi) : undefined;
-  if (result?.registerClass?.file !== 'vgpr' || copy.fn.partial) return undefined;
+  if (result?.registerClass?.file !== 'vgpr' || copy.fn.isSnippet) return undefined;
   const inputs = inputsOf(phi);
   let agprClass: RegisterClass | undefined;
   for (const input of inputs) {

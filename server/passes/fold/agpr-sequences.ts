@@ -72,7 +72,7 @@ export function copyToAgprSequence(folder: Folder, instruction: Instruction): Re
 /** A VGPR tuple made of AGPRs is made in AGPRs, if its one use takes either. */
 export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewrite | undefined {
   const { copy, subtarget } = folder;
-  if (!isSequence(sequence) || !subtarget.has('gfx90a-insts') || copy.fn.partial || sequence.isBundled)
+  if (!isSequence(sequence) || !subtarget.has('gfx90a-insts') || copy.fn.isSnippet || sequence.isBundled)
     return undefined;
   const result = soleResult(sequence);
   const use = result && finalUse(result);
@@ -111,7 +111,7 @@ export function loadIntoAgprs(folder: Folder, load: Instruction): Rewrite | unde
   const { copy, subtarget } = folder;
   if (!load.opcode.is.mayLoad || load.opcode.defCount !== 1 || !subtarget.has('gfx90a-insts')) return undefined;
   const result = soleResult(load);
-  if (result?.registerClass?.file !== 'vgpr' || result.uses.count === 0 || copy.fn.partial) return undefined;
+  if (result?.registerClass?.file !== 'vgpr' || result.uses.count === 0 || copy.fn.isSnippet) return undefined;
   const carriers = new Set([result]);
   for (const { uses } of carriers) {
     for (let use = uses.first; use !== undefined; use = use.next) {

@@ -15,7 +15,6 @@ import { vectoriseFrameAddress } from './frame-indices';
 import { isCopy, isSequence, movedValue, producerOf, sourceOf, type Source } from './moves';
 import { blocker, isRewrite, type Blocker, type Rewrite } from './outcome';
 import { foldClamp, foldScale } from './output-modifiers';
-import { findProspects } from './prospects';
 import { alreadyQueued } from './queue';
 import { forEachSite, SiteFinder, type Site } from './sites';
 import { changeAndTidy, foldSite, unreachable } from './step';
@@ -29,7 +28,7 @@ export function* survey(copy: WorkingCopy): Steps<Opportunity[]> {
   const found: Opportunity[] = [];
   const repeats = yield* repeatedM0Writes(folder);
   let work = 0;
-  for (const instruction of yield* findProspects(folder, repeats.keys())) {
+  for (const instruction of copy.fn.instructions) {
     if (++work % SLICE === 0) yield;
     const removal = findRemoval(folder, instruction, repeats.get(instruction));
     if (removal !== undefined) found.push(removal);

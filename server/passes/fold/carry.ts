@@ -57,7 +57,7 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
 
 function needsCarryCopy({ copy, subtarget }: Folder, carry: RegisterOperand): boolean {
   const { register } = carry;
-  if (register.virtual) return register.uses.count > 0 || copy.fn.partial;
+  if (register.virtual) return register.uses.count > 0 || copy.fn.isSnippet;
   return register !== vccRegister(subtarget) && !carry.has(RegisterFlag.Dead);
 }
 
@@ -71,7 +71,7 @@ export function findLiveVcc({ copy, target }: Folder, at: Instruction): Operand 
   const clobbers = ({ operands }: Instruction): boolean =>
     operands.some((operand) => maskClobbers(operand, vcc, target));
   const isWhole = ({ register }: RegisterOperand): boolean => register === vcc;
-  const knowsLiveIns = !copy.fn.partial && copy.fn.property('tracksRegLiveness') === true;
+  const knowsLiveIns = !copy.fn.isSnippet && copy.fn.info.properties.tracksRegLiveness === true;
 
   let next: Instruction | undefined = at;
   for (let left = NEIGHBOURHOOD; next !== undefined && left > 0; next = next.next) {
@@ -85,7 +85,7 @@ export function findLiveVcc({ copy, target }: Folder, at: Instruction): Operand 
   if (next === undefined) {
     const { successors } = at.block;
     const mayBeRead = knowsLiveIns ? successors.some((block) => isLiveIn(block, vcc)) : successors.length > 0;
-    return mayBeRead || copy.fn.partial ? at : undefined;
+    return mayBeRead || copy.fn.isSnippet ? at : undefined;
   }
 
   let previous = at.previous;

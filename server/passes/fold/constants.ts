@@ -99,7 +99,7 @@ export function isSelectOrMask({ canonical }: Opcode): boolean {
 /** A mask of the low half of a 16-bit result whose upper half is zero already. */
 export function foldMask(folder: Folder, instruction: Instruction): Rewrite | undefined {
   if (!MASKS.has(instruction.opcode.canonical)) return undefined;
-  if (knownValue(instruction.operand('src0')) !== LOW_HALF || folder.copy.fn.partial) return undefined;
+  if (knownValue(instruction.operand('src0')) !== LOW_HALF || folder.copy.fn.isSnippet) return undefined;
   const input = instruction.register('src1')?.virtualRegister;
   const producer = input && producerOf(input);
   const result = soleResult(instruction);

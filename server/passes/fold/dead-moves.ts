@@ -10,7 +10,7 @@ import { isSequence, movedValue, producerOf, soleResult } from './moves';
 
 /** Whether a move or a sequence can go. A snippet's uses may be elsewhere. */
 export function isUnused({ copy }: Folder, instruction: Instruction): boolean {
-  return soleResult(instruction)?.uses.count === 0 && !copy.fn.partial && !definesMore(instruction);
+  return soleResult(instruction)?.uses.count === 0 && !copy.fn.isSnippet && !definesMore(instruction);
 }
 
 /** Erases a move if it is unused, then the moves and at last the sequence that fed only it. */
@@ -27,9 +27,8 @@ export function eraseIfUnused(folder: Folder, first: Instruction): void {
 /** From each write of `$m0` that changes nothing to the earlier one that it repeats. */
 export function* repeatedM0Writes(folder: Folder): Steps<Map<Instruction, Instruction>> {
   const repeats = new Map<Instruction, Instruction>();
-  const writers = folder.copy.fn.families.filter(({ template }) => template.operands[0]?.register?.name === 'm0');
   let work = 0;
-  for (const block of new Set(writers.flatMap(({ members }) => members.map((member) => member.block)))) {
+  for (const block of new Set(folder.copy.fn.instructions.filter(writesM0).map((writer) => writer.block))) {
     const tracker = new M0Tracker(folder);
     for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
       const repeated = tracker.next(instruction);

@@ -27,11 +27,11 @@ export class FunctionFacts {
 
   /** The blocks in which the pass looks for work, in its order. A snippet may be entered anywhere. */
   get scannedBlocks(): readonly Block[] {
-    return this.fn.partial ? this.fn.blocks : this.loops.preorder;
+    return this.fn.isSnippet ? this.fn.blocks : this.loops.preorder;
   }
 
   isScanned(block: Block): boolean {
-    return this.fn.partial || this.loops.isReachable(block);
+    return this.fn.isSnippet || this.loops.isReachable(block);
   }
 
   get isSsa(): boolean {

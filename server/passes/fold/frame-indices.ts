@@ -5,7 +5,6 @@ import { debugLocationOf, type Instruction } from '../../ir/instruction';
 import { isDef, registerDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { RegisterFlag } from '../../syntax/body/nodes';
-import { scalarAt } from '../../syntax/yaml';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { hasFreeFrameIndices, offsetsFramesByStackPointer } from '../../target/amdgpu/literals';
 import { DWORD_BITS, vccRegister } from '../../target/amdgpu/registers';
@@ -34,7 +33,7 @@ export function takesFrameIndex({ copy, target }: Folder, use: RegisterOperand):
   if (is.MUBUF) return name === 'vaddr';
   if (is.flatScratch) return name === 'saddr' || (name === 'vaddr' && user.opcode.slotIndex('saddr') < 0);
   if (!ADDS.has(canonical) || !hasFreeFrameIndices(target)) return false;
-  if (copy.fn.partial || use.virtualRegister?.uses.count !== 1) return false;
+  if (copy.fn.isSnippet || use.virtualRegister?.uses.count !== 1) return false;
   if (name === 'src0') return user.immediate('src1') !== undefined;
   return name === 'src1' && (canonical === 'V_ADD_U32_e64' || user.immediate('src0') !== undefined);
 }
@@ -65,7 +64,7 @@ export function foldFrameIndex({ copy }: Folder, use: RegisterOperand, value: Op
 /** Computes an address in the vector unit where a scalar one is made only to be copied there. */
 export function vectoriseFrameAddress(folder: Folder, { move, result, value }: Source): Rewrite | undefined {
   const { copy, subtarget } = folder;
-  if (value.kind !== 'register' || value.virtualRegister?.uses.count !== 1 || copy.fn.partial) return undefined;
+  if (value.kind !== 'register' || value.virtualRegister?.uses.count !== 1 || copy.fn.isSnippet) return undefined;
   if (!hasFreeFrameIndices(folder.target)) return undefined;
   const scalar = producerOf(value.register);
   if (scalar === undefined || VECTOR_TWINS[scalar.opcode.canonical] === undefined) return undefined;
@@ -107,15 +106,17 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
   };
 }
 
-function findStackAccessBlocker({ header, target }: MachineFunction, access: Instruction): Blocker | undefined {
-  const stated = (key: string): string | undefined => scalarAt(header, 'machineFunctionInfo', key)?.text;
+function findStackAccessBlocker(
+  { info: { machine }, target }: MachineFunction,
+  access: Instruction,
+): Blocker | undefined {
   const [resource, offset] = [access.operand('srsrc'), access.operand('soffset')];
-  const stack = stated('scratchRSrcReg');
+  const stack = machine?.scratchRSrcReg;
   if (resource === undefined || operandName(resource) !== stack) {
     const named = stack ?? 'which machineFunctionInfo names as scratchRSrcReg';
     return blocker('not-stack-access', resource, () => `the access does not use the stack's resource, ${named}`);
   }
-  const stackPointer = offsetsFramesByStackPointer(target) ? stated('stackPtrOffsetReg') : undefined;
+  const stackPointer = offsetsFramesByStackPointer(target) ? machine?.stackPtrOffsetReg : undefined;
   if (offset !== undefined && ['0', stackPointer].includes(operandName(offset))) return undefined;
   return blocker('not-stack-access', offset, () => `a stack access has a soffset of ${stackPointer ?? 0}`);
 }

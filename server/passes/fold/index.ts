@@ -1,10 +1,10 @@
-import { isOptnone, type Pass } from '../pass';
+import { isOptnone, type SteppedPass } from '../pass';
 import { examine, survey } from './attempts';
 import { Folder } from './folder';
 import { sweep } from './sweep';
 
 /** Pushes the value of each move and copy into its uses, erases unused moves, and runs a few peepholes. */
-export const foldOperands: Pass = {
+export const foldOperands: SteppedPass = {
   name: 'si-fold-operands',
   run(copy) {
     if (!isOptnone(copy.fn)) sweep(new Folder(copy, 'sweep'));

@@ -1,9 +1,9 @@
 // A clamp, or a multiplication by 2, 4 or 0.5, becomes a modifier of the instruction that computes its input.
+import type { ModeBit } from '../../ir/info/model';
 import type { Instruction } from '../../ir/instruction';
 import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import type { VirtualRegister } from '../../ir/virtual-register';
-import { booleanAt } from '../../syntax/yaml';
 import type { Opcode } from '../../target/model';
 import { definesMore } from './constants';
 import { sharedClass, type Folder } from './folder';
@@ -88,7 +88,7 @@ function moveModifier(
   const { copy } = folder;
   const result = soleResult(user);
   const produced = reader.register as VirtualRegister;
-  if (result === undefined || copy.fn.partial || user.isBundled || definesMore(user)) return undefined;
+  if (result === undefined || copy.fn.isSnippet || user.isBundled || definesMore(user)) return undefined;
   const refusal = findOtherUser(reader) ?? findException(producer);
   if (refusal !== undefined) return refusal;
   const { opcode } = producer;
@@ -159,14 +159,14 @@ function findException(instruction: Instruction): Blocker | undefined {
 
 /** The hardware ignores `omod` in IEEE mode and while it keeps denormals, and it turns -0 into +0. */
 function findModeBlocker({ copy: { fn }, subtarget }: Folder, user: Instruction, type: string): Blocker | undefined {
-  const isOn = (key: string): boolean => booleanAt(fn.header, 'machineFunctionInfo', 'mode', key) !== false;
+  const isOn = (bit: ModeBit): boolean => fn.info.machine?.mode[bit] !== false;
   const refuse = (why: string): Blocker => blocker('float-mode', undefined, () => `an output modifier needs ${why}`);
   if (subtarget.generation >= 12) {
     if (!SHADER.test(fn.context.irFunction?.callingConvention ?? '')) return refuse("a shader's calling convention");
   } else if (isOn('ieee')) {
     return refuse('`ieee: false` in the mode of machineFunctionInfo');
   }
-  if (!user.flags.includes('nsz') && booleanAt(fn.header, 'machineFunctionInfo', 'noSignedZerosFPMath') !== true) {
+  if (!user.flags.includes('nsz') && fn.info.machine?.noSignedZerosFPMath !== true) {
     return refuse('the flag nsz');
   }
   const denormals = type === 'F32' ? 'fp32-output-denormals' : 'fp64-fp16-output-denormals';

@@ -60,27 +60,26 @@ export function findExclusion(instruction: Instruction, shape: Shape, subtarget:
 }
 
 /** It has no position yet. */
-export function createCandidate(instruction: Instruction, shape: Shape, subtarget: Subtarget): Candidate {
+export function createCandidate(
+  instruction: Instruction,
+  shape: Shape,
+  subtarget: Subtarget,
+  position = -1,
+  promotedOffset?: number,
+): Candidate {
   const { kind } = shape;
   const offset = instruction.field(kind === 'image' ? 'dmask' : 'offset') >>> 0;
   return {
     shape,
     opcode: instruction.opcode,
     members: [instruction],
-    position: -1,
-    offset: kind === 'ds' ? offset & DS_OFFSET_MASK : offset,
+    position,
+    offset: (promotedOffset ?? (kind === 'ds' ? offset & DS_OFFSET_MASK : offset)) >>> 0,
     width: kind === 'image' ? DMASK_CHANNELS.filter((channel) => offset & channel).length : shape.width,
     format: kind === 'typed' ? decodeFormat(instruction.field('format'), subtarget.generation) : undefined,
     memory: instruction.memory,
     merge: undefined,
   };
-}
-
-/** The candidate for an instruction that is `model`'s own or a twin of it. A promotion gives it another offset. */
-export function placed(model: Candidate, member: Instruction, position: number, moved: number | undefined): Candidate {
-  const { shape, opcode, width, format, memory } = model;
-  const offset = moved === undefined ? model.offset : moved >>> 0;
-  return { shape, opcode, members: [member], position, offset, width, format, memory, merge: undefined };
 }
 
 /** The register that one of a candidate's instructions loads or stores. */

@@ -1,8 +1,6 @@
 import { baseOperands } from '../../analysis/memory/location';
-import type { Block, MachineFunction } from '../../ir/function';
 import { finish, SLICE } from '../../ir/steps';
-import type { Attempt, Pass, Sighting } from '../pass';
-import { shapeOf } from './families';
+import type { Attempt, SteppedPass, Sighting } from '../pass';
 import { findPassBlocker } from './features';
 import { toNearMiss } from './messages';
 import { findBlocker, findNeighbours } from './near-misses';
@@ -13,7 +11,7 @@ import { Rewriter } from './rewrite';
 import { barrierCause, sectionStart } from './sections';
 import { splitAddress } from './split-address';
 
-export const loadStoreOptimizer: Pass = {
+export const loadStoreOptimizer: SteppedPass = {
   name: 'si-load-store-opt',
 
   run(copy) {
@@ -36,7 +34,7 @@ export const loadStoreOptimizer: Pass = {
     if (findPassBlocker(fn) !== undefined) return opportunities;
     const planner = new Planner(fn, 'separate');
     const mayPromote = fn.hasOpcode(({ is }) => is.FLAT);
-    for (const block of blocksWithSeveralAccesses(fn)) {
+    for (const block of fn.blocks) {
       const promoted = mayPromote ? yield* foresee(yield* planPromotions(block, subtarget)) : NOTHING_PROMOTED;
       for (const offer of yield* findOffers(planner, block.first, 'block', promoted)) {
         if (opportunities.push(toSighting(offer)) % SLICE === 0) yield;
@@ -59,11 +57,3 @@ export const loadStoreOptimizer: Pass = {
     return attempts;
   },
 };
-
-function blocksWithSeveralAccesses({ blocks, families }: MachineFunction): Block[] {
-  const counts = new Uint32Array(blocks.length);
-  for (const { template, members } of families) {
-    if (shapeOf(template.opcode) !== undefined) for (const { block } of members) (counts[block.index] as number)++;
-  }
-  return blocks.filter(({ index }) => (counts[index] as number) > 1);
-}

@@ -74,8 +74,6 @@ export class Motion {
   private findOwnDependence(earlier: Candidate, later: Candidate): Blocker | undefined {
     const mover = later.members[0];
     for (const member of earlier.members) {
-      const loaded = member.virtualRegisterAt(earlier.shape.data);
-      if (loaded !== undefined && !mover.names(loaded)) continue;
       const culprit = dataOperand(earlier, member);
       const { register } = culprit;
       const depends = (operand: Operand): boolean =>

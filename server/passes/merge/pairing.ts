@@ -40,21 +40,6 @@ export function pair(earlier: Candidate, later: Candidate, fn: MachineFunction):
   return earlier.shape.kind === 'ds' ? pairDs(both, fn) : pairContiguous(both, fn);
 }
 
-/** What `pair` gives for two twins of the instructions that `model` merges; nothing for any others. */
-export function pairLike(model: Candidate, earlier: Candidate, later: Candidate): Candidate | undefined {
-  const merge = model.merge as Merge;
-  if (!areTwins(merge.earlier, earlier) || !areTwins(merge.later, later)) return undefined;
-  const both = pairOf(earlier, later);
-  const { data, ds, format } = merge;
-  return merged(both, model.opcode, model.memory, { earlier, later, lower: both.lower, data, ds, format });
-}
-
-function areTwins(a: Candidate, b: Candidate): boolean {
-  const { pattern } = a.members[0];
-  const areSingle = a.merge === undefined && b.merge === undefined;
-  return areSingle && pattern !== undefined && pattern === b.members[0].pattern && a.offset === b.offset;
-}
-
 function pairOf(earlier: Candidate, later: Candidate): Pair {
   const lower = earlier.offset <= later.offset ? earlier : later;
   return { earlier, later, lower, higher: lower === earlier ? later : earlier, width: earlier.width + later.width };

@@ -3,14 +3,13 @@ import { AliasAnalysis } from '../../analysis/memory/alias';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { SLICE, type Steps } from '../../ir/steps';
-import type { Pattern } from '../../ir/twins';
 import { NEWEST_RELEASE } from '../../target/model';
 import type { Blocker } from './blockers';
 import { byOffset, type Candidate } from './candidate';
 import { Motion } from './motion';
-import { pair, pairLike } from './pairing';
+import { pair } from './pairing';
 import { NOTHING_PROMOTED, type Promoted } from './promotion';
-import { Section, type Roles } from './sections';
+import { Section } from './sections';
 
 /**
  * In a `cumulative` plan each merge sees the earlier ones, as in llc. In a `separate` one, each result is right even
@@ -25,9 +24,6 @@ const FULL_VECTOR_WIDTH = 4;
 
 export class Planner {
   private readonly alias: AliasAnalysis;
-  /** These two are kept only in a `separate` plan, where the function is as it was parsed. */
-  private readonly roles: Roles | undefined;
-  private readonly pairings: Map<Pattern | undefined, Candidate> | undefined;
   private work = 0;
 
   constructor(
@@ -35,15 +31,13 @@ export class Planner {
     private readonly mode: PlanMode,
   ) {
     this.alias = new AliasAnalysis(fn, NEWEST_RELEASE);
-    this.roles = mode === 'separate' ? new Map() : undefined;
-    this.pairings = mode === 'separate' ? new Map() : undefined;
   }
 
   /** The results of the merges from `first` to the end of its block, or only to the end of its section. */
   *plan(first: Instruction | undefined, extent: Extent, promoted = NOTHING_PROMOTED): Steps<Candidate[]> {
     const results: Candidate[] = [];
     for (let next = first; next !== undefined;) {
-      const section = new Section(next, this.fn.subtarget, promoted, this.roles);
+      const section = new Section(next, this.fn.subtarget, promoted);
       while (!section.read(SLICE)) yield;
       let motion: Motion | undefined;
       for (const group of section.groups) {
@@ -97,19 +91,11 @@ export class Planner {
   attempt(a: Candidate, b: Candidate, motion: Motion): Candidate | Blocker {
     const earlier = a.position < b.position ? a : b;
     const later = earlier === a ? b : a;
-    const result = this.pair(earlier, later);
+    const result = pair(earlier, later, this.fn);
     if ('reason' in result) return result;
     const obstacle = motion.findObstacle(earlier, later);
     if (obstacle !== undefined) return obstacle;
     if (this.mode === 'cumulative') motion.commit(result, earlier, later);
-    return result;
-  }
-
-  private pair(earlier: Candidate, later: Candidate): Candidate | Blocker {
-    const { pattern } = earlier.members[0];
-    const model = this.pairings?.get(pattern);
-    const result = (model && pairLike(model, earlier, later)) ?? pair(earlier, later, this.fn);
-    if (!('reason' in result) && result.members.length === 2) this.pairings?.set(pattern, result);
     return result;
   }
 

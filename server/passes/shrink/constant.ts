@@ -13,7 +13,7 @@ export function foldConstant(copy: WorkingCopy, instruction: Instruction): Instr
     if (commuteSources(copy, instruction)) move = foldIntoSrc0(copy, instruction);
     if (move === undefined) copy.rollback(checkpoint);
   }
-  if (move === undefined || copy.fn.partial || !isDispensable(move)) return undefined;
+  if (move === undefined || copy.fn.isSnippet || !isDispensable(move)) return undefined;
   copy.erase(move);
   return move;
 }

@@ -11,7 +11,7 @@ import { isLiteral, isSourceSlot } from '../common/legality';
 export const TRUE16_VGPR_LIMIT = 128;
 
 export function isAllocated(fn: MachineFunction): boolean {
-  return fn.registers.length === 0 && fn.property('noVRegs') !== false;
+  return fn.registers.length === 0 && fn.info.properties.noVRegs !== false;
 }
 
 export function isVgpr(operand: Operand | undefined): operand is RegisterOperand {

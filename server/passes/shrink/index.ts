@@ -5,7 +5,7 @@ import { Instruction } from '../../ir/instruction';
 import { operandName } from '../../ir/print';
 import { SLICE, type Steps } from '../../ir/steps';
 import type { Span } from '../../syntax/span';
-import { isOptnone, type Attempt, type NearMiss, type Opportunity, type Pass, type Sighting } from '../pass';
+import { isOptnone, type Attempt, type NearMiss, type Opportunity, type SteppedPass, type Sighting } from '../pass';
 import {
   findExchange,
   findSwap,
@@ -15,18 +15,14 @@ import {
   swapOpcodeName,
   type Exchange,
 } from './exchange';
-import { encodedBytes, isAllocated } from './facts';
-import { shrinkScalarMove, shrinkVectorMove } from './literal-move';
+import { encodedBytes } from './facts';
 import { blocked, type Blocker } from './outcome';
 import { explainShrink, explainSwap, type ShrinkReason } from './reasons';
 import { stepFor, type Step } from './steps';
 import { replaceWithSwap } from './swap';
-import { shrinkVop3, waitsForAllocation } from './vop3';
 
 /** How far apart three moves may be and still be told why they are not a swap. */
 const NEAR_MISS_WINDOW = 4 * SWAP_WINDOW;
-
-const NOTHING = { kind: 'nothing' } as const;
 
 interface Saving {
   readonly kind: 'saving';
@@ -35,7 +31,7 @@ interface Saving {
   readonly erasedMove: Instruction | undefined;
 }
 
-export const shrinkInstructions: Pass = { name: 'si-shrink-instructions', run, survey, examine };
+export const shrinkInstructions: SteppedPass = { name: 'si-shrink-instructions', run, survey, examine };
 
 function run(copy: WorkingCopy): void {
   const { fn } = copy;
@@ -54,47 +50,15 @@ function* survey(copy: WorkingCopy): Steps<Sighting[]> {
   const { fn } = copy;
   const found: Sighting[] = [];
   if (isOptnone(fn)) return found;
-  const results = new Map<Instruction, Saving | Blocker<ShrinkReason> | typeof NOTHING>();
-  let work = 0;
-  for (const { template, members } of fn.families) {
-    const mayExchange = isSwappableMove(template.opcode);
-    const step = hopefulStep(fn, members[0]);
-    if (++work % SLICE === 0) yield;
-    if (!mayExchange && step === undefined) continue;
-    for (const instruction of members) {
-      if (++work % SLICE === 0) yield;
-      const exchange = mayExchange ? findSwap(fn, instruction) : undefined;
-      if (exchange !== undefined) found.push(swapOpportunity(exchange));
-      if (step === undefined || instruction.isBundled || instruction.isBroken) continue;
-      const model = standsAlone(instruction) ? (instruction.twin ?? instruction) : undefined;
-      const known = model && results.get(model);
-      const result = known ?? tryStep(copy, instruction, step) ?? NOTHING;
-      if (model !== undefined && known === undefined) results.set(model, result);
-      if (result.kind === 'saving') found.push(shrinkSighting(instruction, result));
-    }
+  for (const instruction of fn.instructions) {
+    if (instruction.id % SLICE === 0) yield;
+    const exchange = isSwappableMove(instruction.opcode) ? findSwap(fn, instruction) : undefined;
+    if (exchange !== undefined) found.push(swapOpportunity(exchange));
+    const step = instruction.isBundled || instruction.isBroken ? undefined : stepFor(instruction.opcode);
+    const result = step && tryStep(copy, instruction, step);
+    if (result?.kind === 'saving') found.push(shrinkSighting(instruction, result));
   }
   return found;
-}
-
-/** The instruction's step, unless that is sure to be blocked for all its family. */
-function hopefulStep(fn: MachineFunction, instruction: Instruction): Step | undefined {
-  const { opcode } = instruction;
-  const step = stepFor(opcode);
-  if (step === shrinkVectorMove) return isAllocated(fn) ? step : undefined;
-  if (step === shrinkScalarMove) return instruction.register(0)?.register.virtual === true ? undefined : step;
-  return step === shrinkVop3 && (opcode.related('e32') === undefined || waitsForAllocation(fn, opcode))
-    ? undefined
-    : step;
-}
-
-/** Whether a step looks at nothing but the instruction, so that its twins fare the same. */
-function standsAlone({ family: { fn, template }, firstMention }: Instruction): boolean {
-  for (let position = 0; position < template.mentions.length; position++) {
-    const { isUsed, firstDefinition } = fn.mentions.registerAt(firstMention + position);
-    const isDef = template.mentions[position]?.role === 'def';
-    if (isDef ? !isUsed : firstDefinition?.opcode.is.moveImmediate === true) return false;
-  }
-  return true;
 }
 
 function examine(copy: WorkingCopy, instruction: Instruction): Attempt[] {

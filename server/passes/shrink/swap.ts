@@ -26,7 +26,7 @@ export function replaceWithSwap(copy: WorkingCopy, exchange: Exchange): void {
   copy.erase(overwrite.instruction);
   eraseKeepingDefs(copy, restore.instruction);
 
-  const isUnused = save.to.virtualRegister?.uses.count === 0 && !copy.fn.partial;
+  const isUnused = save.to.virtualRegister?.uses.count === 0 && !copy.fn.isSnippet;
   const definesSwapped = extraOperands(save.instruction).some(
     (operand) => isDef(operand) && (overlap(operand, save.from) || overlap(operand, restore.to)),
   );

@@ -62,7 +62,7 @@ export function findModifier(instruction: Instruction, names: readonly string[])
 function discardUnusedMask(copy: WorkingCopy, instruction: Instruction): void {
   const { subtarget, target, fn } = copy;
   const mask = instruction.register('sdst');
-  if (mask?.virtualRegister?.uses.count !== 0 || fn.partial || !subtarget.has('gfx10-3-insts')) return;
+  if (mask?.virtualRegister?.uses.count !== 0 || fn.isSnippet || !subtarget.has('gfx10-3-insts')) return;
   const register = target.register(subtarget.waveSize === 32 ? 'sgpr_null' : 'sgpr_null64');
   if (register === undefined || !mask.slot || subtarget.slotClass(mask.slot)?.contains(register) !== true) return;
   copy.updateOperand(mask, { register, subReg: null });

@@ -60,8 +60,10 @@ export interface RegisterSyntax extends Span {
   /** `RegisterFlag` bits. An operand left of `=` has `Def`. */
   readonly flags: number;
   readonly virtual: boolean;
-  /** `_` reads as `noreg`. For `%7` the text is empty, so that lines can share the node: see `registerNameOf`. */
+  /** `_` reads as `noreg`, and `%007` as `7`. */
   readonly name: Name;
+  /** Of a virtual register that has no name; else -1. */
+  readonly number: number;
   readonly subReg: Name | undefined;
   /** A class, a bank or `_`. */
   readonly registerClass: Name | undefined;
@@ -237,7 +239,7 @@ export type DialectForm =
 
 /** The span covers the code alone: no indent, no trailing comment. */
 interface StatementBase extends Span {
-  /** Indent, comment and line break included. It holds no text, since all lines of one form are one object. */
+  /** Indent, comment and line break included. */
   readonly length: number;
   /** The first fault. The node then holds whatever could still be read. */
   readonly problem: SyntaxProblem | undefined;

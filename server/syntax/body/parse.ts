@@ -1,20 +1,11 @@
 import { indexAt, type Span } from '../span';
 import { commonEnds, detached, lineStart } from '../text';
 import type { Body, FunctionDocument } from '../tree';
-import { FormParser } from './forms';
 import { Lexer } from './lexer';
 import type { Statement } from './nodes';
 import { parseStatement } from './statement';
 
 const OPENERS = ['/*', '!DIExpression'];
-
-/** What need not be parsed again. */
-export interface Known {
-  /** An earlier version of the document. */
-  readonly previous?: FunctionDocument;
-  /** The lines of the file's other functions. */
-  readonly forms?: FormParser;
-}
 
 /** The old statements from `first` up to `last` give way to `fresh`. */
 interface Replacement {
@@ -24,11 +15,11 @@ interface Replacement {
 }
 
 /** Parses the body at `span` of a document's text, keeping the statements of `previous` that an edit did not touch. */
-export function parseBody(document: string, span: Span, bare: boolean, { previous, forms }: Known): Body {
+export function parseBody(document: string, span: Span, bare: boolean, previous?: FunctionDocument): Body {
   const lexer = new Lexer(document.slice(span.start, span.end));
-  const replacement = previous?.bare === bare ? reparse(lexer, previous) : undefined;
+  const replacement = previous !== undefined && isBare(previous) === bare ? reparse(lexer, previous) : undefined;
   if (previous === undefined || replacement === undefined) {
-    const statements = ((bare ? undefined : forms) ?? new FormParser()).parseAll(lexer, bare);
+    const statements = parseAll(lexer, bare);
     return { start: span.start, end: span.end, statements, starts: startsOf(statements, span.start) };
   }
   const { body } = previous;
@@ -49,6 +40,20 @@ export function textOfStatement({ text, body }: FunctionDocument, index: number)
   return text.slice(start, start + (body.statements[index]?.length ?? 0));
 }
 
+function isBare({ form }: FunctionDocument): boolean {
+  return form !== 'mir';
+}
+
+function parseAll(lexer: Lexer, bare: boolean): Statement[] {
+  const statements: Statement[] = [];
+  for (let offset = 0; offset < lexer.text.length;) {
+    const statement = parseStatement(lexer, offset, bare);
+    statements.push(statement);
+    offset += statement.length;
+  }
+  return statements;
+}
+
 function startsOf(statements: readonly Statement[], start: number): number[] {
   let offset = start;
   return statements.map(({ length }) => (offset += length) - length);
@@ -61,7 +66,8 @@ function shift(starts: number[], first: number, last: number, by: number): void 
 /** Nothing if so much has changed that parsing afresh is better. */
 function reparse(lexer: Lexer, previous: FunctionDocument): Replacement | undefined {
   const { text } = lexer;
-  const { body, bare } = previous;
+  const { body } = previous;
+  const bare = isBare(previous);
   const oldText = previous.text.slice(body.start, body.end);
   const { prefix, suffix } = commonEnds(oldText, text);
   if (prefix + suffix < text.length / 2) return undefined;

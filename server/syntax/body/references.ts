@@ -1,6 +1,4 @@
 // The places where a statement names something defined elsewhere, registers aside.
-import { compact } from '../lists';
-import { perFamily } from './forms';
 import type { IrName, MemoryOperand, NumberedName, Numeral, OperandSyntax, Statement } from './nodes';
 
 export type ObjectKind = 'stack' | 'fixedStack' | 'constant' | 'jumpTable';
@@ -21,13 +19,13 @@ export const NUMBERED_KINDS: Readonly<Record<'block' | ObjectKind, { prefix: str
   jumpTable: { prefix: '%jump-table.', noun: 'jump table' },
 };
 
-export const referencesIn = perFamily((statement): readonly Reference[] => {
+export function referencesIn(statement: Statement): Reference[] {
   const found: Reference[] = [];
   forEachReference(statement, (reference) => found.push(reference));
-  return compact(found);
-});
+  return found;
+}
 
-function forEachReference(statement: Statement, visit: (reference: Reference) => void): void {
+export function forEachReference(statement: Statement, visit: (reference: Reference) => void): void {
   if (statement.kind === 'instruction') {
     for (const operand of statement.operands) visitOperand(operand, visit);
     for (const note of statement.notes) visitOperand(note.value, visit);

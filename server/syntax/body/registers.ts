@@ -14,24 +14,6 @@ interface Bracket {
   tiedDef: Numeral | undefined;
 }
 
-/** The number of a virtual register such as `%007`, or -1 for any other. Its statement starts at `base` in `text`. */
-export function registerNumberOf({ virtual, name }: RegisterSyntax, text: string, base: number): number {
-  return virtual && name.text === '' ? numberBetween(text, base + name.start + 1, base + name.end) : -1;
-}
-
-/** Reads digits in place. */
-export function numberBetween(text: string, start: number, end: number): number {
-  let number = 0;
-  for (let at = start; at < end; at++) number = number * 10 + text.charCodeAt(at) - ZERO;
-  return number;
-}
-
-/** A register's name or number, without its sigil. */
-export function registerNameOf(register: RegisterSyntax, text: string, base: number): string {
-  const number = registerNumberOf(register, text, base);
-  return number < 0 ? register.name.text : String(number);
-}
-
 export function atRegister(lexer: Lexer): boolean {
   if (lexer.token === Token.Virtual || lexer.token === Token.Physical) return true;
   return lexer.token === Token.Word && (flagAt(lexer) !== undefined || lexer.atWord('_'));
@@ -48,7 +30,8 @@ export function parseRegister(lexer: Lexer, givenFlags: number): RegisterSyntax 
     lexer.advance();
   }
   const virtual = lexer.at(Token.Virtual);
-  const name = takeRegisterName(lexer);
+  const number = virtual ? registerNumber(lexer) : -1;
+  const name = number < 0 ? takeRegisterName(lexer) : lexer.takeName(String(number));
   const subReg = lexer.accept(Token.Dot) ? takeWord(lexer, 'a sub-register index after `.`') : undefined;
   const registerClass = lexer.accept(Token.Colon) ? takeWord(lexer, 'a class, a bank or `_` after `:`') : undefined;
   const isDef = (flags & RegisterFlag.Def) !== 0;
@@ -64,6 +47,7 @@ export function parseRegister(lexer: Lexer, givenFlags: number): RegisterSyntax 
     flags,
     virtual,
     name,
+    number,
     subReg,
     registerClass,
     type,
@@ -100,12 +84,18 @@ function flagAt(lexer: Lexer): number | undefined {
 }
 
 function takeRegisterName(lexer: Lexer): Name {
-  if (lexer.at(Token.Physical)) return lexer.takeName();
-  if (lexer.atWord('_')) return lexer.takeName('noreg');
-  if (!lexer.at(Token.Virtual)) lexer.fail('a register');
-  if (!isDigit(lexer.text.charCodeAt(lexer.valueStart))) return lexer.takeName();
-  if (lexer.end - lexer.valueStart > LONGEST_SAFE_NUMBER) checked32(lexer, lexer.value());
-  return lexer.takeName('');
+  if (lexer.at(Token.Physical) || lexer.at(Token.Virtual)) return lexer.takeName();
+  return lexer.atWord('_') ? lexer.takeName('noreg') : lexer.fail('a register');
+}
+
+/** At a virtual register; -1 if it has a name. */
+function registerNumber(lexer: Lexer): number {
+  const { text, valueStart, end } = lexer;
+  if (!isDigit(text.charCodeAt(valueStart))) return -1;
+  if (end - valueStart > LONGEST_SAFE_NUMBER) checked32(lexer, lexer.value());
+  let number = 0;
+  for (let at = valueStart; at < end; at++) number = number * 10 + text.charCodeAt(at) - ZERO;
+  return number;
 }
 
 function isDigit(code: number): boolean {

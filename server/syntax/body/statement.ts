@@ -57,7 +57,7 @@ export function parseStatement(lexer: Lexer, base: number, bare: boolean): State
   return parseLabel(lexer, start);
 }
 
-export function parseLinesWithoutCode(lexer: Lexer, base: number): Statement | undefined {
+function parseLinesWithoutCode(lexer: Lexer, base: number): Statement | undefined {
   LINES_WITHOUT_CODE.lastIndex = base;
   return LINES_WITHOUT_CODE.test(lexer.text) ? skipTo(base, base, LINES_WITHOUT_CODE.lastIndex) : undefined;
 }

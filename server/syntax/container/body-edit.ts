@@ -33,6 +33,6 @@ export function afterBodyEdit(previous: FunctionDocument, text: string, changed:
       command.start < start ? command : { ...grown(command), start: command.start + growth },
     ),
     header: { ...grown(header), entries: header.entries.with(-1, { key: last.key, value: grown(last.value) }) },
-    body: parseBody(text, { start: body.start, end: body.end + growth }, false, { previous }),
+    body: parseBody(text, { start: body.start, end: body.end + growth }, false, previous),
   };
 }

@@ -1,10 +1,10 @@
 import type { SyntaxProblem } from '../body/nodes';
-import { parseBody, type Known } from '../body/parse';
+import { parseBody } from '../body/parse';
 import { LIT_KEYWORD } from '../lit/test';
 import { parseModule } from '../module/parse';
 import type { Name, Span } from '../span';
 import { lineEnd, lineStart } from '../text';
-import type { Document, TriviaDocument } from '../tree';
+import type { Document, FunctionDocument, TriviaDocument } from '../tree';
 import { readBlockScalar } from './block-scalar';
 import { parseHeader, skipProperties, skipTrivia, startsKey } from './header';
 import { isMarkerAt, type Chunk } from './split';
@@ -13,8 +13,9 @@ export const COMMAND_WORD = new RegExp(`${LIT_KEYWORD.source}|mir-lsp:`);
 const COMMAND_LINE = new RegExp(`(?:${COMMAND_WORD.source}).*`, 'g');
 const BODY_LIST = /(?:liveins|successors): *[$%]/y;
 const DUMP_NAME = /^(# Machine code for function )([^\r\n]*?):/;
+const DUMP_END = /^# End machine code for function /m;
 
-export function parseDocument(chunk: Chunk, known: Known): Document {
+export function parseDocument(chunk: Chunk, previous?: FunctionDocument): Document {
   const { text } = chunk;
   const problems: SyntaxProblem[] = [];
   const base = { text, problems, commands: findCommands(text) };
@@ -30,8 +31,10 @@ export function parseDocument(chunk: Chunk, known: Known): Document {
   }
   if (chunk.role === 'whole' && isSnippet(text, content.start)) {
     const header = { kind: 'mapping', start: 0, end: 0, flow: false, entries: [] } as const;
-    const body = parseBody(text, { start: textStart, end: text.length }, true, known);
-    return { kind: 'function', ...base, name: dumpName(text), header, body, bare: true };
+    const body = parseBody(text, { start: textStart, end: text.length }, true, previous);
+    const name = dumpName(text);
+    const form = name !== undefined && DUMP_END.test(text) ? 'dump' : 'snippet';
+    return { kind: 'function', ...base, form, name, header, body };
   }
   const { mapping, body } = parseHeader(text, content, problems);
   if (mapping.entries.length === 0 && problems.length > 0) return trivia;
@@ -39,10 +42,10 @@ export function parseDocument(chunk: Chunk, known: Known): Document {
   return {
     kind: 'function',
     ...base,
+    form: 'mir',
     name: name?.kind === 'scalar' ? name : undefined,
     header: mapping,
-    body: parseBody(text, body, false, known),
-    bare: false,
+    body: parseBody(text, body, false, previous),
   };
 }
 

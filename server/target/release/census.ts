@@ -1,5 +1,4 @@
 // Counts the names and spellings that a file uses. After an edit it recounts only the statements that changed.
-import { familyOf } from '../../syntax/body/forms';
 import { RegisterFlag, type InstructionStatement, type Statement } from '../../syntax/body/nodes';
 import { detached } from '../../syntax/text';
 import type { Document, FunctionDocument } from '../../syntax/tree';
@@ -7,7 +6,7 @@ import { itemsAt, scalarAt } from '../../syntax/yaml';
 import { NEWEST_RELEASE } from '../model';
 import { forEachHeaderMarker } from './header-markers';
 import { includes, until, type Releases } from './releases';
-import { BYTE_SIZE_ERA, MARKS, spellingsIn, type Spelling } from './spellings';
+import { BYTE_SIZE_ERA, forEachSpelling, MARKS, type Spelling } from './spellings';
 
 /** A `plainIntrinsic` is one whose opcode does not say `CONVERGENT`. */
 export const FACT_KINDS = [
@@ -56,13 +55,7 @@ export class Census {
   update(documents: readonly Document[]): void {
     const [gone, fresh] = withoutCommonEnds(this.documents, documents);
     this.documents = documents;
-    const changes = new Changes();
-    for (let index = 0; index < Math.max(gone.length, fresh.length); index++)
-      this.replace(gone[index], fresh[index], changes);
-    for (const { statement, count } of changes.values()) {
-      this.step = count;
-      if (count !== 0) this.countStatement(statement);
-    }
+    for (let index = 0; index < Math.max(gone.length, fresh.length); index++) this.replace(gone[index], fresh[index]);
   }
 
   /** Each distinct fact of a kind, with how often it occurs. */
@@ -70,15 +63,15 @@ export class Census {
     return this.tallies[kind];
   }
 
-  private replace(before: Document | undefined, after: Document | undefined, changes: Changes): void {
+  private replace(before: Document | undefined, after: Document | undefined): void {
     if (before === after) return;
     const [gone, fresh] = withoutCommonEnds(statementsOf(before), statementsOf(after));
     this.step = 1;
     if (after?.kind === 'function') this.countHeader(after);
-    changes.add(fresh, 1);
+    for (const statement of fresh) this.countStatement(statement);
     this.step = -1;
     if (before?.kind === 'function') this.countHeader(before);
-    changes.add(gone, -1);
+    for (const statement of gone) this.countStatement(statement);
   }
 
   private countHeader({ header }: FunctionDocument): void {
@@ -89,17 +82,17 @@ export class Census {
   private readonly countMarker = (releases: Releases): void => add(this.markers, releases, this.step);
   private readonly countSign = (releases: Releases): void => add(this.signs, releases, this.step);
 
-  private countSpelling(spelling: Spelling): void {
+  private readonly countSpelling = (spelling: Spelling): void => {
     const releases = spelling.read | spelling.printedOnly;
     this.countMarker(releases);
     // Nobody slips into the spellings of another time, but for writing IR's `i32` in place of `s32`.
     if (!includes(releases, NEWEST_RELEASE) && spelling !== MARKS['typed-scalar']) this.countSign(releases);
-  }
+  };
 
   private countStatement(statement: Statement): void {
     // A line that is still being typed says nothing.
     if (statement.problem !== undefined) return;
-    for (const { spelling } of spellingsIn(statement)) this.countSpelling(spelling);
+    forEachSpelling(statement, this.countSpelling);
     if (statement.kind === 'instruction') this.countInstruction(statement);
     else if (statement.kind === 'liveins') for (const { name } of statement.items) this.count('register', name.text);
   }
@@ -140,18 +133,6 @@ export class Census {
     const tally = tallies.get(fact);
     if (tally === undefined) tallies.set(detached(fact), { count: this.step });
     else if ((tally.count += this.step) === 0) tallies.delete(fact);
-  }
-}
-
-/** How many statements have come or gone. Lines of one family have the same facts, and count as one kind. */
-class Changes extends Map<object, { readonly statement: Statement; count: number }> {
-  add(statements: readonly Statement[], step: number): void {
-    for (const statement of statements) {
-      const key = familyOf(statement);
-      const change = this.get(key);
-      if (change === undefined) this.set(key, { statement, count: step });
-      else change.count += step;
-    }
   }
 }
 

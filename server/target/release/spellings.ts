@@ -1,5 +1,4 @@
 // Which releases read which spellings of a function's body. Names that the tables hold are not listed here.
-import { perFamily } from '../../syntax/body/forms';
 import type {
   DialectForm,
   InstructionStatement,
@@ -9,7 +8,6 @@ import type {
   ParsedMemoryOperand,
   Statement,
 } from '../../syntax/body/nodes';
-import { compact } from '../../syntax/lists';
 import type { Span } from '../../syntax/span';
 import { between, since, TRUNK, until, type Releases } from './releases';
 
@@ -19,11 +17,6 @@ export interface Spelling {
   readonly read: Releases;
   /** Those that print it although they cannot read it back. */
   readonly printedOnly: Releases;
-}
-
-interface WrittenSpelling {
-  readonly spelling: Spelling;
-  readonly span: Span;
 }
 
 type SpellingVisitor = (spelling: Spelling, span: Span) => void;
@@ -94,14 +87,8 @@ const SINGLE_SHUFFLE = spelling('a `shufflemask` of one element', between(10, 21
 const SYMBOLIC_DELAY = spelling('a symbolic `S_DELAY_ALU` operand', since(19));
 const SYMBOLIC_WAIT = spelling('a symbolic wait count', ONLY_TRUNK);
 
-/** The spellings of a statement that some release does not read. Spans are the statement's. */
-export const spellingsIn = perFamily((statement): readonly WrittenSpelling[] => {
-  const found: WrittenSpelling[] = [];
-  forEachSpelling(statement, (spelling, span) => found.push({ spelling, span }));
-  return compact(found);
-});
-
-function forEachSpelling(statement: Statement, visit: SpellingVisitor): void {
+/** Visits the spellings of a statement that some release does not read. Spans are the statement's. */
+export function forEachSpelling(statement: Statement, visit: SpellingVisitor): void {
   for (const mark of statement.marks) visit(MARKS[mark.form], mark);
   if (statement.kind === 'label') visitLabel(statement, visit);
   if (statement.kind !== 'instruction') return;

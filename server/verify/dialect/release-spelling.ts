@@ -1,9 +1,8 @@
-import { forEachStatement } from '../../ir/statements';
 import { pointerPreposition } from '../../syntax/body/memory';
 import type { Statement } from '../../syntax/body/nodes';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { describeReleases, includes, TRUNK } from '../../target/release/releases';
-import { MARKS, spellingsIn, TYPED_ACCESS, type Spelling } from '../../target/release/spellings';
+import { forEachSpelling, MARKS, TYPED_ACCESS, type Spelling } from '../../target/release/spellings';
 import { releaseOf, severityFor } from '../header/fields';
 import type { Fix, Rule, RuleContext } from '../rule';
 
@@ -23,19 +22,17 @@ export const releaseSpelling: Rule = {
     const release = releaseOf(functionContext.file);
     const { statements, starts } = document.body;
     const lastOffset = starts[statements.findLastIndex(({ kind }) => kind !== 'blank')];
-    const isUnread = ({ spelling }: { spelling: Spelling }): boolean => !includes(spelling.read, release);
-    forEachStatement(context.fn, (statement, offset) => {
-      const spellings = spellingsIn(statement);
-      if (statement.problem !== undefined || !spellings.some(isUnread)) return false;
-      for (const { spelling, span } of spellings.filter(isUnread)) {
+    for (const { statement, offset } of context.fn.statements) {
+      if (statement.problem !== undefined) continue;
+      forEachSpelling(statement, (spelling, span) => {
+        if (includes(spelling.read, release)) return;
         // Nothing follows the body's last line for the expression to run into.
-        if (spelling === MARKS['expression-ends-line'] && offset === lastOffset) continue;
+        if (spelling === MARKS['expression-ends-line'] && offset === lastOffset) return;
         // Trunk may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
-        if (includes(spelling.printedOnly, release) && (release === TRUNK || document.bare)) continue;
+        if (includes(spelling.printedOnly, release) && (release === TRUNK || document.form !== 'mir')) return;
         report(context, spelling, shifted(span, offset), replacement(context, spelling, statement, span, offset));
-      }
-      return true;
-    });
+      });
+    }
   },
 };
 

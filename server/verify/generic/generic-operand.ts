@@ -84,7 +84,7 @@ function needOf({ fn, target }: RuleContext, operand: Operand): string | undefin
     return needsType || register.name !== 'noreg' ? 'a virtual register, which `COPY` can set or read' : undefined;
   }
   // A register with neither class nor type has been reported as such, or gets its type on lines not seen.
-  const lacksType = register.type === undefined && register.registerClass !== undefined && !fn.partial;
+  const lacksType = register.type === undefined && register.registerClass !== undefined && !fn.isSnippet;
   return lacksType && needsType ? `a register with a type, not only the class \`${register.className}\`` : undefined;
 }
 

@@ -21,8 +21,8 @@ export const unfinishedSelection: Rule = {
   },
   checkFunction(context) {
     const { fn } = context;
-    const selected = fn.property('selected') === true;
-    if (!selected && fn.property('regBankSelected') !== true) return;
+    const selected = fn.info.properties.selected === true;
+    if (!selected && fn.info.properties.regBankSelected !== true) return;
     const generic = selected ? fn.select(isGeneric)[0] : undefined;
     if (generic !== undefined) {
       return report(context, 'selected', generic.opcodeSpan, `${generic.opcode.name} is a generic opcode`);
@@ -45,7 +45,7 @@ function firstMention(fn: MachineFunction, test: (register: VirtualRegister) => 
 }
 
 function report(context: RuleContext, key: string, span: Span, fault: string): void {
-  const { start, end } = scalarAt(context.fn.header, key) ?? span;
+  const { start, end } = scalarAt(context.fn.document.header, key) ?? span;
   context.report(span, `${fault}, but the function says \`${key}: true\``, {
     related: [{ start, end, message: `\`${key}\` is set here` }],
     fixes: () => [{ title: `Set \`${key}: false\``, safety: 'unsafe', edits: [{ start, end, text: 'false' }] }],

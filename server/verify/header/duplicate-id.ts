@@ -22,7 +22,7 @@ export const duplicateId: Rule = {
     good: 'name: f\nstack:\n  - { id: 0, size: 4 }\n  - { id: 1, size: 8 }',
   },
   checkFunction(context) {
-    const { header } = context.fn;
+    const { header } = context.fn.document;
     for (const [prefix, ...path] of LISTS) {
       const ids = itemsAt(header, ...path).map((item) => scalarAt(item, 'id'));
       checkDistinct(context, prefix, ids, (id) => id.text);

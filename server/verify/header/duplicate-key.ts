@@ -30,7 +30,7 @@ export const duplicateKey: Rule = {
           continue;
         }
         const related = [{ start: first.start, end: first.end, message: 'the first one' }];
-        if (section.node === context.fn.header && key.text === 'name' && seen.has('body')) {
+        if (section.node === context.fn.document.header && key.text === 'name' && seen.has('body')) {
           const marker = { start: key.start, end: key.start, text: `---${lineBreakOf(context.fn.document.text)}` };
           context.report(key, 'another function starts here without a `---`', {
             severity,

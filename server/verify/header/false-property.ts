@@ -1,4 +1,5 @@
 import type { MachineFunction } from '../../ir/function';
+import type { Property } from '../../ir/info/model';
 import { isPhi } from '../../ir/instruction';
 import { scalarAt } from '../../syntax/yaml';
 import type { Opcode } from '../../target/model';
@@ -8,7 +9,7 @@ import { inQuotes } from './fields';
 const CHECKED_SINCE = 20;
 
 /** The value of each key that the function can contradict, and what finds the contradiction. */
-const PROPERTIES: readonly (readonly [string, boolean, (fn: MachineFunction) => Related | undefined])[] = [
+const PROPERTIES: readonly (readonly [Property, boolean, (fn: MachineFunction) => Related | undefined])[] = [
   ['isSSA', true, findNonSsa],
   ['noPhis', true, (fn) => findOpcode(fn, isPhi)],
   ['noVRegs', true, findVirtualRegister],
@@ -29,8 +30,8 @@ export const falseProperty: Rule = {
     const { fn } = context;
     if (fn.target.release < CHECKED_SINCE) return;
     for (const [key, claim, findWitness] of PROPERTIES) {
-      const node = scalarAt(fn.header, key);
-      const witness = fn.property(key) === claim ? findWitness(fn) : undefined;
+      const node = scalarAt(fn.document.header, key);
+      const witness = fn.info.properties[key] === claim ? findWitness(fn) : undefined;
       if (node === undefined || witness === undefined) continue;
       const edit = { ...inQuotes(node), text: String(!claim) };
       context.report(node, `\`${key}\` cannot be ${claim}: ${witness.message}`, {
@@ -42,7 +43,7 @@ export const falseProperty: Rule = {
 };
 
 function findNonSsa(fn: MachineFunction): Related | undefined {
-  for (const register of fn.irregularRegisters) {
+  for (const register of fn.registers) {
     // A line that is cut short or broken in two starts with what only looks like a def.
     const defs = register.defs.toArray().filter(({ parent }) => !parent.isBroken);
     const last = defs.at(-1);

@@ -48,8 +48,12 @@ const NONE = '<none>';
 
 export const headerFields = perFunction((fn): HeaderFields => {
   const fields: HeaderFields = { sections: [], strays: [], misshapen: [], strings: [] };
-  const span = fn.header.entries[0]?.key ?? fn.header;
-  addSection(fields, { kind: headerSchema(fn.target.architecture), node: fn.header, span }, releaseOf(fn.context.file));
+  const span = fn.document.header.entries[0]?.key ?? fn.document.header;
+  addSection(
+    fields,
+    { kind: headerSchema(fn.target.architecture), node: fn.document.header, span },
+    releaseOf(fn.context.file),
+  );
   return fields;
 });
 

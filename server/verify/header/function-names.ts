@@ -51,7 +51,7 @@ export const undefinedFunction: Rule = {
   checkFunction(context) {
     const { irFunction, file } = context.fn.context;
     const { module } = file;
-    const name = scalarAt(context.fn.header, 'name');
+    const name = scalarAt(context.fn.document.header, 'name');
     if (module === undefined || irFunction !== undefined || name === undefined || isAbsent(name)) return;
     context.report(name, `the IR module has no function ${quoted(`@${name.text}`)}`, {
       fixes: () => spellingFixes(inQuotes(name), name.text, module.functions.keys()),
@@ -61,5 +61,5 @@ export const undefinedFunction: Rule = {
 
 /** Successive dumps of one function have the same name, and are not for llc to read. */
 function nameOf(document: Document | undefined): Name | undefined {
-  return document?.kind === 'function' && !document.bare ? document.name : undefined;
+  return document?.kind === 'function' && document.form === 'mir' ? document.name : undefined;
 }

@@ -1,9 +1,8 @@
 import type { MachineFunction } from '../../ir/function';
 import { quoted } from '../../syntax/text';
 import type { YamlScalar } from '../../syntax/tree';
-import { itemsAt, scalarAt, valueAt } from '../../syntax/yaml';
+import { itemsAt, valueAt } from '../../syntax/yaml';
 import { irNameOf } from '../parser/undefined-block';
-import { machineMetadataOf } from '../parser/undefined-ir-name';
 import type { Rule, RuleContext } from '../rule';
 import { spellingFixes } from '../suggest';
 import { codeOf, headerFields, inQuotes } from './fields';
@@ -33,7 +32,7 @@ export const headerReference: Rule = {
       else if (kind.kind === 'allocaName') checkAlloca(context, node);
       else if (kind.kind === 'register' && kind.takes === 'either') checkPreferred(context, node);
       else if (kind.kind === 'metadata' || kind.kind === 'metadataDefinition') {
-        checkMetadata(context, node, (machineMetadata ??= machineMetadataOf(fn)));
+        checkMetadata(context, node, (machineMetadata ??= fn.info.metadata));
       }
     }
   },
@@ -52,10 +51,10 @@ function checkBlock(context: RuleContext, node: YamlScalar): void {
 
 function checkStackObject(context: RuleContext, node: YamlScalar): void {
   const [, number, suffix] = NUMBERED.exec(codeOf(node)) ?? [];
-  const object = context.fn.objects.stack.get(Number(number));
+  const object = context.fn.info.objects.stack?.get(Number(number));
   if (object === undefined) {
     if (isReadable(context.fn, 'stack')) context.report(node, `\`stack:\` has no object with id ${Number(number)}`);
-  } else if (suffix !== undefined && suffix !== scalarAt(object, 'name')?.text) {
+  } else if (suffix !== undefined && suffix !== object.name) {
     context.report(node, `\`%stack.${Number(number)}\` is not named ${quoted(suffix)}`);
   }
 }
@@ -63,7 +62,7 @@ function checkStackObject(context: RuleContext, node: YamlScalar): void {
 function checkFrameIndex(context: RuleContext, node: YamlScalar): void {
   const key = node.text.startsWith('%fixed') ? 'fixedStack' : 'stack';
   const position = Number(NUMBERED.exec(codeOf(node))?.[1]);
-  const { length } = itemsAt(context.fn.header, key);
+  const { length } = itemsAt(context.fn.document.header, key);
   if (position < length || !isReadable(context.fn, key)) return;
   context.report(
     node,
@@ -104,5 +103,5 @@ function checkMetadata(context: RuleContext, node: YamlScalar, machineMetadata: 
 }
 
 function isReadable(fn: MachineFunction, key: string): boolean {
-  return valueAt(fn.header, key)?.kind !== 'unreadable';
+  return valueAt(fn.document.header, key)?.kind !== 'unreadable';
 }

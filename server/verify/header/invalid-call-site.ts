@@ -20,7 +20,11 @@ export const invalidCallSite: Rule = {
     good: `name: f\ncallSites:\n  - { bb: 0, offset: 1 }\n${BODY}`,
   },
   checkFunction(context) {
-    const { header, instructions, context: functionContext } = context.fn;
+    const {
+      document: { header },
+      instructions,
+      context: functionContext,
+    } = context.fn;
     const globals = itemsAt(header, 'calledGlobals');
     const sites = itemsAt(header, 'callSites').concat(globals);
     // A line that cannot be read may be a label, an instruction or neither.

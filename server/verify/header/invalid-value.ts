@@ -41,7 +41,7 @@ export const invalidValue: Rule = {
     for (const { entry, kind, node } of strings) {
       if (!isWellFormed(kind, node)) context.report(node, `\`${entry.key.text}\` needs ${describeValue(kind)}`);
     }
-    for (const constant of itemsAt(context.fn.header, 'constants')) {
+    for (const constant of itemsAt(context.fn.document.header, 'constants')) {
       const flag = scalarAt(constant, 'isTargetSpecific');
       if (flag && booleanAt(flag) === true) {
         context.report(flag, 'llc prints target-specific constants but cannot read them', { severity: 'warning' });

@@ -29,7 +29,7 @@ export const missingKey: Rule = {
 
     for (const section of sections) {
       const { kind, node, span } = section;
-      if (node === fn.header && fn.document.problems.length > 0) continue;
+      if (node === fn.document.header && fn.document.problems.length > 0) continue;
       const lacks = (name: string): boolean =>
         valueAt(node, name) === undefined && closestNames(name, strayKeys.get(section) ?? []).length === 0;
       const missing = requiredKeys(kind)

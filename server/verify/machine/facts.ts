@@ -11,8 +11,7 @@ import { isGenericRegister } from './classes';
 export function oncePerRun<Value extends Defined>(
   compute: (context: RuleContext) => Value,
 ): (context: RuleContext) => Value {
-  // Whoever asks depends on the function, as if it had read that itself.
-  return (context) => (void context.fn, kept(context.derived, compute, context));
+  return (context) => kept(context.derived, compute, context);
 }
 
 export const inSsaForm = oncePerRun(({ fn }) => isSsa(fn));

@@ -1,4 +1,3 @@
-import { forEachStatement } from '../../ir/statements';
 import type { SyntaxProblem } from '../../syntax/body/nodes';
 import { shifted } from '../../syntax/span';
 import type { Reporter, Rule } from '../rule';
@@ -15,10 +14,9 @@ export const syntaxError: Rule = {
     good: '$sgpr0 = S_ADD_U32 1, 2, implicit-def $scc',
   },
   checkFunction(context) {
-    forEachStatement(context.fn, ({ problem }, offset) => {
-      if (problem !== undefined) reportProblem(context, problem, offset);
-      return problem !== undefined;
-    });
+    for (const { statement, offset } of context.fn.statements) {
+      if (statement.problem !== undefined) reportProblem(context, statement.problem, offset);
+    }
   },
 };
 

@@ -12,14 +12,8 @@ export const unbalancedBundle: Rule = {
     good: 'BUNDLE {\n  S_NOP 0\n}',
   },
   checkFunction(context) {
-    const { families, otherStatements, document } = context.fn;
-    const hasBraces =
-      families.some(({ template }) => template.opensBundle) ||
-      otherStatements.some(({ statement }) => statement.kind === 'bundleEnd');
-    if (!hasBraces) return;
     let open: Span[] = [];
-    document.body.statements.forEach((statement, index) => {
-      const offset = document.body.starts[index] as number;
+    for (const { statement, offset } of context.fn.statements) {
       const outer = open[0];
       if (statement.kind === 'label' && outer !== undefined) {
         context.report(shifted(statement, offset), 'the bundle before this label is not closed with `}`', {
@@ -37,7 +31,7 @@ export const unbalancedBundle: Rule = {
         }
         open.push(brace);
       }
-    });
+    }
     if (open[0] !== undefined) context.report(open[0], 'this bundle is never closed with `}`');
   },
 };

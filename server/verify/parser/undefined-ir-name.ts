@@ -1,4 +1,3 @@
-import type { MachineFunction } from '../../ir/function';
 import { referencesOf, type PlacedReference } from '../../ir/statements';
 import type { IrName } from '../../syntax/body/nodes';
 import { referencesIn } from '../../syntax/body/references';
@@ -7,7 +6,6 @@ import type { IrFunction } from '../../syntax/module/outline';
 import { shifted } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
 import type { FunctionDocument } from '../../syntax/tree';
-import { itemsAt } from '../../syntax/yaml';
 import type { FileRuleContext, Rule, RuleContext } from '../rule';
 import { spellingFixes } from '../suggest';
 
@@ -27,7 +25,7 @@ export const undefinedIrName: Rule = {
     good: `${MODULE}${READ} %ir.tile, addrspace 3)\n...`,
   },
   checkFunction(context) {
-    const machineMetadata = machineMetadataOf(context.fn);
+    const machineMetadata = context.fn.info.metadata;
     for (const reference of referencesOf(context.fn)) {
       if (reference.kind !== 'metadata') checkName(context, reference);
       else if (
@@ -83,11 +81,6 @@ function lacks(owner: IrFunction | undefined): string {
   return owner === undefined ? 'the file has no IR module, and so no' : 'the IR function has no';
 }
 
-export function machineMetadataOf(fn: MachineFunction): Set<number> {
-  const texts = itemsAt(fn.header, 'machineMetadataNodes').map((node) => (node.kind === 'scalar' ? node.text : ''));
-  return new Set(texts.map((text) => Number(/^\s*!(\d+)/.exec(text)?.[1])));
-}
-
 const globalsOf = memoize(globalsIn);
 
 /** Without a module, the only globals are the stubs of the file's functions. */
@@ -96,7 +89,7 @@ function checkStubs(context: FileRuleContext): void {
   const documents = file.documents.slice(part.first, part.last);
   const stubs = new Set(documents.map((document) => (document.kind === 'function' ? document.name?.text : undefined)));
   for (const [index, document] of documents.entries()) {
-    if (document.kind !== 'function' || document.bare) continue;
+    if (document.kind !== 'function' || document.form !== 'mir') continue;
     for (const name of globalsOf(document).filter(({ text }) => !stubs.has(text))) {
       const span = shifted(name, file.starts[part.first + index] as number);
       context.report(span, `${lacks(undefined)} global ${quoted(`@${name.text}`)}`);

@@ -1,7 +1,6 @@
 import { referencesOf } from '../../ir/statements';
 import { NUMBERED_KINDS, type ObjectKind } from '../../syntax/body/references';
 import { quoted } from '../../syntax/text';
-import { scalarAt, valueAt } from '../../syntax/yaml';
 import type { Rule } from '../rule';
 
 const LIST_KEYS: Readonly<Record<ObjectKind, string>> = {
@@ -22,17 +21,17 @@ export const undefinedObject: Rule = {
     good: 'name: f\nstack:\n  - { id: 0, size: 4 }\nbody: |\n  bb.0:\n    $sgpr0 = S_MOV_B32 %stack.0',
   },
   checkFunction(context) {
-    const { objects, header } = context.fn;
+    const { objects } = context.fn.info;
     for (const reference of referencesOf(context.fn)) {
       const { kind } = reference;
       if (kind !== 'stack' && kind !== 'fixedStack' && kind !== 'constant' && kind !== 'jumpTable') continue;
       const { value, suffix } = reference.token;
       const { prefix, noun } = NUMBERED_KINDS[kind];
-      const entry = objects[kind].get(value);
+      const entry = objects[kind]?.get(value);
       if (entry === undefined) {
-        if (valueAt(header, LIST_KEYS[kind])?.kind === 'unreadable') continue;
+        if (objects[kind] === undefined) continue;
         context.report(reference, `\`${LIST_KEYS[kind]}:\` has no ${noun} with id ${value}`);
-      } else if (suffix !== undefined && suffix.text !== scalarAt(entry, 'name')?.text) {
+      } else if (suffix !== undefined && suffix.text !== entry.name) {
         context.report(reference, `\`${prefix}${value}\` is not named ${quoted(suffix.text)}`, {
           related: [{ start: entry.start, end: entry.end, message: 'its entry' }],
           fixes: () => [

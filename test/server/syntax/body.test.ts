@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { RegisterFlag, type InstructionStatement } from '../../../server/syntax/body/nodes';
-import { registerNameOf } from '../../../server/syntax/body/registers';
 import { parseFile } from '../../../server/syntax/parse';
 import { shifted } from '../../../server/syntax/span';
 import type { FunctionDocument } from '../../../server/syntax/tree';
@@ -83,13 +82,7 @@ describe('the syntax of a body', () => {
     const [operand] = instruction(text).operands;
     assert.ok(operand?.kind === 'register');
     assert.deepEqual(
-      [
-        registerNameOf(operand, text, 0),
-        operand.subReg?.text,
-        operand.registerClass?.text,
-        operand.type?.type.text,
-        operand.flags,
-      ],
+      [operand.name.text, operand.subReg?.text, operand.registerClass?.text, operand.type?.type.text, operand.flags],
       ['7', 'sub0', 'vreg_64', 's64', RegisterFlag.Def | RegisterFlag.Undef],
     );
   });

@@ -18,9 +18,10 @@ export const adjustsStackUnset: Rule = {
     fixSafety: 'Unsafe: it changes the frame that llc lays out.',
   },
   checkFunction(context) {
-    const { header, document } = context.fn;
+    const { info, document } = context.fn;
     if (context.target.release < SINCE.adjustsStack || document.problems.length > 0) return;
-    const written = scalarAt(header, 'frameInfo', 'adjustsStack');
+    if (info.frame?.adjustsStack !== false) return;
+    const written = scalarAt(document.header, 'frameInfo', 'adjustsStack');
     if (written !== undefined && booleanAt(written) !== false) return;
     const marker = frameMarkers(context).find(({ block }) => reachableBlocks(context).has(block));
     if (marker === undefined || inSsaForm(context)) return;

@@ -16,8 +16,7 @@ export const codeAfterTerminator: Rule = {
   },
   checkBlock(context, block) {
     let terminator: Instruction | undefined;
-    const start = block.firstEnding?.bundle ?? block.firstEnding;
-    for (let instruction = start; instruction !== undefined; instruction = instruction.next) {
+    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
       if (instruction.bundle !== undefined) continue;
       if (anyInBundle(instruction, isTerminator)) terminator ??= instruction;
       else if (terminator !== undefined) return report(context, terminator, instruction);

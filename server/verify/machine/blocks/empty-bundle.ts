@@ -1,4 +1,3 @@
-import { membersOf } from '../../../ir/function';
 import type { Rule } from '../../rule';
 
 export const emptyBundle: Rule = {
@@ -12,7 +11,7 @@ export const emptyBundle: Rule = {
     good: 'BUNDLE {\n  S_NOP 0\n}',
   },
   checkFunction(context) {
-    for (const instruction of membersOf(context.fn.families.filter(({ template }) => template.opensBundle))) {
+    for (const instruction of context.fn.instructions) {
       const brace = instruction.syntax?.brace;
       if (brace === undefined || instruction.isBundleHeader || context.isFaulty(instruction)) continue;
       context.report(instruction.spanOf(brace), 'this bundle is empty; remove its braces, or put an instruction in it');

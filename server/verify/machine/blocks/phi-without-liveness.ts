@@ -36,9 +36,10 @@ export const phiWithoutLiveness: Rule = {
 
 /** Not where the setting is unreadable, or may be there misspelt. */
 function saysNoLiveness(fn: MachineFunction): boolean {
-  if (fn.property('tracksRegLiveness') === false) return true;
+  if (fn.info.properties.tracksRegLiveness === false) return true;
   return (
-    fn.document.problems.length === 0 && !fn.header.entries.some(({ key }) => /^tracks?R|liveness/i.test(key.text))
+    fn.document.problems.length === 0 &&
+    !fn.document.header.entries.some(({ key }) => /^tracks?R|liveness/i.test(key.text))
   );
 }
 
@@ -51,7 +52,7 @@ function mustBeLive(context: RuleContext, operand: Operand): boolean {
   );
 }
 
-function trackLiveness({ header, document: { text } }: MachineFunction): Fix[] {
+function trackLiveness({ document: { header, text } }: MachineFunction): Fix[] {
   const value = valueAt(header, 'tracksRegLiveness');
   const body = header.entries.find(({ key }) => key.text === 'body')?.key;
   if (body === undefined) return [];

@@ -1,12 +1,10 @@
 // Follows physical registers through each block as llc's verifier does: by name, with parts but never with wholes.
-import { effectiveRegister, isRegisterMask, maskClobbers } from '../../../ir/effects';
-import type { Block, MachineFunction } from '../../../ir/function';
+import { afterBundle, effectiveRegister, isRegisterMask, maskClobbers } from '../../../ir/effects';
+import type { Block } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
 import { SLICE, SharedSteps, type Steps } from '../../../ir/steps';
-import type { Template } from '../../../ir/template';
 import { RegisterFlag } from '../../../syntax/body/nodes';
-import { memoize } from '../../../syntax/memoize';
 import type { PhysicalRegister, Subtarget } from '../../../target/model';
 import type { RuleContext } from '../../rule';
 import { isSuspect, oncePerRun } from '../facts';
@@ -29,8 +27,6 @@ export interface PhysicalLiveness {
   readonly unprovided: ReadonlyMap<Block, ReadonlyMap<PhysicalRegister, Operand | undefined>>;
 }
 
-const ALWAYS_LIVE: ReadonlySet<string> = new Set(['exec', 'mode']);
-
 const scans = oncePerRun(() => new Map<Subtarget['waveSize'], SharedSteps<PhysicalLiveness>>());
 
 export function physicalLiveness(context: RuleContext): Steps<PhysicalLiveness> {
@@ -47,8 +43,6 @@ class Scan implements PhysicalLiveness {
   private readonly states = new Map<PhysicalRegister, true | Operand>();
   /** Set once a line may have defined a register that could not be read. */
   private blind = false;
-  /** Goes up with each change of `states`. */
-  private version = 0;
 
   constructor(
     private readonly context: RuleContext,
@@ -56,18 +50,13 @@ class Scan implements PhysicalLiveness {
   ) {}
 
   *run(): Steps<PhysicalLiveness> {
-    const { families } = this.context.fn;
-    const quietAt = new Uint32Array(families.length);
     let work = 0;
-    for (const block of blocksAtRisk(this.context.fn)) {
+    for (const block of this.context.fn.blocks) {
       this.enter(block);
-      for (let first = this.nextStep(block.first, quietAt); first !== undefined && !this.blind;) {
-        let end = first.next;
-        while (end?.bundle === first) end = end.next;
-        const { version } = this;
+      for (let first = block.first; first !== undefined && !this.blind;) {
+        const end = afterBundle(first);
         this.step(first, end);
-        if (first.syntax?.brace === undefined && !isSuspect(this.context, first)) quietAt[first.family.index] = version;
-        first = this.nextStep(end, quietAt);
+        first = end;
         if (++work % SLICE === 0) yield;
       }
       if (!this.blind) this.leave(block);
@@ -76,17 +65,8 @@ class Scan implements PhysicalLiveness {
     return this;
   }
 
-  /** A family names the same physical registers throughout. If one member changed nothing, nor will the next. */
-  private nextStep(from: Instruction | undefined, quietAt: Uint32Array): Instruction | undefined {
-    const { version } = this;
-    let next = from;
-    while (next !== undefined && quietAt[next.family.index] === version) next = next.next;
-    return next;
-  }
-
   private enter({ liveIns, liveInLists, label }: Block): void {
     this.states.clear();
-    this.version++;
     this.blind =
       label?.problem !== undefined ||
       liveInLists.some(({ statement }) => statement.problem !== undefined) ||
@@ -166,19 +146,13 @@ class Scan implements PhysicalLiveness {
 
   private clobber(mask: Operand): void {
     for (const [register, state] of this.states) {
-      if (state === true && maskClobbers(mask, register, this.context.target)) this.setOne(register, mask);
+      if (state === true && maskClobbers(mask, register, this.context.target)) this.states.set(register, mask);
     }
   }
 
   private set(register: PhysicalRegister, state: true | Operand): void {
-    this.setOne(register, state);
-    for (const part of register.subRegisters) this.setOne(part, state);
-  }
-
-  private setOne(register: PhysicalRegister, state: true | Operand): void {
-    if (this.states.get(register) === state) return;
     this.states.set(register, state);
-    this.version++;
+    for (const part of register.subRegisters) this.states.set(part, state);
   }
 
   private registerOf(operand: RegisterOperand): PhysicalRegister {
@@ -186,27 +160,6 @@ class Scan implements PhysicalLiveness {
     return (narrows ? effectiveRegister(operand, this.subtarget) : operand.register) as PhysicalRegister;
   }
 }
-
-/** Those that read a register which is not always live, or must provide one. */
-function blocksAtRisk({ blocks, families }: MachineFunction): Block[] {
-  const reads = new Uint8Array(blocks.length);
-  for (const { template, members } of families) {
-    if (mayReadDead(template)) for (const { block } of members) reads[block.index] = 1;
-  }
-  return blocks.filter(
-    ({ index, successors }) => reads[index] === 1 || successors.some(({ liveIns }) => liveIns.length > 0),
-  );
-}
-
-const mayReadDead = memoize(({ statement, target }: Template): boolean =>
-  statement.operands.some(
-    (operand) =>
-      operand.kind === 'register' &&
-      !operand.virtual &&
-      (operand.flags & RegisterFlag.Def) === 0 &&
-      !(target.architecture === 'amdgpu' && ALWAYS_LIVE.has(operand.name.text)),
-  ),
-);
 
 function bundledDefOf(reader: Instruction, register: PhysicalRegister): RegisterOperand | undefined {
   if (reader.bundle === undefined) return undefined;

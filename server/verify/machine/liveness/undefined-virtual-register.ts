@@ -19,8 +19,8 @@ export const undefinedVirtualRegister: Rule = {
   checkFunction(context) {
     const { fn } = context;
     if (!tracksLiveness(fn)) return;
-    for (const register of fn.irregularRegisters) {
-      if (register.firstDefinition !== undefined || register.className === undefined) continue;
+    for (const register of fn.registers) {
+      if (register.defs.count > 0 || register.className === undefined) continue;
       const uses = register.uses.toArray();
       const reads = uses.filter((use) => use.reads);
       const [first] = reads;

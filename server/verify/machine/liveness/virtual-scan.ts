@@ -1,10 +1,10 @@
 // Follows virtual registers through each block as llc's verifier does: whole, and by their flags.
-import { Dominators } from '../../../analysis/dominators';
+import { afterBundle } from '../../../ir/effects';
 import type { Block } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { RegisterOperand } from '../../../ir/operands';
 import { SLICE, type Steps } from '../../../ir/steps';
-import { NO_MENTION, type VirtualRegister } from '../../../ir/virtual-register';
+import type { VirtualRegister } from '../../../ir/virtual-register';
 import { RegisterFlag } from '../../../syntax/body/nodes';
 import type { RuleContext } from '../../rule';
 import { isSuspect } from '../facts';
@@ -38,48 +38,26 @@ export class VirtualScan {
   /** Within one block; only the first after each kill. */
   readonly killedReads: KilledRead[] = [];
   readonly needs = new Map<VirtualRegister, Need[]>();
-  private readonly effects = new Map<VirtualRegister, BlockEffect>();
-  /** Most registers have one def, which comes before every read on every path, and no flag to end them. These do not. */
-  private readonly followed: Set<VirtualRegister>;
+  /** By register id. */
+  private readonly effects: (BlockEffect | undefined)[];
 
   constructor(private readonly context: RuleContext) {
-    this.followed = new Set(context.fn.irregularRegisters);
+    this.effects = new Array<BlockEffect | undefined>(context.fn.registers.length).fill(undefined);
   }
 
   *run(): Steps<this> {
     const { fn } = this.context;
-    const { instructions, mentions } = fn;
-    let dominators: Dominators | undefined;
-    let work = 0;
-    for (const mention of mentions.remoteReads) {
-      const register = mentions.registerAt(mention);
-      const { block } = register.firstDefinition as Instruction;
-      if (!(dominators ??= new Dominators(fn)).dominates(block, mentions.instructionAt(mention).block))
-        this.followed.add(register);
-      if (++work % SLICE === 0) yield;
-    }
-    if (this.followed.size === 0) return this;
-    const involved = new Uint8Array(instructions.length);
-    for (const register of this.followed) {
-      for (let mention = register.lastMention; mention !== NO_MENTION; mention = mentions.before(mention)) {
-        const instruction = mentions.instructionAt(mention);
-        involved[(instruction.bundle ?? instruction).id] = 1;
-      }
-      if (++work % SLICE === 0) yield;
-    }
-    for (let id = involved.indexOf(1); id >= 0; id = involved.indexOf(1, id + 1)) {
-      const first = instructions[id] as Instruction;
-      let end = first.next;
-      while (end?.bundle === first) end = end.next;
-      this.step(first, end);
-      if (++work % SLICE === 0) yield;
+    if (fn.registers.length === 0) return this;
+    for (const first of fn.instructions) {
+      if (first.bundle === undefined) this.step(first, afterBundle(first));
+      if (first.id % SLICE === 0) yield;
     }
     return this;
   }
 
   /** In the last block that mentions the register; `earlier` leads to the others. */
   lastEffect(register: VirtualRegister): BlockEffect | undefined {
-    return this.effects.get(register);
+    return this.effects[register.id];
   }
 
   /** A bundle, from `first` up to `end`, is one step: all its reads, then all that it ends, then all that it defines. */
@@ -108,8 +86,7 @@ export class VirtualScan {
   }
 
   private read(read: RegisterOperand, register: VirtualRegister): void {
-    if (register.firstDefinition === undefined || register.className === undefined || !this.followed.has(register))
-      return;
+    if (register.defs.count === 0 || register.className === undefined) return;
     const { parent } = read;
     const effect = this.effectOf(register, parent.block);
     if (parent.isPhi) {
@@ -145,10 +122,10 @@ export class VirtualScan {
   }
 
   private effectOf(register: VirtualRegister, block: Block): BlockEffect {
-    const earlier = this.effects.get(register);
+    const earlier = this.effects[register.id];
     if (earlier?.block === block) return earlier;
     const effect = { block, live: false, ender: undefined, kill: undefined, needed: false, earlier };
-    this.effects.set(register, effect);
+    this.effects[register.id] = effect;
     return effect;
   }
 }

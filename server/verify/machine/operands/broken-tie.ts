@@ -61,8 +61,8 @@ function mustMatch(
   const { target, fn } = context;
   if (def === use || def === target.noRegister || use === target.noRegister) return false;
   if (!def.virtual && !use.virtual) return true;
-  return target.release < SINCE.freeVirtualTies && hasRedefinition(context) && !fn.partial;
+  return target.release < SINCE.freeVirtualTies && hasRedefinition(context) && !fn.isSnippet;
 }
 
 /** What these releases take for the end of SSA form: a def of a part is not enough. */
-const hasRedefinition = oncePerRun(({ fn }) => fn.irregularRegisters.some(({ defs }) => defs.count > 1));
+const hasRedefinition = oncePerRun(({ fn }) => fn.registers.some(({ defs }) => defs.count > 1));

@@ -44,7 +44,7 @@ function report(context: RuleContext, instruction: Instruction): void {
     operands.some((each) => each.kind === 'register' && each.physicalRegister?.known === false)
   )
     return;
-  if (instruction.explicitCount < opcode.slots.length && fn.property('failedISel') !== true) return;
+  if (instruction.explicitCount < opcode.slots.length && fn.info.properties.failedISel !== true) return;
 
   const missing = implicitOperands(opcode).filter(({ register, isDef }) =>
     lacks(context, instruction, register as PhysicalRegister, isDef),

@@ -31,7 +31,7 @@ function report(context: RuleContext, instruction: Instruction, memory: MemoryOp
   const { fn } = context;
   // The members that justify it may be broken, or outside the lines that are checked.
   if (memory.source === undefined || anyInBundle(instruction, (member) => member.isBroken)) return;
-  if (fn.partial && instruction.syntax?.brace !== undefined) return;
+  if (fn.isSnippet && instruction.syntax?.brace !== undefined) return;
   const replaceWith = (...others: MemoryOperand[]): TextEdit[] =>
     editsOf(fn, (copy) =>
       copy.update(instruction, { memory: instruction.memory.flatMap((each) => (each === memory ? others : [each])) }),

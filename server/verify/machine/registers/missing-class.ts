@@ -1,7 +1,6 @@
 import type { MachineFunction } from '../../../ir/function';
 import type { VirtualRegister } from '../../../ir/virtual-register';
 import type { Span } from '../../../syntax/span';
-import { itemsAt, scalarAt } from '../../../syntax/yaml';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { suitableClass } from '../classes';
 import { hasUnreadableDef, unallocatableRegisters } from '../facts';
@@ -71,7 +70,5 @@ function makePhysical(register: VirtualRegister): Fix {
 }
 
 function liveInEntry(fn: MachineFunction, register: VirtualRegister): Span | undefined {
-  return itemsAt(fn.header, 'liveins')
-    .map((entry) => scalarAt(entry, 'virtual-reg'))
-    .find((name) => name?.text === `%${register.name}`);
+  return fn.info.liveIns.find(({ virtual }) => virtual?.text === `%${register.name}`)?.virtual;
 }

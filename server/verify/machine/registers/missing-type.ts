@@ -30,7 +30,8 @@ function checkRegister(context: RuleContext, register: VirtualRegister): void {
     return context.report(def.span, message, { culprit: register, fixes: () => addType(register, untyped) });
   }
   const use = register.uses.first;
-  if (register.type !== undefined || use === undefined || fn.partial || fn.property('failedISel') === true) return;
+  if (register.type !== undefined || use === undefined || fn.isSnippet || fn.info.properties.failedISel === true)
+    return;
   if (register.mentions().some(({ parent }) => parent.syntax?.problem !== undefined)) return;
   context.report(use.span, `${name} is a generic register, but nothing gives it a type`, { culprit: register });
 }
