@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { WORKER_MARK } from './cli/check/worker-mark';
 
 interface FrontEnd {
   main(args: readonly string[]): void;
@@ -32,7 +33,8 @@ const COMMAND_FLAGS = [
 ];
 
 const args = process.argv.slice(2);
-const serves = args.includes('--stdio');
+// After a command's name, `--stdio` is a wrong flag or a path.
+const serves = args.includes('--stdio') && args[0]?.startsWith('-') === true;
 const bundle = join(__dirname, serves ? 'lsp.js' : 'cli.js');
 const savedCode = `${bundle}.code`;
 
@@ -49,6 +51,8 @@ loaded.exports.main(args);
 
 /** A change of flags makes V8 reject all saved code, Node's own too, so it comes after everything is loaded. */
 function tuneV8(): void {
+  // The flags belong to the process, and its main thread has set them.
+  if (process.env[WORKER_MARK] !== undefined) return;
   // These were measured on Node 20. Later versions drop flags, and complain of those that they lack.
   if (!process.versions.v8.startsWith('11.')) return;
   void [process.stdout, parseArgs];

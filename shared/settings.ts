@@ -2,7 +2,7 @@
 export const SETTINGS_SECTION = 'mir-lsp';
 export const LANGUAGE_ID = 'llvm-mir';
 
-const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
+export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 export const RULE_LEVELS = [...SEVERITIES, 'off'] as const;
 export type RuleLevel = (typeof RULE_LEVELS)[number];

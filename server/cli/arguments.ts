@@ -28,9 +28,10 @@ type Parsed<Own extends Flags> = ReturnType<typeof parseArgs<{ options: Own; all
 
 /** Reads a command's own flags, and those that every command takes. */
 export function parseCommand<Own extends Flags>(args: readonly string[], own: Own): Parsed<Own> & { options: Options } {
+  const [flags, paths] = splitAtDashes(args);
   const parsed = orCommandError(() =>
     parseArgs({
-      args: joinFeatures(args.map(withTwoDashes)),
+      args: joinFeatures(flags.map(withTwoDashes)).concat(paths),
       options: { ...COMMON_FLAGS, ...own },
       allowPositionals: true,
     }),
@@ -39,6 +40,12 @@ export function parseCommand<Own extends Flags>(args: readonly string[], own: Ow
     ...(parsed as Parsed<Own>),
     options: serviceOptions(parsed.values as Parsed<typeof COMMON_FLAGS>['values']),
   };
+}
+
+/** The words that may be flags, and those from `--` on, which may not. */
+export function splitAtDashes(args: readonly string[]): [readonly string[], readonly string[]] {
+  const dashes = args.indexOf('--');
+  return dashes < 0 ? [args, []] : [args.slice(0, dashes), args.slice(dashes)];
 }
 
 export function oneOf<Choice extends string>(what: string, given: string, choices: readonly Choice[]): Choice {

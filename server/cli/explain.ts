@@ -4,8 +4,16 @@ import { CommandError, ExitStatus, parseCommand } from './arguments';
 import { readInput } from './files';
 import { printable } from './formats/text';
 import { complain, print } from './output';
+import type { Subcommand } from './subcommand';
 
-export async function explain(args: readonly string[]): Promise<number> {
+export const explain: Subcommand = {
+  name: 'explain',
+  usage: '[OPTIONS] FILE:LINE',
+  help: 'Say what the passes do on a line, and why they do not do more.',
+  run,
+};
+
+async function run(args: readonly string[]): Promise<number> {
   const { positionals, options } = parseCommand(args, {});
   const [, path, digits] = /^(.+?):(\d+)(?::\d+)?:?$/s.exec(positionals[0] ?? '') ?? [];
   if (path === undefined || positionals.length > 1) throw new CommandError('explain takes one FILE:LINE');

@@ -6,8 +6,10 @@ import { finish } from '../ir/steps';
 import { LineIndex } from '../syntax/lines';
 import { applyEdits } from '../syntax/span';
 import { CommandError, didYouMean, ExitStatus, parseCommand } from './arguments';
-import { readInput, replaceFile, STANDARD_INPUT, type Input } from './files';
+import { readInput, STANDARD_INPUT, type Input } from './files';
 import { complain, print } from './output';
+import { replaceFile } from './replace-file';
+import type { Subcommand } from './subcommand';
 import { unifiedDiff } from './unified-diff';
 
 const FLAGS = {
@@ -17,7 +19,15 @@ const FLAGS = {
   write: { type: 'boolean' },
 } as const;
 
-export async function opt(args: readonly string[]): Promise<number> {
+export const opt: Subcommand = {
+  name: 'opt',
+  usage: '--pass NAME [--function NAME] [--diff | --write] [OPTIONS] FILE',
+  help: `Print the file after a pass, or show or write the changes. Passes:
+  ${PASS_NAMES.join('\n  ')}`,
+  run,
+};
+
+async function run(args: readonly string[]): Promise<number> {
   const { values, positionals, options } = parseCommand(args, FLAGS);
   const [path] = positionals;
   const pass = passNamed(values.pass ?? '');

@@ -1,33 +1,72 @@
-import { PASS_NAMES } from '../../shared/commands';
 import { PRODUCT } from '../ide/version';
 import { NEWEST_RELEASE, OLDEST_RELEASE } from '../target/model';
-import { logFault } from '../verify/faults';
-import { CommandError, didYouMean, ExitStatus } from './arguments';
+import { logFault, setFaultLog } from '../verify/faults';
+import { CommandError, didYouMean, ExitStatus, splitAtDashes } from './arguments';
 import { check } from './check';
+import { work } from './check/threads';
+import { WORKER_MARK } from './check/worker-mark';
 import { explain } from './explain';
 import { opt } from './opt';
-import { complain, print } from './output';
+import { complain, print, printError, watchOutput } from './output';
+import type { Subcommand } from './subcommand';
 
-const COMMANDS = new Map([
-  ['check', check],
-  ['opt', opt],
-  ['explain', explain],
-]);
+const SUBCOMMANDS: readonly Subcommand[] = [
+  // In the order of the help.
+  check,
+  opt,
+  explain,
+];
 
-const HELP = `Checks and optimises LLVM Machine IR, with no LLVM installed.
+const HELP_COLUMN = 12;
+
+export async function main(args: readonly string[]): Promise<void> {
+  if (process.env[WORKER_MARK] !== undefined) return work();
+  watchOutput();
+  // With all output written, this spares freeing the heap page by page.
+  process.once('beforeExit', () => process.exit());
+  // The work goes on after a fault in a rule or a pass, but its result cannot be called clean.
+  setFaultLog((message) => {
+    printError(`${message}\n`);
+    process.exitCode = ExitStatus.failure;
+  });
+  try {
+    const status = await dispatch(args);
+    process.exitCode ??= status;
+  } catch (thrown) {
+    if (thrown instanceof CommandError) complain(thrown.message);
+    else logFault('the command', thrown);
+    process.exitCode = ExitStatus.failure;
+  }
+}
+
+async function dispatch(args: readonly string[]): Promise<number> {
+  const [name, ...rest] = args;
+  const [flags] = splitAtDashes(args);
+  const wantsHelp = flags.includes('--help') || flags.includes('-h');
+  if (wantsHelp || flags.includes('--version')) {
+    await print(wantsHelp ? help() : `${PRODUCT.name} ${PRODUCT.version}\n`);
+    return ExitStatus.clean;
+  }
+  if (name === undefined) {
+    printError(help());
+    return ExitStatus.failure;
+  }
+  const subcommand = SUBCOMMANDS.find((each) => each.name === name);
+  if (subcommand !== undefined) return subcommand.run(rest);
+  const names = SUBCOMMANDS.map((each) => each.name);
+  throw new CommandError(`unknown command '${name}'${didYouMean(name, names) || '; see mir-lsp --help'}`);
+}
+
+function help(): string {
+  const hanging = (head: string, text: string): string => head + text.replaceAll('\n', `\n${' '.repeat(head.length)}`);
+  return `Checks and optimises LLVM Machine IR, with no LLVM installed.
 
 Usage:
-  mir-lsp check [--format text|json|sarif] [--all] [OPTIONS] PATH...
-  mir-lsp opt --pass NAME [--function NAME] [--diff | --write] [OPTIONS] FILE
-  mir-lsp explain [OPTIONS] FILE:LINE
+${SUBCOMMANDS.map(({ name, usage }) => hanging(`  mir-lsp ${name} `, usage)).join('\n')}
   mir-lsp --stdio
 
 Commands:
-  check     Report errors and missed optimisations. A PATH is a file, a folder,
-            or - for standard input. --all lists hints in text output too.
-  opt       Print the file after a pass, or show or write the changes. Passes:
-            ${PASS_NAMES.join(', ')}
-  explain   Say what the passes do on a line, and why they do not do more.
+${SUBCOMMANDS.map(({ name, help }) => hanging(`  ${name}`.padEnd(HELP_COLUMN), help)).join('\n')}
   --stdio   Run as a language server.
 
 Options, which override what the file says:
@@ -39,39 +78,9 @@ Options, which override what the file says:
   --disable CODE,...   Turn rules off
   --help, --version
 
-Exit status: 0 with no errors, 1 with errors in the input, 2 for a wrong call
-or an unreadable path.
+Every word after -- is a path.
+
+Exit status: 0 with no errors, 1 with errors in the input, 2 for a wrong call,
+an unreadable path or work that could not be finished.
 `;
-
-export async function main(args: readonly string[]): Promise<void> {
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` may leave as soon as it has seen enough.
-    if (error.code !== 'EPIPE') complain(`cannot write the output: ${error.message}`);
-    process.exit(error.code === 'EPIPE' ? ExitStatus.clean : ExitStatus.failure);
-  });
-  // With all output written, this spares freeing the heap page by page.
-  process.once('beforeExit', () => process.exit());
-  try {
-    process.exitCode = await dispatch(args);
-  } catch (thrown) {
-    if (thrown instanceof CommandError) complain(thrown.message);
-    else logFault('the command', thrown);
-    process.exitCode = ExitStatus.failure;
-  }
-}
-
-async function dispatch(args: readonly string[]): Promise<number> {
-  const [name, ...rest] = args;
-  const wantsHelp = args.includes('--help') || args.includes('-h');
-  if (wantsHelp || args.includes('--version')) {
-    await print(wantsHelp ? HELP : `${PRODUCT.name} ${PRODUCT.version}\n`);
-    return ExitStatus.clean;
-  }
-  if (name === undefined) {
-    process.stderr.write(HELP);
-    return ExitStatus.failure;
-  }
-  const command = COMMANDS.get(name);
-  if (command !== undefined) return command(rest);
-  throw new CommandError(`unknown command '${name}'${didYouMean(name, COMMANDS.keys()) || '; see mir-lsp --help'}`);
 }

@@ -1,6 +1,7 @@
 import type { LineIndex } from '../syntax/lines';
 import { applyEdits, type TextEdit } from '../syntax/span';
 import { shiftedEdits } from '../ide/diagnostics';
+import { fromHere } from './glob';
 
 const CONTEXT_LINES = 3;
 
@@ -15,7 +16,7 @@ interface Change {
 export function unifiedDiff(name: string, text: string, lines: LineIndex, edits: readonly TextEdit[]): string {
   if (edits.length === 0) return '';
   const slice = (first: number, last: number): string => text.slice(lines.startOf(first), lines.startOf(last));
-  let patch = `--- ${name}\n+++ ${name}\n`;
+  let patch = `--- ${headerName(name)}\n+++ ${headerName(name)}\n`;
   let growth = 0;
   for (const hunk of hunksOf(changesOf(lines, edits))) {
     const first = Math.max(0, (hunk[0] as Change).first - CONTEXT_LINES);
@@ -34,6 +35,15 @@ export function unifiedDiff(name: string, text: string, lines: LineIndex, edits:
     growth += newCount - oldCount;
   }
   return patch;
+}
+
+/** `patch` and `git apply` take no absolute path, end a name at a blank unless a tab follows, and read C's quotes. */
+function headerName(name: string): string {
+  const path = fromHere(name).startsWith('../') ? name : fromHere(name);
+  const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  const escaped = path.replace(/["\\]|[^ -\uffff]|^ | $/g, octal);
+  if (escaped !== path) return `"${escaped}"`;
+  return path.includes(' ') ? `${path}\t` : path;
 }
 
 function changesOf(lines: LineIndex, edits: readonly TextEdit[]): Change[] {

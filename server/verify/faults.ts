@@ -3,9 +3,11 @@ type FaultLog = (message: string) => void;
 
 let log: FaultLog = (message) => console.error(message);
 
-/** Sends reports of internal faults elsewhere than standard error. */
-export function setFaultLog(newLog: FaultLog): void {
+/** Sends reports of internal faults elsewhere than standard error. Gives the log that took them so far. */
+export function setFaultLog(newLog: FaultLog): FaultLog {
+  const oldLog = log;
   log = newLog;
+  return oldLog;
 }
 
 export function logFault(where: string, thrown: unknown): void {

@@ -1,6 +1,6 @@
 // Measures how closely `opt`, `check` and register pressure agree with an llc.
 import { parseArgs } from 'node:util';
-import { expandPaths } from '../../server/cli/files';
+import { expandPaths } from '../../server/cli/paths';
 import { setFaultLog } from '../../server/verify/faults';
 import { PASS_NAMES, type PassName } from '../../shared/commands';
 import { PROCESSORS, type Processor } from '../generators/builder';
@@ -84,7 +84,7 @@ function readPlan(): Plan {
   };
   const paths = expandPaths(positionals, (error) => {
     throw error;
-  });
+  }).map(({ name }) => name);
   if (paths.length === 0 && positionals.length > 0) throw new Error('found no .mir file');
   return {
     program: values.llc,

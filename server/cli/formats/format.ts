@@ -2,12 +2,16 @@ import type { Diagnostic } from '../../ide/diagnostics';
 import type { LineIndex } from '../../syntax/lines';
 import type { Span } from '../../syntax/span';
 import type { Input } from '../files';
+import type { Summary } from './summary';
 
 /** Writes `check`'s findings file by file, so that a long run holds only one file at a time. */
 export interface Format {
-  begin(): string;
+  readonly begin: string;
+  /** Keeps no state, so any thread may call it. */
   file(input: Input, diagnostics: readonly Diagnostic[]): string;
-  end(): string;
+  /** What to print for the text of the next file. */
+  append(text: string): string;
+  end(summary: Summary): string;
 }
 
 /** Counts from 1. */
@@ -29,21 +33,18 @@ export function placeOf(lines: LineIndex, { start, end }: Span): Place {
   };
 }
 
-/** A format that is one JSON list between `before` and `after`. `items` gives a file's, each on a line. */
-export function jsonList(
-  before: string,
-  items: (input: Input, diagnostics: readonly Diagnostic[]) => string,
-  after: string,
-): Format {
+/** A format that is one JSON list between `before` and `after`. `file` gives a file's items, each on a line. */
+export function jsonList(before: string, file: Format['file'], after: (summary: Summary) => string): Format {
   let isEmpty = true;
   return {
-    begin: () => `${before}[`,
-    file(input, diagnostics) {
-      if (diagnostics.length === 0) return '';
+    begin: `${before}[`,
+    file,
+    append(items) {
+      if (items === '') return '';
       const separator = isEmpty ? '\n' : ',\n';
       isEmpty = false;
-      return separator + items(input, diagnostics);
+      return separator + items;
     },
-    end: () => `${isEmpty ? '' : '\n'}]${after}\n`,
+    end: (summary) => `${isEmpty ? '' : '\n'}]${after(summary)}\n`,
   };
 }

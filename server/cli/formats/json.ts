@@ -3,7 +3,7 @@ import type { Input } from '../files';
 import { jsonList, placeOf, type Format } from './format';
 
 export function jsonFormat(): Format {
-  return jsonList('', items, '');
+  return jsonList('', items, () => '');
 }
 
 // There may be thousands, and one call for them all is the quickest. No string can hold what stands between two.

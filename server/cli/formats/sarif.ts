@@ -2,6 +2,7 @@ import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Severity } from '../../../shared/settings';
 import type { Diagnostic } from '../../ide/diagnostics';
+import { FINDINGS_CUT, REFUSED } from '../../ide/limits';
 import { PRODUCT } from '../../ide/version';
 import { RULES } from '../../lint/rules';
 import type { Span } from '../../syntax/span';
@@ -10,23 +11,41 @@ import { jsonList, placeOf, type Format } from './format';
 
 const LEVELS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 
-export function sarifFormat(): Format {
-  const rules = RULES.map(({ code, severity, docs }) => ({
-    id: code,
-    shortDescription: { text: docs.what },
-    fullDescription: { text: `${docs.what} ${docs.why}` },
-    defaultConfiguration: { level: LEVELS[severity] },
-  }));
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+
+export function sarifFormat({ listsHints }: { readonly listsHints: boolean }): Format {
+  const rules = RULES.map(({ code, severity, docs: { what, why, fixSafety } }) =>
+    descriptor(code, severity, what, why, [
+      ...(fixSafety === undefined ? [] : [`Fix: ${fixSafety}`]),
+      `To turn it off, write \`; mir-lsp: disable=${code}\` on the line, or pass \`--disable ${code}\`.`,
+    ]),
+  );
+  // These two codes belong to no rule.
+  rules.push(
+    descriptor(REFUSED, 'error', 'The file is not checked.', 'It is not UTF-8 text, or it is past a limit of size.'),
+    descriptor(FINDINGS_CUT, 'info', 'Not all findings are listed.', 'The file has too many of one code.'),
+  );
   const tool = JSON.stringify({ driver: { ...PRODUCT, rules } });
   return jsonList(
-    `{"version":"2.1.0","runs":[{"tool":${tool},"columnKind":"utf16CodeUnits","results":`,
-    results,
-    '}]}',
+    `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"tool":${tool},"columnKind":"utf16CodeUnits","results":`,
+    (input, diagnostics) =>
+      diagnostics
+        .filter(({ severity }) => listsHints || severity !== 'hint')
+        .map((diagnostic) => JSON.stringify(result(input, diagnostic)))
+        .join(',\n'),
+    ({ failures }) => `,"invocations":[{"executionSuccessful":${failures === 0}}]}]}`,
   );
 }
 
-function results(input: Input, diagnostics: readonly Diagnostic[]): string {
-  return diagnostics.map((diagnostic) => JSON.stringify(result(input, diagnostic))).join(',\n');
+function descriptor(id: string, severity: Severity, what: string, why: string, advice: string[] = []): object {
+  const help = [what, why, ...advice].join('\n\n');
+  return {
+    id,
+    shortDescription: message(what),
+    fullDescription: message(`${what} ${why}`),
+    help: { ...message(help), markdown: withoutPlaceholders(help) },
+    defaultConfiguration: { level: LEVELS[severity] },
+  };
 }
 
 function result(input: Input, diagnostic: Diagnostic): object {
@@ -46,7 +65,11 @@ function result(input: Input, diagnostic: Diagnostic): object {
 
 /** SARIF reads braces as placeholders and brackets as links. */
 function message(text: string): object {
-  return { text: text.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&') };
+  return { text: withoutPlaceholders(text).replace(/[[\]]/g, '\\$&') };
+}
+
+function withoutPlaceholders(text: string): string {
+  return text.replace(/[{}]/g, '$&$&');
 }
 
 function location({ name, snapshot }: Input, span: Span): object {

@@ -1,9 +1,20 @@
 import { styleText } from 'node:util';
-import type { Severity } from '../../../shared/settings';
+import { counted } from '../../../shared/counted';
+import { SEVERITIES, type Severity } from '../../../shared/settings';
 import type { Diagnostic } from '../../ide/diagnostics';
 import type { Span } from '../../syntax/span';
 import type { Input } from '../files';
 import { placeOf, type Format } from './format';
+import type { Summary } from './summary';
+
+interface TextOptions {
+  readonly listsHints: boolean;
+  readonly listsRepeats: boolean;
+  readonly colour: boolean;
+}
+
+/** A finding, and the later ones in its file that say the same. */
+type Repeats = [Diagnostic, ...Diagnostic[]];
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -17,11 +28,11 @@ const COLOURS: Readonly<Record<Severity | 'note', Style>> = {
 const WIDEST_EXCERPT = 240;
 /** Finding a fix can mean searching every opcode, which a file full of errors should not wait for. */
 const MAX_HELPED_PER_FILE = 20;
+const MAX_REPEATED_LINES = 8;
 
-export function textFormat(options: { readonly showHints: boolean; readonly colour: boolean }): Format {
+export function textFormat(options: TextOptions): Format {
   const paint = (style: Style, text: string): string =>
     options.colour ? styleText(style, text, { validateStream: false }) : text;
-  const hiddenHints = new Map<string, number>();
 
   const entry = (input: Input, span: Span, label: Severity | 'note', message: string): string => {
     const { line, column } = placeOf(input.snapshot.lines, span);
@@ -35,32 +46,61 @@ export function textFormat(options: { readonly showHints: boolean; readonly colo
     return `${heading}${source}\n${margin}${paint('green', underline)}\n`;
   };
 
-  const describe = (input: Input, diagnostic: Diagnostic, index: number): string => {
+  const describe = (input: Input, repeats: Repeats, index: number): string => {
+    const [diagnostic] = repeats;
     const [fix] = (index < MAX_HELPED_PER_FILE ? diagnostic.fixes?.() : undefined) ?? [];
     return [
       entry(input, diagnostic, diagnostic.severity, `${diagnostic.message} [${diagnostic.code}]`),
       ...diagnostic.related.map((place) => entry(input, place, 'note', place.message)),
       fix === undefined ? '' : `${paint('green', 'fix:')} ${printable(fix.title)}\n`,
+      repeats.length === 1 ? '' : `${paint(COLOURS.note, 'repeated:')} ${describeRepeats(input, repeats)}\n`,
     ].join('');
   };
 
   return {
-    begin: () => '',
+    begin: '',
     file(input, diagnostics) {
-      const isShown = ({ severity }: Diagnostic): boolean => options.showHints || severity !== 'hint';
-      for (const diagnostic of diagnostics) {
-        if (!isShown(diagnostic)) hiddenHints.set(diagnostic.code, (hiddenHints.get(diagnostic.code) ?? 0) + 1);
-      }
-      return diagnostics
-        .filter(isShown)
-        .map((diagnostic, index) => describe(input, diagnostic, index))
-        .join('');
+      const shown = diagnostics.filter(({ severity }) => options.listsHints || severity !== 'hint');
+      const groups = options.listsRepeats ? shown.map((diagnostic): Repeats => [diagnostic]) : groupRepeats(shown);
+      return groups.map((repeats, index) => describe(input, repeats, index)).join('');
     },
-    end() {
-      const counts = [...hiddenHints].map(([code, count]) => `${count} ${code}`);
-      return counts.length === 0 ? '' : `${paint(COLOURS.hint, 'hints:')} ${counts.join(', ')} (--all lists them)\n`;
+    append: (text) => text,
+    end(summary) {
+      const hints = options.listsHints ? [] : [...summary.tally.hint].map(([code, count]) => `${count} ${code}`);
+      const hidden = `${paint(COLOURS.hint, 'hints:')} ${hints.join(', ')} (--all lists them)\n`;
+      return `${hints.length === 0 ? '' : hidden}${paint('bold', closingCount(summary))}\n`;
     },
   };
+}
+
+function groupRepeats(diagnostics: readonly Diagnostic[]): Repeats[] {
+  const groups = new Map<string, Repeats>();
+  for (const diagnostic of diagnostics) {
+    const key = `${diagnostic.severity} ${diagnostic.code} ${diagnostic.message}`;
+    const group = groups.get(key);
+    if (group === undefined) groups.set(key, [diagnostic]);
+    else group.push(diagnostic);
+  }
+  return [...groups.values()];
+}
+
+function describeRepeats({ snapshot }: Input, repeats: Repeats): string {
+  const lines = [...new Set(repeats.map(({ start }) => snapshot.lines.lineOf(start) + 1))];
+  const listed = lines.slice(0, MAX_REPEATED_LINES).join(', ') + (lines.length > MAX_REPEATED_LINES ? ', ...' : '');
+  return `${repeats.length} times in this file, on ${lines.length === 1 ? 'line' : 'lines'} ${listed} (--all lists them)`;
+}
+
+function closingCount(summary: Summary): string {
+  const { checked, meantToFail, failures } = summary;
+  const files = [`${counted(checked, 'file')} checked`];
+  if (meantToFail > 0) files.push(`${meantToFail} left out as meant to fail`);
+  if (failures > 0) files.push(`${failures} could not be checked`);
+  const findings = SEVERITIES.flatMap((severity) => {
+    const count = summary.count(severity);
+    if (count === 0) return severity === 'error' ? 'no errors' : [];
+    return severity === 'info' ? `${count} info` : counted(count, severity);
+  });
+  return `${files.join(', ')}: ${findings.join(', ')}`;
 }
 
 /** Text from a file must not steer the terminal. */

@@ -1,15 +1,15 @@
 // Decides which target, release and subtargets a file is for.
-import { touches } from '../../syntax/span';
+import { indexAt } from '../../syntax/span';
 import type { Document, SourceFile } from '../../syntax/tree';
 import { bundledTarget } from '../load';
 import { NEWEST_RELEASE, type Architecture, type Target } from '../model';
 import { Census } from '../release/census';
 import { detectRelease } from '../release/detect';
 import { surroundings } from '../release/surroundings';
-import { parseRelease, readDirectives, type Directives, type NamedRelease } from './directives';
+import { parseRelease, readDirectives, type NamedRelease } from './directives';
 import { fileContext, type ContextFields } from './file-context';
 import { guessArchitecture } from './guess';
-import type { ContextOptions, FileContext, FilePart } from './model';
+import type { ContextNote, ContextOptions, FileContext, FilePart } from './model';
 import { contextNotes } from './notes';
 import { splitParts, type PartRange } from './parts';
 import { commandsFor, subtargetRequests, type SubtargetRequest } from './requests';
@@ -23,7 +23,12 @@ interface FileFacts {
   readonly file: SourceFile;
   readonly options: ContextOptions;
   readonly commands: readonly LlcCommand[];
-  readonly directives: Directives;
+  readonly directives: ReadonlyMap<PartRange, PartDirectives>;
+}
+
+interface PartDirectives {
+  release: NamedRelease | undefined;
+  readonly faults: ContextNote[];
 }
 
 /** The Rust compiler's header, or an item with the first line of its body. */
@@ -36,8 +41,8 @@ const censusOf = new WeakMap<FilePart, Census>();
 
 /** Never empty. With the parts of an earlier version, it keeps each context that did not change. */
 export function resolveParts(file: SourceFile, options: ContextOptions, previous?: readonly FilePart[]): FilePart[] {
-  const facts = { file, options, commands: readRunLines(file).commands, directives: readDirectives(file) };
   const ranges = splitParts(file);
+  const facts = { file, options, commands: readRunLines(file).commands, directives: directivesByPart(file, ranges) };
   const added = ranges.length - (previous?.length ?? 0);
   return ranges.map((range, index) => {
     const before = previous?.[index];
@@ -49,8 +54,22 @@ export function resolveParts(file: SourceFile, options: ContextOptions, previous
   });
 }
 
+function directivesByPart(file: SourceFile, ranges: readonly PartRange[]): Map<PartRange, PartDirectives> {
+  const { releases, faults } = readDirectives(file);
+  const starts = ranges.map(({ span }) => span.start);
+  const general = releases.findLast(({ scope }) => scope.start < (starts[0] ?? 0))?.release;
+  const parts = ranges.map((): PartDirectives => ({ release: general, faults: [] }));
+  for (const { release, scope } of releases) {
+    const part = parts[indexAt(starts, scope.start)];
+    if (part !== undefined) part.release = release;
+  }
+  for (const fault of faults) parts[Math.max(0, indexAt(starts, fault.start))]?.faults.push(fault);
+  return new Map(ranges.map((range, index) => [range, parts[index] as PartDirectives]));
+}
+
 function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previous: readonly FileContext[]): FilePart {
-  const { file, options, directives } = facts;
+  const { file, options } = facts;
+  const { release: comment, faults } = facts.directives.get(range) as PartDirectives;
   const { first, last } = range;
   const documents = file.documents.slice(first, last);
   const moduleDocument = documents.find((document) => document.kind === 'module');
@@ -70,14 +89,12 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const others = ranked.slice(1).filter(({ triple }) => triple === '' || architectureOf(triple) === architecture);
   const requests = [leading, ...others] as const;
 
-  const comment = directives.releases.findLast(({ scope }) => touches(scope, range.span.start + 1))?.release;
   const detect = (): NamedRelease | undefined =>
     detectRelease(architecture, census(), surroundings(architecture, moduleDocument, requests));
   const release = chooseRelease(architecture, options, comment, detect);
   const { subtargetIndex } = options;
   const subtargets = chooseSubtargets(release.target, { requests, module, subtargetIndex, census });
   const context = fileContext({ ...release, ...subtargets, module, foreign }, previous);
-  const faults = directives.faults.filter(({ start }) => start >= (file.starts[first] ?? 0) && start < range.span.end);
   return { first, last, context, notes: contextNotes(file, range, context, requests).concat(faults) };
 }
 

@@ -3,7 +3,9 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   chmodSync,
+  chownSync,
   cpSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   mkdtempSync,
@@ -67,6 +69,10 @@ describe('the command line', () => {
     [['check', '--disable', 'dead-moves', 'bad.mir'], /did you mean 'dead-move'/],
     [['check', '--tables', 'bad.mir', 'bad.mir'], /bad\.mir/],
     [['check', '--mcpu', 'gfx9000', 'bad.mir'], /gfx9000/],
+    [['check', '--jobs', '0', 'bad.mir'], /--jobs takes a number/],
+    [['check', '--level', 'off', 'bad.mir'], /error, warning, info, hint/],
+    [['check', '--exclude', '[z-a]', 'bad.mir'], /not a valid glob/],
+    [['check', '--stdio', 'bad.mir'], /--stdio/],
     [['opt', 'bad.mir'], /--pass/],
     [[...MERGE, '--function', 'sun', 'bad.mir'], /did you mean 'sum'/],
     [[...MERGE, '--write', '-'], /needs a file/],
@@ -87,6 +93,7 @@ describe('the command line', () => {
         '      S_NOPP 1',
         '      ^~~~~~',
         'fix: Change to `S_NOP`',
+        '1 file checked: 1 error',
         '',
       ];
       assert.deepEqual([status, stdout.split('\n')], [1, expected]);
@@ -144,7 +151,7 @@ describe('the command line', () => {
       const validate = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false }).compile(
         Object.fromEntries(Object.entries(sarifSchema).filter(([key]) => key !== '$schema' && key !== 'id')),
       );
-      const log = JSON.parse(run(['check', '--format', 'sarif', '.']).stdout);
+      const log = JSON.parse(run(['check', '--format', 'sarif', '--all', '.']).stdout);
       assert.equal(validate(log), true, JSON.stringify(validate.errors));
       assert.equal(log.runs[0].results.at(-1).locations[0].physicalLocation.artifactLocation.uri, 'good%20file.mir');
       log.runs[0].results[0].level = 'hint';
@@ -202,6 +209,35 @@ describe('the command line', () => {
       assert.deepEqual([status, stderr], [0, []]);
     });
 
+    for (const [what, path, expected] of [
+      ['an error', 'bad.mir', 1],
+      ['an unreadable path', 'missing.mir', 2],
+    ] as const) {
+      it(`ends with ${expected} for ${what} that its reader did not wait for`, async () => {
+        const child = spawn(process.execPath, [PROGRAM, 'check', 'good file.mir', path], { cwd: folder });
+        child.stdout.destroy();
+        child.stderr.destroy();
+        assert.deepEqual(await once(child, 'exit'), [expected, null]);
+      });
+    }
+
+    it('checks files and folders whose names are not UTF-8', () => {
+      const latin = (name: string) => Buffer.from(join(folder, name), 'latin1');
+      mkdirSync(latin('caf\xe9'));
+      writeFileSync(latin('caf\xe9/th\xe9.mir'), BROKEN);
+      assert.match(run(['check', '.']).stdout, /^caf\uFFFD\/th\uFFFD\.mir:47:7: error/m);
+    });
+
+    it('takes every word after -- as a path', () => {
+      const names = ['--help', '--version', '--stdio', '-mcpu=a', '--mattr', '-h'];
+      for (const name of names) write(name, BROKEN);
+      const findings = JSON.parse(run(['check', '--format=json', '--level=error', '--', ...names]).stdout);
+      assert.deepEqual(
+        findings.map(({ file }: { file: string }) => file),
+        names,
+      );
+    });
+
     it('finds no error in the examples', () => {
       const { status, stdout } = run(['check', resolve('examples')]);
       assert.deepEqual(
@@ -249,6 +285,46 @@ describe('the command line', () => {
       assert.ok(lstatSync(join(folder, 'link.mir')).isSymbolicLink());
       assert.deepEqual(readdirSync(folder), ['bad.mir', 'good file.mir', 'link.mir']);
     });
+
+    for (const name of ['a b.mir', 'a"\t\\é.mir ']) {
+      for (const [program, ...flags] of [
+        ['patch', '-p0'],
+        ['git', 'apply', '-p0'],
+      ] as const) {
+        it(`writes a diff of ${JSON.stringify(name)} that ${program} applies`, () => {
+          write(name, SAMPLE);
+          execFileSync(program, flags, { cwd: folder, input: run([...MERGE, '--diff', join(folder, name)]).stdout });
+          assert.match(read(name), /DS_WRITE2_B32_gfx9/);
+        });
+      }
+    }
+
+    it('writes a file with the longest name, keeping its owner', () => {
+      const name = `${'n'.repeat(251)}.mir`;
+      write(name, SAMPLE);
+      if (process.getuid?.() === 0) chownSync(join(folder, name), NOBODY, NOBODY);
+      const owner = () => [statSync(join(folder, name)).uid, statSync(join(folder, name)).gid];
+      const before = owner();
+      assert.equal(run([...MERGE, '--write', name]).status, 0);
+      assert.deepEqual([read(name), owner()], [run([...MERGE, '-'], SAMPLE).stdout, before]);
+    });
+
+    it('keeps hard links together', () => {
+      linkSync(join(folder, 'good file.mir'), join(folder, 'twin.mir'));
+      run([...MERGE, '--write', 'twin.mir']);
+      assert.equal(read('good file.mir'), run([...MERGE, '-'], SAMPLE).stdout);
+    });
+
+    for (const links of [1, 2]) {
+      it(`keeps the content of a file with ${links} links if the write fails`, () => {
+        write('a.mir', `${SAMPLE}${'# padding\n'.repeat(1000)}`);
+        const before = read('a.mir');
+        if (links > 1) linkSync(join(folder, 'a.mir'), join(folder, 'twin.mir'));
+        const limited = ['-c', 'ulimit -f 8; exec "$@"', 'sh', process.execPath, PROGRAM, ...MERGE, '--write', 'a.mir'];
+        const { status, stderr } = spawnSync('sh', limited, { cwd: folder, encoding: 'utf8' });
+        assert.deepEqual([status, stderr, read('a.mir')], [2, 'mir-lsp: a.mir: file too large\n', before]);
+      });
+    }
 
     it('does not replace a read-only file, though its folder may be written', () => {
       chmodSync(folder, 0o777);

@@ -4,13 +4,14 @@ const ERASE_LINE = '\r\x1b[K';
 /** A counter on the terminal's last line, which appears only once a run turns out to be long. */
 export class Progress {
   private readonly started = Date.now();
+  private done = 0;
   private shown = false;
 
   constructor(private readonly total: number) {}
 
-  show(done: number): void {
-    if (Date.now() - this.started < QUIET_MS || !process.stderr.isTTY) return;
-    process.stderr.write(`${ERASE_LINE}checking file ${done + 1} of ${this.total}`);
+  advance(): void {
+    if (++this.done === this.total || Date.now() - this.started < QUIET_MS || !process.stderr.isTTY) return;
+    process.stderr.write(`${ERASE_LINE}checking file ${this.done + 1} of ${this.total}`);
     this.shown = true;
   }
 

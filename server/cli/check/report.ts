@@ -1,0 +1,54 @@
+import { BATCH_CAPS, capped } from '../../ide/cap';
+import { diagnoseOnce, refusal } from '../../ide/diagnostics';
+import { indexAt } from '../../syntax/span';
+import { partsMeantToFail } from '../../target/context/meant-to-fail';
+import { logFault, setFaultLog } from '../../verify/faults';
+import { CommandError } from '../arguments';
+import { readInput } from '../files';
+import { tallyOf, type Outcome, type Tally } from '../formats/summary';
+import { complaint } from '../output';
+import type { Source } from '../paths';
+import type { Plan } from './plan';
+
+/** All that `check` has to say about one file, as plain data that can pass between threads. */
+export interface Report {
+  readonly outcome: Outcome;
+  readonly text: string;
+  /** For standard error. */
+  readonly complaints: string;
+  readonly tally: Tally;
+}
+
+export function reportOn(source: Source, plan: Plan): Report {
+  let complaints = '';
+  const outerLog = setFaultLog(
+    (message) => (complaints += `${complaint(`while checking ${source.name}:`)}${message}\n`),
+  );
+  try {
+    const report = examine(source, plan);
+    return complaints === '' ? report : { ...report, outcome: 'failed', complaints };
+  } catch (thrown) {
+    if (thrown instanceof CommandError) complaints += complaint(thrown.message);
+    else logFault('the command', thrown);
+    return emptyReport('failed', complaints);
+  } finally {
+    setFaultLog(outerLog);
+  }
+}
+
+export function emptyReport(outcome: Outcome, complaints = ''): Report {
+  return { outcome, text: '', complaints, tally: tallyOf([]) };
+}
+
+function examine({ name, path }: Source, { options, format, severities, lit }: Plan): Report {
+  const input = readInput(name, options, path);
+  const parts = lit ? partsMeantToFail(input.snapshot.file) : [];
+  if (lit && parts.every(({ fails }) => fails)) return emptyReport('meant to fail');
+
+  const starts = parts.map(({ start }) => start);
+  const diagnostics = (input.refusal === undefined ? diagnoseOnce(input.snapshot) : [refusal(input.refusal)]).filter(
+    ({ severity, start }) => severities.includes(severity) && parts[indexAt(starts, start)]?.fails !== true,
+  );
+  const text = format.file(input, capped(diagnostics, BATCH_CAPS));
+  return { outcome: 'checked', text, complaints: '', tally: tallyOf(diagnostics) };
+}
