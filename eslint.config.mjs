@@ -8,7 +8,7 @@ const LAYERS = [
   ['ir'],
   ['analysis'],
   ['verify'],
-  ['passes'],
+  ['passes', 'rewrite'],
   ['lint'],
   ['ide'],
   ['lsp', 'cli'],
