@@ -53,7 +53,7 @@ async function run(args: readonly string[]): Promise<number> {
   if (values.diff === true) await print(unifiedDiff(input.name, text, new LineIndex(text), edits));
   else if (values.write !== true) await print(applyEdits(text, edits));
   else if (edits.length > 0) replaceFile(path, applyEdits(text, edits));
-  const failed = result.refusals.length > 0 || general.some(({ severity }) => severity === 'error');
+  const failed = result.failed || general.some(({ severity }) => severity === 'error');
   return failed ? ExitStatus.errors : ExitStatus.clean;
 }
 

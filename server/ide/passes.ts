@@ -5,6 +5,7 @@ import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
 import { PASSES, STEPPED_PASSES } from '../passes/index';
 import type { Attempt, LineOf, Pass } from '../passes/pass';
+import { findPlaceholder } from '../passes/placeholders';
 import type { TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
 import { shiftedEdits } from './diagnostics';
@@ -14,6 +15,8 @@ interface PassResult {
   readonly edits: TextEdit[];
   /** For each function that was left alone because it cannot be rewritten, why. */
   readonly refusals: string[];
+  /** Whether one of them is a fault of the input. A `sed` placeholder is none. */
+  readonly failed: boolean;
 }
 
 export function passNamed(name: string): Pass | undefined {
@@ -23,6 +26,7 @@ export function passNamed(name: string): Pass | undefined {
 export function* runPass(snapshot: Snapshot, pass: Pass, functions: readonly PlacedFunction[]): Steps<PassResult> {
   const edits: TextEdit[][] = [];
   const refusals: string[] = [];
+  let failed = false;
   for (const placed of functions) {
     const refusal = yield* whyNotRewritable(snapshot, placed);
     if (refusal === undefined)
@@ -33,13 +37,19 @@ export function* runPass(snapshot: Snapshot, pass: Pass, functions: readonly Pla
         ),
       );
     else refusals.push(refusal);
+    failed ||= refusal !== undefined && findPlaceholder(placed.model.fn) === undefined;
     yield;
   }
-  return { edits: edits.flat(), refusals };
+  return { edits: edits.flat(), refusals, failed };
 }
 
 export function* whyNotRewritable(snapshot: Snapshot, { model, start }: PlacedFunction): Steps<string | undefined> {
   if (model.context.file.target.architecture !== 'amdgpu') return 'the passes are for AMDGPU only';
+  const placeholder = findPlaceholder(model.fn);
+  if (placeholder !== undefined) {
+    const line = snapshot.lines.lineOf(start + placeholder.start) + 1;
+    return `a RUN line's sed replaces \`${placeholder.text}\` on line ${line}, so llc reads another function`;
+  }
   const error = yield* model.firstError();
   return (
     error && `the function has an error on line ${snapshot.lines.lineOf(start + error.start) + 1}: ${error.message}`

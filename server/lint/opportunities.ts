@@ -1,6 +1,7 @@
 import { WorkingCopy } from '../ir/edit/working-copy';
 import { perFunction } from '../ir/per-function';
 import type { SteppedPass, Sighting } from '../passes/pass';
+import { findPlaceholder } from '../passes/placeholders';
 import type { Rule } from '../verify/rule';
 
 /** A pass may serve several rules, and surveys a function once for them all. */
@@ -17,6 +18,7 @@ export function opportunityRule(
     architecture: 'amdgpu',
     *checkFunctionInSteps(context) {
       const { fn } = context;
+      if (findPlaceholder(fn) !== undefined) return;
       const surveys = surveysOf(fn);
       const found = surveys.get(pass) ?? (yield* pass.survey(new WorkingCopy(fn)));
       surveys.set(pass, found);

@@ -21,6 +21,7 @@ type Causes = Readonly<Record<string, (site: Site) => boolean>>;
 const CAUSES: Readonly<Record<string, Causes>> = {
   'si-load-store-opt': {
     ...reasons('gds', 'status-result', 'packed-d16', 'image-data-size', 'several-memory-operands', 'implicit-def'),
+    ...reasons('labelled', 'strict-bounds'),
     'cache policy of a typed buffer': (site) =>
       site.instruction.opcode.is.MTBUF &&
       hasLaterAccess(
@@ -35,11 +36,20 @@ const CAUSES: Readonly<Record<string, Causes>> = {
   },
   'si-shrink-instructions': {
     ...reasons('exec-changes', 'clobbered-by-call', 'temporary-redefined', 'result-redefined', 'indexed-move'),
-    ...reasons('carry-clamp'),
+    ...reasons('carry-clamp', 'labelled'),
     'upper part of a constant': readsUpperPartOfConstant,
   },
   'si-fold-operands': {
-    ...reasons('redefined', 'divergent-loop', 'source-modifier'),
+    ...reasons(
+      'redefined',
+      'divergent-loop',
+      'source-modifier',
+      'mode-changes',
+      'bundled',
+      'labelled',
+      'inline-upper-half',
+    ),
+    'src1 of DPP': (site) => site.instruction.opcode.is.DPP && gives(site, 'cannot-swap'),
     'carry with a clamp': (site) => gives(site, 'short-carry') && site.instruction.field('clamp') !== 0,
     'carry in a physical register': ({ instruction }) =>
       /_CO_U32_e64$/.test(instruction.opcode.canonical) && instruction.register('sdst')?.physicalRegister !== undefined,

@@ -2,9 +2,10 @@
 import type { InstructionStatement } from '../../syntax/body/nodes';
 import { indexAt, shifted, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineStart } from '../../syntax/text';
+import { withoutRuleDirectives } from '../../target/context/directives';
 import type { MachineFunction } from '../function';
 import { Instruction } from '../instruction';
-import { sameValue, type RegisterOperand } from '../operands';
+import { isDef, sameValue, type RegisterOperand } from '../operands';
 import { printInstruction, printPieces } from '../print';
 import { VirtualRegister } from '../virtual-register';
 import { registerListEdits } from './register-edits';
@@ -13,6 +14,7 @@ import { WorkingCopy } from './working-copy';
 
 /** In a dump, a slot index stands before the indent. */
 const INDENT = /(?:\d+B)?([ \t]*)/y;
+const COMMENT_LINE = /^([ \t]*;.*)(?:\r\n?|\n)/gm;
 
 /** The edits that `change` amounts to. The function itself ends as it was. */
 export function editsOf(fn: MachineFunction, change: (copy: WorkingCopy) => void): TextEdit[] {
@@ -25,7 +27,7 @@ export function editsOf(fn: MachineFunction, change: (copy: WorkingCopy) => void
     for (const register of registers) {
       for (const operand of register.mentions()) if (operand.showsClass) instructions.add(operand.parent);
     }
-    return joined(registerListEdits(fn, registers, homeless).concat(new BodyDiff(fn).edits(instructions)));
+    return joined(registerListEdits(fn, registers, homeless).concat(new BodyDiff(fn, copy).edits(instructions)));
   });
 }
 
@@ -47,8 +49,13 @@ class BodyDiff {
   private readonly result: TextEdit[] = [];
   /** The made instructions that go at each offset, in order. */
   private readonly made = new Map<number, Instruction[]>();
+  /** The comments that made instructions get from erased ones on other lines. */
+  private readonly inherited = new Map<Instruction, string[]>();
 
-  constructor(private readonly fn: MachineFunction) {
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly copy: WorkingCopy,
+  ) {
     this.text = fn.document.text;
     this.lineBreak = lineBreakOf(this.text);
   }
@@ -57,16 +64,29 @@ class BodyDiff {
     for (const instruction of touched) {
       if (isMade(instruction) && instruction.inBlock && !isMade(instruction.previous)) this.collectRun(instruction);
     }
-    for (const instruction of touched) {
+    const rewritten: [InstructionStatement, Instruction, Instruction][] = [];
+    for (const instruction of [...touched].sort((a, b) => a.offset - b.offset)) {
       const { syntax } = instruction;
       if (syntax === undefined) continue;
       const successor = instruction.inBlock ? instruction : this.takeSuccessor(instruction, syntax);
       if (successor === undefined) this.remove(syntax, instruction);
-      else this.rewrite(syntax, instruction, successor);
+      else rewritten.push([syntax, instruction, successor]);
     }
-    for (const [offset, instructions] of this.made)
-      this.insertLines(offset, instructions.map(printInstruction), instructions[0]);
+    for (const [offset, instructions] of this.made) {
+      this.insertLines(
+        offset,
+        instructions.flatMap((made) => this.linesOf(made)),
+        instructions[0],
+      );
+    }
+    for (const [syntax, written, successor] of rewritten) this.rewrite(syntax, written, successor);
     return this.result;
+  }
+
+  /** The last comment that it inherits ends its line, and the others stand above it. */
+  private linesOf(made: Instruction): string[] {
+    const comments = this.inherited.get(made) ?? [];
+    return [...comments.slice(0, -1), [printInstruction(made), ...comments.slice(-1)].join(' ')];
   }
 
   private collectRun(first: Instruction): void {
@@ -83,11 +103,14 @@ class BodyDiff {
     const before = this.made.get(erased.offset) ?? [];
     const after = this.made.get(end) ?? [];
     const [result] = erased.operands;
-    const definesSame = ({ operands: [first] }: Instruction): boolean =>
-      result?.kind === 'register' && result.isDef && first !== undefined && sameValue(result, first);
-    const alike = before.findIndex(definesSame);
-    const index = alike >= 0 ? alike : before.length - 1;
-    if (index < 0) return after[0] !== undefined && definesSame(after[0]) ? after.shift() : undefined;
+    const heir = this.copy.heirOf(erased);
+    const succeeds = (made: Instruction): boolean => {
+      const [first] = made.operands;
+      return heir ? made === heir : isDef(result) && first !== undefined && sameValue(result, first);
+    };
+    const alike = before.findIndex(succeeds);
+    const index = alike >= 0 || heir ? alike : before.length - 1;
+    if (index < 0) return after[0] !== undefined && succeeds(after[0]) ? after.shift() : undefined;
     const [successor, ...following] = before.splice(index);
     this.made.set(end, following.concat(after));
     return successor;
@@ -95,16 +118,38 @@ class BodyDiff {
 
   private rewrite(statement: InstructionStatement, { text, offset }: Instruction, instruction: Instruction): void {
     const edits = statementEdits(statement, text, printPieces(instruction));
-    this.insertLines(offset, operandComments(statement, text, edits), instruction);
+    const above = [...(this.inherited.get(instruction) ?? [])];
+    const trailing = statement.comment === undefined ? above.pop() : undefined;
+    if (trailing !== undefined) edits.push({ start: statement.end, end: statement.end, text: ` ${trailing}` });
+    this.insertLines(offset, operandComments(statement, text, edits).concat(above), instruction);
     for (const edit of edits) this.result.push({ ...shifted(edit, offset), text: edit.text });
   }
 
-  private remove(statement: InstructionStatement, { text, offset }: Instruction): void {
+  /** Its comment goes to its heir. Without one it stays, less any directive, which would hold for the next statement. */
+  private remove(statement: InstructionStatement, erased: Instruction): void {
+    const { text, offset } = erased;
+    this.dropDirectivesAbove(offset);
     this.insertLines(offset, operandComments(statement, text, [{ start: 0, end: text.length }]), undefined);
     const { start, end, comment } = statement;
-    const wholeLine = comment === undefined && lineStart(this.text, offset) === offset;
-    const span = wholeLine ? { start: 0, end: text.length } : { start, end: comment?.start ?? end };
-    this.result.push({ ...shifted(span, offset), text: '' });
+    const written = comment === undefined ? '' : text.slice(comment.start, comment.end);
+    const heir = written === '' ? undefined : this.copy.heirOf(erased);
+    if (heir !== undefined) this.inherited.set(heir, [...(this.inherited.get(heir) ?? []), written]);
+    const kept = heir === undefined ? withoutRuleDirectives(written) : '';
+    const wholeLine = kept === '' && lineStart(this.text, offset) === offset;
+    const span = wholeLine ? { start: 0, end: text.length } : { start, end: comment?.end ?? end };
+    this.result.push({ ...shifted(span, offset), text: kept });
+  }
+
+  private dropDirectivesAbove(offset: number): void {
+    const { statements, starts } = this.fn.document.body;
+    const above = indexAt(starts, offset) - 1;
+    if (statements[above]?.kind !== 'blank') return;
+    const first = starts[above] as number;
+    for (const { 0: line, 1: written = '', index } of this.text.slice(first, offset).matchAll(COMMENT_LINE)) {
+      const kept = withoutRuleDirectives(written);
+      const start = first + index;
+      if (kept !== written) this.result.push({ start, end: start + (kept === '' ? line : written).length, text: kept });
+    }
   }
 
   private insertLines(offset: number, lines: readonly string[], near: Instruction | undefined): void {

@@ -33,6 +33,7 @@ export class WorkingCopy {
   readonly target: Target;
   readonly subtarget: Subtarget;
   private readonly journal: Change[] = [];
+  private readonly heirs = new Map<Instruction, Instruction>();
   private nextRegisterNumber: number | undefined;
 
   constructor(readonly fn: MachineFunction) {
@@ -123,14 +124,24 @@ export class WorkingCopy {
     return this.insert(made, block, block.last, block.end, undefined);
   }
 
-  /** A bundle's header cannot be erased. */
-  erase(instruction: Instruction): void {
+  /** A bundle's header cannot be erased. `heir` is a made instruction that does its work now, and gets its comment. */
+  erase(instruction: Instruction, heir?: Instruction): void {
     if (instruction.syntax?.brace !== undefined) throw new Error('the header of a bundle cannot be erased');
     if (!instruction.inBlock) throw new Error('the instruction is erased already');
     for (const operand of instruction.operands) this.unlink(operand);
     const { block, previous } = instruction;
     block.remove(instruction);
-    this.record(instruction, () => block.insertAfter(previous, instruction));
+    if (heir !== undefined) this.heirs.set(instruction, heir);
+    this.record(instruction, () => {
+      block.insertAfter(previous, instruction);
+      this.heirs.delete(instruction);
+    });
+  }
+
+  /** The heir of an erased instruction, or that heir's if it was erased in turn. */
+  heirOf(erased: Instruction): Instruction | undefined {
+    const heir = this.heirs.get(erased);
+    return heir === undefined || heir.inBlock ? heir : this.heirOf(heir);
   }
 
   update(instruction: Instruction, changes: Partial<Pick<Instruction, 'opcode' | 'flags' | 'notes' | 'memory'>>): void {

@@ -6,6 +6,12 @@ import { operandName } from '../../ir/print';
 import { constantBusLimit } from '../../target/amdgpu/constant-bus';
 import { isInlineConstant, isInlineInteger } from '../../target/amdgpu/inline-constants';
 import { isAcceptedInline, sharesLiterals } from '../../target/amdgpu/literals';
+import {
+  FLAT_SCRATCH_BASE_HI,
+  isInlineInUpperHalf,
+  isVgprOnlyDppSource,
+  refusesFlatScratchBaseHi,
+} from '../../target/amdgpu/operand-limits';
 import { vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, OperandSlot, RegisterClass, Subtarget } from '../../target/model';
 
@@ -17,6 +23,7 @@ export type LegalityReason =
   | 'constant-bus'
   | 'wide-literal'
   | 'inline-constant-bug'
+  | 'inline-upper-half'
   | 'register-class';
 
 export interface LegalityBlocker {
@@ -95,6 +102,15 @@ export function findConstantBlocker(
   const slot = opcode.slots[index];
   if (slot === undefined || subtarget.slotClass(slot) === undefined) return undefined;
   if (!isSourceSlot(slot)) return blocked('register-only', () => `${slotName(opcode, index)} takes only a register`);
+  if (isVgprOnlyDppSource(opcode, index, subtarget)) {
+    return blocked('register-only', () => `${slotName(opcode, index)} takes only a VGPR on ${subtarget.label}`);
+  }
+  if (value.kind === 'immediate' && isInlineInUpperHalf(value.value, slot.valueType, subtarget)) {
+    return blocked(
+      'inline-upper-half',
+      () => `${subtarget.label} puts the inline bf16 constant ${operandName(value)} in the operand's upper half`,
+    );
+  }
   if (!isLiteral(subtarget, value, slot)) {
     if (refusesInlineConstants(subtarget, opcode, slot)) {
       return blocked(
@@ -219,6 +235,18 @@ export function findRegisterBlocker(
   }
   if (file === 'sgpr' && !takesScalar(subtarget, instruction, slot)) {
     return misfit(() => `and this ${opcode.name} takes no SGPR on ${subtarget.label}`);
+  }
+  if (file !== 'vgpr' && isVgprOnlyDppSource(opcode, index, subtarget)) {
+    return misfit(() => `and ${slotName(opcode, index)} takes only a VGPR on ${subtarget.label}`);
+  }
+  if (
+    value.physicalRegister?.name === FLAT_SCRATCH_BASE_HI &&
+    refusesFlatScratchBaseHi(opcode, instruction.register('sdst')?.registerClass?.bits, subtarget)
+  ) {
+    return blocked(
+      'register-class',
+      () => `a 64-bit scalar instruction cannot read ${operandName(value)} on ${subtarget.label}`,
+    );
   }
   const accessesMemory = opcode.is.mayLoad || opcode.is.mayStore || opcode.is.DS || opcode.is.MIMG;
   if (file === 'agpr' && !subtarget.has(accessesMemory ? 'gfx90a-insts' : 'mai-insts')) {

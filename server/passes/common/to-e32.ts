@@ -1,6 +1,6 @@
 // The 4-byte form of a VOP3 instruction.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
-import { debugLocationOf, type Instruction } from '../../ir/instruction';
+import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode, OperandSlot, Subtarget } from '../../target/model';
@@ -26,7 +26,7 @@ export function buildE32(copy: WorkingCopy, instruction: Instruction, short: Opc
   for (const operand of operands.slice(opcode.defCount, instruction.explicitCount)) {
     if (operand !== mask && holdsValue(operand.slot)) explicit.push(operand);
   }
-  const made = copy.create(short, explicit, { flags: instruction.flags, notes: debugLocationOf(instruction) });
+  const made = copy.create(short, explicit, { flags: instruction.flags, notes: instruction.notes });
   for (const operand of made.operands.slice(made.explicitCount)) {
     if (mask !== undefined && operand.kind === 'register' && !operand.isDef && operand.register.name === 'vcc') {
       operand.flags |= mask.flags & MASK_USE_FLAGS;

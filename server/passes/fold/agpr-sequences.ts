@@ -6,6 +6,7 @@ import { RegisterFlag } from '../../syntax/body/nodes';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass } from '../../target/model';
+import { isLabelled } from '../common/labels';
 import { findOperandBlocker } from '../common/legality';
 import type { Folder } from './folder';
 import { findValueHazard } from './hazards';
@@ -59,7 +60,7 @@ export function copyToAgprSequence(folder: Folder, instruction: Instruction): Re
           const inputClass = partClass(input);
           if (slotClass?.allocatable === true && inputClass !== undefined && !slotClass.hasSubclass(inputClass)) {
             value = define(folder, instruction, folder.opcode('COPY'), slotClass, value);
-            copies.push({ input, copied: value });
+            if (!input.has(RegisterFlag.Undef)) copies.push({ input, copied: value });
           }
         }
         return [value, new SubRegIndexOperand(index)];
@@ -101,7 +102,7 @@ export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewr
       copy.insertBefore(sequence, copy.create(sequence.opcode, [registerDef(register), ...operands], { notes }));
       copy.updateOperand(use, { register });
       if (use.parent.block !== sequence.block) folder.extendLife(register);
-      if (result.uses.count === 0) copy.erase(sequence);
+      if (result.uses.count === 0 && !isLabelled(sequence)) copy.erase(sequence);
     },
   };
 }

@@ -10,7 +10,7 @@ import type { PhysicalRegister } from '../../target/model';
 import { commuteSources } from '../common/commute';
 import { buildE32, e32Opcode } from '../common/to-e32';
 import type { Folder } from './folder';
-import { blocker, type Blocker } from './outcome';
+import { blocker, findLabel, type Blocker } from './outcome';
 
 const CARRY_OUT: ReadonlySet<string> = new Set(['V_ADD_CO_U32_e64', 'V_SUB_CO_U32_e64', 'V_SUBREV_CO_U32_e64']);
 /** How many instructions llc looks at, each way, to learn whether `$vcc` is live. */
@@ -32,6 +32,8 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
     return refuse(result, 'it is made only outside a bundle, for a virtual result');
   }
   if (user.field('clamp') !== 0) return refuse(user.operand('clamp'), 'it has no clamp');
+  const label = findLabel(user);
+  if (label !== undefined) return label;
   const live = findLiveVcc(folder, user);
   if (live !== undefined) return refuse(live, 'it would write $vcc, which may be live');
 

@@ -7,7 +7,7 @@ import type { Opcode } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import { sharedClass, type Folder } from './folder';
 import { knownValue, producerOf, soleResult } from './moves';
-import type { Rewrite } from './outcome';
+import { findLabel, type Blocker, type Rewrite } from './outcome';
 
 type Evaluate = (a: number, b: number) => number;
 
@@ -77,7 +77,7 @@ export function foldConstants(folder: Folder, instruction: Instruction): Rewrite
   if (int32(known) === identity.neutral) return becomes(folder, instruction, other, 'copy');
   if (int32(known) !== identity.absorbing) return undefined;
   // llc moves a zero as it is written, and leaves a register that holds it to a later fold.
-  const asWritten = folder.mode === 'sweep' && identity.absorbing === 0;
+  const asWritten = folder.mode === 'sweep' && identity.absorbing === 0 && !isUndef(constant);
   return becomes(folder, instruction, asWritten ? constant : immediate(identity.absorbing), 'move');
 }
 
@@ -89,7 +89,14 @@ export function foldSelect(folder: Folder, instruction: Instruction): Rewrite | 
   if (instruction.field('src0_modifiers') !== 0 || instruction.field('src1_modifiers') !== 0) return undefined;
   const known = knownValue(first);
   const areEqual = sameValue(first, second) || (known !== undefined && known === knownValue(second));
-  return areEqual ? becomes(folder, instruction, first, 'copy') : undefined;
+  return areEqual
+    ? becomes(folder, instruction, isUndef(first) && !isUndef(second) ? second : first, 'copy')
+    : undefined;
+}
+
+/** Such a use may be taken to read the register's value, but cannot stand in for one that does. */
+function isUndef(operand: Operand): boolean {
+  return operand.kind === 'register' && operand.has(RegisterFlag.Undef);
 }
 
 export function isSelectOrMask({ canonical }: Opcode): boolean {
@@ -97,7 +104,7 @@ export function isSelectOrMask({ canonical }: Opcode): boolean {
 }
 
 /** A mask of the low half of a 16-bit result whose upper half is zero already. */
-export function foldMask(folder: Folder, instruction: Instruction): Rewrite | undefined {
+export function foldMask(folder: Folder, instruction: Instruction): Rewrite | Blocker | undefined {
   if (!MASKS.has(instruction.opcode.canonical)) return undefined;
   if (knownValue(instruction.operand('src0')) !== LOW_HALF || folder.copy.fn.isSnippet) return undefined;
   const input = instruction.register('src1')?.virtualRegister;
@@ -111,6 +118,8 @@ export function foldMask(folder: Folder, instruction: Instruction): Rewrite | un
   if (!isZeroed || sharedClass(result, input) === undefined || definesMore(instruction) || instruction.isBundled) {
     return undefined;
   }
+  const label = findLabel(instruction);
+  if (label !== undefined) return label;
   return {
     subject: `the mask into ${producer.opcode.name}`,
     message: `${producer.opcode.name} already zeroes the upper half, so the mask changes nothing`,

@@ -3,14 +3,20 @@ import { findWrite } from '../../ir/effects';
 import type { Instruction } from '../../ir/instruction';
 import { sameValue } from '../../ir/operands';
 import { SLICE, type Steps } from '../../ir/steps';
+import { RegisterFlag } from '../../syntax/body/nodes';
 import { specialRegister } from '../../target/amdgpu/registers';
+import { isLabelled } from '../common/labels';
 import { definesMore } from './constants';
 import type { Folder } from './folder';
 import { isSequence, movedValue, producerOf, soleResult } from './moves';
 
 /** Whether a move or a sequence can go. A snippet's uses may be elsewhere. */
 export function isUnused({ copy }: Folder, instruction: Instruction): boolean {
-  return soleResult(instruction)?.uses.count === 0 && !copy.fn.isSnippet && !definesMore(instruction);
+  return soleResult(instruction)?.uses.count === 0 && !copy.fn.isSnippet && isErasable(instruction);
+}
+
+function isErasable(instruction: Instruction): boolean {
+  return !definesMore(instruction) && !isLabelled(instruction);
 }
 
 /** Erases a move if it is unused, then the moves and at last the sequence that fed only it. */
@@ -59,8 +65,10 @@ export class M0Tracker {
       return undefined;
     }
     const held = this.lastWrite && movedValue(this.lastWrite);
-    if (held !== undefined && sameValue(held, value) && !definesMore(instruction)) return this.lastWrite;
-    const isFixed = value.kind !== 'register' || (value.register.virtual && value.register.defs.count <= 1);
+    if (held !== undefined && sameValue(held, value) && isErasable(instruction)) return this.lastWrite;
+    const isFixed =
+      value.kind !== 'register' ||
+      (value.register.virtual && value.register.defs.count <= 1 && !value.has(RegisterFlag.Undef));
     this.lastWrite = isFixed ? instruction : undefined;
     return undefined;
   }

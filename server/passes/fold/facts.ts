@@ -3,6 +3,7 @@ import { isSsa } from '../../analysis/properties';
 import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { perFunction } from '../../ir/per-function';
+import { writesMode } from './mode';
 
 /** Branches that some lanes may take while others go on. */
 const DIVERGENT_BRANCH = /^(?:SI_(?:LOOP|WATERFALL_LOOP|IF|ELSE|NON_UNIFORM_BRCOND_PSEUDO)|S_CBRANCH_EXECN?Z)$/;
@@ -17,6 +18,7 @@ interface DivergentLoop {
 export class FunctionFacts {
   readonly loops: LoopForest;
   private ssa: boolean | undefined;
+  private writers: readonly Instruction[] | undefined;
   private divergentLoops: Map<Loop, DivergentLoop> | undefined;
 
   static readonly of = perFunction((fn) => new FunctionFacts(fn));
@@ -36,6 +38,10 @@ export class FunctionFacts {
 
   get isSsa(): boolean {
     return (this.ssa ??= isSsa(this.fn));
+  }
+
+  get modeWriters(): readonly Instruction[] {
+    return (this.writers ??= this.fn.instructions.filter(writesMode));
   }
 
   /** The innermost divergent loop that is `loop` or holds it. */

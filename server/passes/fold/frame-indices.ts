@@ -9,6 +9,7 @@ import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import { hasFreeFrameIndices, offsetsFramesByStackPointer } from '../../target/amdgpu/literals';
 import { DWORD_BITS, vccRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
+import { isLabelled } from '../common/labels';
 import { findLiveVcc } from './carry';
 import type { Folder } from './folder';
 import { findExecHazard, findValueHazard } from './hazards';
@@ -70,6 +71,7 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
   if (scalar === undefined || VECTOR_TWINS[scalar.opcode.canonical] === undefined) return undefined;
   const isVgpr = result.registerClass?.file === 'vgpr' && result.registerClass.bits === DWORD_BITS;
   if (!isVgpr || value.subReg !== undefined || scalar.isBundled) return undefined;
+  if (isLabelled(scalar) || isLabelled(move)) return undefined;
   const [, first, second, flag, extra] = scalar.operands;
   if (first === undefined || second === undefined || extra !== undefined) return undefined;
   if (flag?.kind !== 'register' || !flag.isDef || !flag.has(RegisterFlag.Dead)) return undefined;
@@ -101,7 +103,7 @@ export function vectoriseFrameAddress(folder: Folder, { move, result, value }: S
       }
       if (anchor === move && other.kind === 'register') folder.extendLife(other.register);
       copy.erase(scalar);
-      copy.erase(move);
+      copy.erase(move, made);
     },
   };
 }

@@ -1,6 +1,7 @@
 // What a step of the pass answers.
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
+import { describeLabel, isLabelled } from '../common/labels';
 import type { LegalityBlocker, LegalityReason } from '../common/legality';
 import type { LineOf } from '../pass';
 
@@ -23,6 +24,9 @@ type FoldReason =
   | 'other-users'
   | 'fp-exception'
   | 'float-mode'
+  | 'mode-changes'
+  | 'bundled'
+  | 'labelled'
   | 'no-output-modifier';
 
 export interface Blocker {
@@ -48,6 +52,12 @@ export function blocker(reason: FoldReason, culprit: Blocker['culprit'], describ
 /** `atFault` stands in where the value alone is to blame. */
 export function illegal({ reason, culprits, describe }: LegalityBlocker, atFault: Operand): Blocker {
   return { reason, culprit: culprits[0] ?? atFault, describe };
+}
+
+/** For instructions that a fold would erase, split or give another result. */
+export function findLabel(...instructions: Instruction[]): Blocker | undefined {
+  const labelled = instructions.find(isLabelled);
+  return labelled && blocker('labelled', labelled, (lineOf) => describeLabel(labelled, lineOf(labelled)));
 }
 
 export function isRewrite(outcome: Rewrite | Blocker | undefined): outcome is Rewrite {

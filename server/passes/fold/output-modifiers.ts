@@ -7,9 +7,10 @@ import type { VirtualRegister } from '../../ir/virtual-register';
 import type { Opcode } from '../../target/model';
 import { definesMore } from './constants';
 import { sharedClass, type Folder } from './folder';
+import { findModeChange, findModeOverride, ModeRegisterBit } from './mode';
 import { hasOneUser, isCopy, MAX_CHAIN, producerOf, soleResult } from './moves';
 import { threeAddressOpcode, toThreeAddress } from './opcode-changes';
-import { blocker, type Blocker, type Rewrite } from './outcome';
+import { blocker, findLabel, type Blocker, type Rewrite } from './outcome';
 import { HIGH_READS_UPPER } from './packed';
 
 const MAXIMUM = /^V_(?:MAX_(?:F16(?:_t16|_fake16)?|F32|F64|NUM_F64)_e64|PK_MAX_(?:F16|NUM_BF16))$/;
@@ -73,7 +74,8 @@ export function foldScale(folder: Folder, user: Instruction): Rewrite | Blocker 
     findModifier(user, 0n) ??
     findOutputModifier(user) ??
     findOutputModifier(producer) ??
-    (operation === 'MUL' ? findException(user) : undefined);
+    (operation === 'MUL' ? findException(user) : undefined) ??
+    findModeOverride(folder, producer, bitsAgainstOmod(folder, type));
   const words = `the factor ${FACTOR_NAMES[factor]}`;
   return refusal ?? moveModifier(folder, user, input, producer, { field: 'omod', value: factor + 1, words });
 }
@@ -89,7 +91,11 @@ function moveModifier(
   const result = soleResult(user);
   const produced = reader.register as VirtualRegister;
   if (result === undefined || copy.fn.isSnippet || user.isBundled || definesMore(user)) return undefined;
-  const refusal = findOtherUser(reader) ?? findException(producer);
+  const refusal =
+    findOtherUser(reader) ??
+    findException(producer) ??
+    findModeChange(folder, producer, user) ??
+    findLabel(user, producer);
   if (refusal !== undefined) return refusal;
   const { opcode } = producer;
   const [given, wanted] = [opcode, user.opcode].map(({ canonical }) => RESULT_TYPE.exec(canonical)?.[1]);
@@ -171,6 +177,12 @@ function findModeBlocker({ copy: { fn }, subtarget }: Folder, user: Instruction,
   }
   const denormals = type === 'F32' ? 'fp32-output-denormals' : 'fp64-fp16-output-denormals';
   return isOn(denormals) ? refuse(`\`${denormals}: false\` in the mode of machineFunctionInfo`) : undefined;
+}
+
+/** gfx12 has no IEEE mode. */
+function bitsAgainstOmod({ subtarget }: Folder, type: string): number[] {
+  const denormals = type === 'F32' ? ModeRegisterBit.Fp32OutputDenormals : ModeRegisterBit.Fp64Fp16OutputDenormals;
+  return subtarget.generation >= 12 ? [denormals] : [denormals, ModeRegisterBit.Ieee];
 }
 
 export function mayBeOutputModifier({ canonical }: Opcode): boolean {

@@ -1,6 +1,7 @@
 // Constants for operands of two 16-bit halves, which the source modifiers can rearrange into an inline one.
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import { isAcceptedInline } from '../../target/amdgpu/literals';
+import { isInlineInUpperHalf, isVgprOnlyDppSource } from '../../target/amdgpu/operand-limits';
 import type { Subtarget, ValueType } from '../../target/model';
 import type { Folder } from './folder';
 
@@ -22,6 +23,7 @@ interface Encoding {
 export function selectsHalves(subtarget: Subtarget, use: RegisterOperand, value: Operand): boolean {
   const { is } = use.parent.opcode;
   if (!is.packed || value.kind !== 'immediate' || is.MAI || is.WMMA || is.SWMMAC) return false;
+  if (isVgprOnlyDppSource(use.parent.opcode, use.index, subtarget)) return false;
   if (is.DOT && (subtarget.has('gfx940-insts') || subtarget.generation >= 11)) return false;
   const type = use.slot?.valueType;
   if (type !== 'v2i16' && type !== 'v2f16' && type !== 'v2bf16') return false;
@@ -33,7 +35,7 @@ export function foldPacked(folder: Folder, use: RegisterOperand, value: bigint):
   const { copy, subtarget, target } = folder;
   const { parent: user, slot } = use;
   if (slot?.valueType === undefined) return false;
-  if (isAcceptedInline(value, slot.valueType, subtarget)) {
+  if (isInlineAsWritten(value, slot.valueType, subtarget)) {
     copy.replaceOperand(use, value);
     return true;
   }
@@ -72,7 +74,11 @@ function inlineEncoding(
   } else {
     candidates.push({ constant: (low << 16n) | high, selectors: LOW_READS_UPPER });
   }
-  return candidates.find(({ constant }) => isAcceptedInline(constant, type, subtarget));
+  return candidates.find(({ constant }) => isInlineAsWritten(constant, type, subtarget));
+}
+
+function isInlineAsWritten(value: bigint, type: ValueType, subtarget: Subtarget): boolean {
+  return isAcceptedInline(value, type, subtarget) && !isInlineInUpperHalf(value, type, subtarget);
 }
 
 function half(value: bigint, upper: boolean): bigint {

@@ -16,6 +16,11 @@ export function visit(folder: Folder, queue: FoldQueue, site: Site): Blocker | u
   const user = use.parent;
   if (user.opcode.is.SDWA) return unfoldable(use, 'an SDWA instruction is not folded into');
   if (use.isImplicit) return unfoldable(use, 'the use is implicit');
+  const header = user.bundle;
+  // A copy that becomes a vector move reads `$exec`.
+  if (header?.opcode.canonical === 'BUNDLE' && (source.value.kind === 'register' || isCopy(user))) {
+    return blocker('bundled', header, (lineOf) => `the BUNDLE on line ${lineOf(header)} lists what its members read`);
+  }
   if (value?.kind === 'register') {
     const hazard = replacesPart(use, value) ? findValueHazard(folder, value, source.move, user) : partialRead(site);
     if (hazard !== undefined) return hazard;

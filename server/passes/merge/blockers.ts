@@ -11,7 +11,7 @@ export type Blocker =
   | { readonly reason: 'base-redefined'; readonly culprit: Instruction; readonly base: Operand }
   | { readonly reason: 'opcode' | 'bundled'; readonly culprit: Instruction }
   | { readonly reason: 'ordered-access' | 'barrier'; readonly culprit: Instruction; readonly cause: BarrierCause }
-  | { readonly reason: 'swizzled' | 'unknown-format'; readonly culprit: Instruction }
+  | { readonly reason: 'swizzled' | 'labelled' | 'unknown-format'; readonly culprit: Instruction }
   | { readonly reason: 'unsupported-address'; readonly culprit: Operand }
   | { readonly reason: 'different-block' }
   | { readonly reason: 'different-family' }
@@ -28,6 +28,7 @@ export type Blocker =
   | { readonly reason: 'status-result' | 'gds' | 'packed-d16' | 'image-data-size'; readonly culprit: Instruction }
   | { readonly reason: 'image-modifier'; readonly name: string }
   | { readonly reason: 'dmask'; readonly low: number; readonly high: number }
+  | { readonly reason: 'strict-bounds' }
   | { readonly reason: 'several-memory-operands'; readonly culprit: Instruction }
   | { readonly reason: 'implicit-def'; readonly culprit: RegisterOperand }
   | { readonly reason: 'may-alias'; readonly culprit: Instruction; readonly cause: AliasReason }

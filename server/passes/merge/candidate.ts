@@ -3,6 +3,7 @@ import type { Instruction } from '../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import type { MemoryOperand } from '../../syntax/body/nodes';
 import type { Opcode, RegisterClass, SubRegIndex, Subtarget } from '../../target/model';
+import { isLabelled } from '../common/labels';
 import type { Blocker } from './blockers';
 import { decodeFormat, type BufferFormat } from './buffer-formats';
 import type { DsOffsets } from './ds-offsets';
@@ -49,6 +50,7 @@ export function findExclusion(instruction: Instruction, shape: Shape, subtarget:
   const complete = instruction.explicitCount >= instruction.opcode.slots.length;
   if (!complete || instruction.register(shape.data) === undefined) return { reason: 'opcode', culprit: instruction };
   if (instruction.field('swz') !== 0) return { reason: 'swizzled', culprit: instruction };
+  if (isLabelled(instruction)) return { reason: 'labelled', culprit: instruction };
   for (const index of shape.address) {
     const operand = instruction.operands[index] as Operand;
     if (!isComparable(operand)) return { reason: 'unsupported-address', culprit: operand };

@@ -1,7 +1,16 @@
 import type { MachineFunction } from '../../ir/function';
+import { memoize } from '../../syntax/memoize';
+import type { IrModule } from '../../syntax/module/outline';
 import type { Subtarget } from '../../target/model';
 import { isOptnone } from '../pass';
 import type { Blocker } from './blockers';
+
+/** The module flag's other values are 0 for either mode and 1 for relaxed. */
+const STRICT_TYPED_BOUNDS = /^[^;]*!"amdgpu\.tbuffer\.oob\.mode"\s*,\s*i32\s+2\s*\}/;
+
+const asksForStrictTypedBounds = memoize((module: IrModule) =>
+  [...module.metadata.keys()].some((id) => STRICT_TYPED_BOUNDS.test(module.metadataText(id) ?? '')),
+);
 
 /** Why llc does not run the pass on a function at all. */
 export function findPassBlocker(fn: MachineFunction): Blocker | undefined {
@@ -12,6 +21,12 @@ export function findPassBlocker(fn: MachineFunction): Blocker | undefined {
 /** With XNACK a faulting load is run again, so it must not have overwritten its own address. */
 export function mayReplayLoads(subtarget: Subtarget): boolean {
   return subtarget.has('xnack-support') && !isTurnedOff('xnack', subtarget);
+}
+
+/** Whether a typed buffer access that is out of bounds must leave its neighbours unaffected. */
+export function hasStrictTypedBounds(fn: MachineFunction): boolean {
+  const { module } = fn.context.file;
+  return module !== undefined && asksForStrictTypedBounds(module);
 }
 
 /** For features that count as on unless the last word on them is a minus. */

@@ -6,6 +6,7 @@ import type { Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import type { Subtarget } from '../../target/model';
 import { shown } from '../../verify/wording';
+import { describeLabel } from '../common/labels';
 import type { LineOf, NearMiss } from '../pass';
 import type { BarrierCause, Blocker } from './blockers';
 import { MERGE_TITLE } from './opportunities';
@@ -70,6 +71,8 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
       return 'they are in different blocks';
     case 'swizzled':
       return `${the(blocker.culprit)} is swizzled`;
+    case 'labelled':
+      return describeLabel(blocker.culprit, lineOf(blocker.culprit));
     case 'unknown-format':
       return `format ${blocker.culprit.field('format')} of ${the(blocker.culprit)} is not made of 8-, 16- or 32-bit components of one type`;
     case 'unsupported-address':
@@ -126,6 +129,8 @@ function describe(blocker: Blocker, { access, partner, subtarget, lineOf }: Scen
       return `they differ in \`${blocker.name}\``;
     case 'dmask':
       return `\`dmask\` ${blocker.low} and ${blocker.high} are not two runs of channels, one after the other`;
+    case 'strict-bounds':
+      return 'the module sets `amdgpu.tbuffer.oob.mode` to strict, and a merged access is out of bounds as a whole if a part is';
     case 'several-memory-operands':
       return `${the(blocker.culprit)} has several memory operands that cannot be combined`;
     case 'implicit-def':

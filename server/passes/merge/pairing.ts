@@ -15,7 +15,7 @@ import { encodeFormat } from './buffer-formats';
 import { dataOperand, type Candidate, type Merge, type WideData } from './candidate';
 import { encodeDsOffsets } from './ds-offsets';
 import { nameAtWidth } from './families';
-import { mayReplayLoads } from './features';
+import { hasStrictTypedBounds, mayReplayLoads } from './features';
 import { joinedMemory, pairedMemory, soleMemory } from './memory-operands';
 
 interface Pair {
@@ -95,6 +95,7 @@ function pairContiguous(both: Pair, fn: MachineFunction): Candidate | Blocker {
     findLoss(earlier) ??
     findLoss(later);
   if (blocker !== undefined) return blocker;
+  if (earlier.shape.kind === 'typed' && hasStrictTypedBounds(fn)) return { reason: 'strict-bounds' };
 
   const lowerMemory = soleMemory(lower, fn);
   const higherMemory = soleMemory(higher, fn);

@@ -94,12 +94,17 @@ function* findPeers(block: Block, { target }: Subtarget): Steps<Peer[][]> {
       execWrites++;
     const address = splitAddress(instruction);
     if (address === undefined || instruction.isBundled) continue;
-    const key = `${instruction.opcode.name} ${operandName(address.low)} ${operandName(address.high)} ${execWrites}`;
+    const key = `${instruction.opcode.name} ${baseKey(address.low)} ${baseKey(address.high)} ${execWrites}`;
     const group = groups.get(key) ?? [];
     group.push({ instruction, address, order: count });
     groups.set(key, group);
   }
   return [...groups.values()].filter((group) => group.length > 1);
+}
+
+/** An address that is computed from an `undef` base is no use to an access whose base is defined. */
+function baseKey(base: RegisterOperand): string {
+  return base.has(RegisterFlag.Undef) ? `undef ${operandName(base)}` : operandName(base);
 }
 
 function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {

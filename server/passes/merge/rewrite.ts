@@ -42,11 +42,12 @@ export class Rewriter {
     const later = this.write(merge.later);
     const notes = mergedDebugLocation(earlier, later, copy.fn.context.file.module);
     const site = { result, merge, earlier, later, builder: new Builder(copy, shape.store ? later : earlier, notes) };
-    if (shape.store) this.keepAlive(dataOperand(result, earlier), later);
-    const written = shape.store ? this.writeStore(site) : this.writeLoad(site, merge.data as WideData);
-    copy.erase(earlier);
-    copy.erase(later);
-    return written;
+    if (!shape.store) return this.writeLoad(site, merge.data as WideData);
+    this.keepAlive(dataOperand(result, earlier), later);
+    const store = this.writeStore(site);
+    copy.erase(earlier, store);
+    copy.erase(later, store);
+    return store;
   }
 
   private writeLoad(site: Site, data: WideData): Instruction {
@@ -56,8 +57,10 @@ export class Rewriter {
     const load = merge.ds ? this.writeDs(site, merge.ds, { vdst: def }) : this.writeWide(site, def);
     const [first, second] = partsInProgramOrder(merge, data);
     const destination = (old: Instruction): RegisterOperand => without(EarlyClobber, dataOperand(result, old));
-    builder.insert('COPY', [destination(earlier), new RegisterOperand(wide, first)]);
-    builder.insert('COPY', [destination(later), lastUse(wide, second)]);
+    const firstCopy = builder.insert('COPY', [destination(earlier), new RegisterOperand(wide, first)]);
+    const secondCopy = builder.insert('COPY', [destination(later), lastUse(wide, second)]);
+    this.copy.erase(earlier, firstCopy);
+    this.copy.erase(later, secondCopy);
     return load;
   }
 

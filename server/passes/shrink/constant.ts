@@ -3,6 +3,7 @@ import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
 import { immediate, isDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { commuteSources } from '../common/commute';
+import { isLabelled } from '../common/labels';
 import { findOperandBlocker } from '../common/legality';
 
 /** Folds at most one constant, into src0. Returns the move that set it, if that is left unused and erased. */
@@ -49,6 +50,6 @@ function constantOf(use: RegisterOperand | undefined): Operand | undefined {
 }
 
 function isDispensable(move: Instruction): boolean {
-  if (move.isBundled) return false;
+  if (move.isBundled || isLabelled(move)) return false;
   return move.operands.every((operand) => !isDef(operand) || operand.virtualRegister?.uses.count === 0);
 }

@@ -6,6 +6,7 @@ import { overlap, sameValue, sharesRegister, type Operand, type RegisterOperand 
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { DWORD_BITS, HALF_BITS, specialRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
+import { isLabelled } from '../common/labels';
 import { fitsRegisterClass } from '../common/legality';
 import { isAllocated, isVgpr } from './facts';
 import { blocked, type Blocker } from './outcome';
@@ -87,6 +88,8 @@ function findMoveBlocker(fn: MachineFunction, exchange: Exchange): Blocker<SwapR
     if (instruction.isBundled) return blocked('bundled', instruction);
     if (instruction.block !== save.instruction.block) return blocked('other-block', instruction);
   }
+  const labelled = [overwrite.instruction, restore.instruction].find(isLabelled);
+  if (labelled !== undefined) return blocked('labelled', labelled);
   return distance > SWAP_WINDOW ? blocked('too-far', restore.instruction) : undefined;
 }
 

@@ -1,7 +1,7 @@
 // A multiply-add with a literal takes the form that has the literal built in, as addend (AK) or as factor (MK).
 import { implicitOperands } from '../../ir/edit/operand-lists';
 import type { WorkingCopy } from '../../ir/edit/working-copy';
-import { debugLocationOf, type Instruction } from '../../ir/instruction';
+import type { Instruction } from '../../ir/instruction';
 import { isDef } from '../../ir/operands';
 import type { Opcode } from '../../target/model';
 import { extraOperands, isAllocated, isHighVgpr, isVgpr, literalAt } from './facts';
@@ -55,7 +55,7 @@ export function shrinkMultiplyAdd(copy: WorkingCopy, instruction: Instruction): 
   const made = copy.create(opcode, [result, src1, src0, src2], {
     implicit: [...implicitOperands(opcode), ...(extra.some(isDef) ? extra : [])],
     flags: instruction.flags,
-    notes: debugLocationOf(instruction),
+    notes: instruction.notes,
   });
   copy.insertBefore(instruction, made);
   copy.erase(instruction);

@@ -5,6 +5,7 @@ import type { Operand } from '../../ir/operands';
 import { operandName, registerName } from '../../ir/print';
 import { vccRegister } from '../../target/amdgpu/registers';
 import { findCommuteBlocker, type CommuteBlocker } from '../common/commute';
+import { describeLabel } from '../common/labels';
 import type { LineOf } from '../pass';
 import { SWAP_WINDOW, swapOpcodeName, type Exchange } from './exchange';
 import { TRUE16_VGPR_LIMIT } from './facts';
@@ -24,6 +25,7 @@ interface Scene {
 const SHRINK_REASONS = {
   optnone: () => 'the function is optnone',
   bundled: () => 'it is part of a bundle',
+  labelled: ({ instruction, line }) => describeLabel(instruction, line),
   'no-short-opcode': ({ fn, name }) =>
     `${name} has no shorter form on ${fn.subtarget.label} in LLVM ${fn.target.release}`,
   'before-allocation': () => 'the pass does this only after register allocation, when no virtual register is left',
@@ -50,6 +52,7 @@ const SHRINK_REASONS = {
 
 const SWAP_REASONS = {
   optnone: SHRINK_REASONS.optnone,
+  labelled: SHRINK_REASONS.labelled,
   'no-swap-instruction': ({ fn }, exchange) =>
     `${fn.subtarget.label} has no ${swapOpcodeName(exchange)} in LLVM ${fn.target.release}`,
   'not-vgpr': ({ name, line }) => `only VGPRs can be swapped, and ${name} on line ${line} is not known to be one`,

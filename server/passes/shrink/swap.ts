@@ -6,6 +6,7 @@ import { isDef, overlap, registerDef, RegisterOperand, type Operand } from '../.
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { Opcode, PhysicalRegister, SubRegIndex, Target } from '../../target/model';
+import { isLabelled } from '../common/labels';
 import { requiredOpcode } from '../common/required-opcode';
 import { swapOpcodeName, type Exchange } from './exchange';
 import { extraOperands } from './facts';
@@ -18,19 +19,19 @@ export function replaceWithSwap(copy: WorkingCopy, exchange: Exchange): void {
   const options = { implicit: implicitOf(opcode, overwrite.instruction), notes: debugLocationOf(save.instruction) };
   keepAlive(copy, exchange);
   const firsts = dwordsOf(target, save.from);
-  for (const [index, y] of dwordsOf(target, overwrite.from).entries()) {
+  const swaps = dwordsOf(target, overwrite.from).map((y, index) => {
     const x = firsts[index] as RegisterOperand;
     const operands = [registerDef(x.register, x.subReg), registerDef(y.register, y.subReg), y, x];
-    copy.insertBefore(overwrite.instruction, copy.create(opcode, operands, options));
-  }
+    return copy.insertBefore(overwrite.instruction, copy.create(opcode, operands, options));
+  });
   copy.erase(overwrite.instruction);
-  eraseKeepingDefs(copy, restore.instruction);
+  eraseKeepingDefs(copy, restore.instruction, swaps.at(-1));
 
   const isUnused = save.to.virtualRegister?.uses.count === 0 && !copy.fn.isSnippet;
   const definesSwapped = extraOperands(save.instruction).some(
     (operand) => isDef(operand) && (overlap(operand, save.from) || overlap(operand, restore.to)),
   );
-  if (isUnused && !definesSwapped) eraseKeepingDefs(copy, save.instruction);
+  if (isUnused && !definesSwapped && !isLabelled(save.instruction)) eraseKeepingDefs(copy, save.instruction);
 }
 
 function implicitOf(swap: Opcode, overwrite: Instruction): Operand[] {
@@ -70,10 +71,10 @@ function dwordsOf(target: Target, { register, subReg, bits = 0, flags }: Registe
   });
 }
 
-function eraseKeepingDefs(copy: WorkingCopy, move: Instruction): void {
+function eraseKeepingDefs(copy: WorkingCopy, move: Instruction, heir?: Instruction): void {
   const implicitDef = requiredOpcode(copy.target, 'IMPLICIT_DEF');
   for (const { register } of extraOperands(move).filter(isDef)) {
     copy.insertBefore(move, copy.create(implicitDef, [registerDef(register)], { notes: debugLocationOf(move) }));
   }
-  copy.erase(move);
+  copy.erase(move, heir);
 }

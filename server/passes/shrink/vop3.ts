@@ -38,6 +38,8 @@ export function shrinkVop3(copy: WorkingCopy, instruction: Instruction): Outcome
   // llc overlooks the clamp of an add with a carry in, and loses the saturation.
   const clamp = findModifier(instruction, ['clamp']);
   if (clamp !== undefined) return blocked('carry-clamp', clamp);
+  // Debug info names a result by its operand number, and the short form has the mask elsewhere.
+  if (instruction.note('debug-instr-number') && instruction.operand('sdst')) return blocked('labelled', instruction);
 
   const result = replace(copy, instruction, opcode);
   return shrunk(result, foldConstant(copy, result));
@@ -54,7 +56,7 @@ export function waitsForAllocation(fn: MachineFunction, opcode: Opcode): boolean
 export function findModifier(instruction: Instruction, names: readonly string[]): Operand | undefined {
   for (const name of names) {
     const operand = instruction.operand(name);
-    if (operand?.kind === 'immediate' && operand.value !== 0n) return operand;
+    if (operand !== undefined && (operand.kind !== 'immediate' || operand.value !== 0n)) return operand;
   }
   return undefined;
 }

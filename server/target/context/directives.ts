@@ -49,6 +49,14 @@ export function parseRelease(text: string): NamedRelease | undefined {
   return major > NEWEST_RELEASE ? 'trunk' : major >= OLDEST_RELEASE ? major : undefined;
 }
 
+/** What is left of a comment once the statement whose rules it sets is gone. A release holds for the file, and stays. */
+export function withoutRuleDirectives(comment: string): string {
+  const opening = OPENING.exec(comment);
+  if (opening === null) return comment;
+  const release = pairsOf({ start: 0, end: comment.length, text: comment }, 0).find(([key]) => key.text === 'llvm');
+  return (comment.slice(0, opening.index) + (release ? `${opening[0]} llvm=${release[1].text}` : '')).trimEnd();
+}
+
 export const readDirectives = memoize(parseDirectives);
 
 function parseDirectives(file: SourceFile): Directives {

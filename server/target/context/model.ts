@@ -34,6 +34,8 @@ export interface FileContext {
   /** No error may rest on a `guess`, which comes from the opcodes alone. */
   readonly subtargetOrigin: 'option' | 'run line' | 'module' | 'guess';
   readonly module: IrModule | undefined;
+  /** The words that a RUN line's `sed` replaces before llc reads the file. */
+  readonly placeholders: readonly string[];
   /** Whether the text is the Rust compiler's MIR, which gets a note and nothing else. */
   readonly foreign: boolean;
   forFunction(name: string | undefined): FunctionContext;

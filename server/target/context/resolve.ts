@@ -23,6 +23,7 @@ interface FileFacts {
   readonly file: SourceFile;
   readonly options: ContextOptions;
   readonly commands: readonly LlcCommand[];
+  readonly placeholders: readonly string[];
   readonly directives: ReadonlyMap<PartRange, PartDirectives>;
 }
 
@@ -41,8 +42,9 @@ const censusOf = new WeakMap<FilePart, Census>();
 
 /** Never empty. With the parts of an earlier version, it keeps each context that did not change. */
 export function resolveParts(file: SourceFile, options: ContextOptions, previous?: readonly FilePart[]): FilePart[] {
+  const { commands, placeholders } = readRunLines(file);
   const ranges = splitParts(file);
-  const facts = { file, options, commands: readRunLines(file).commands, directives: directivesByPart(file, ranges) };
+  const facts = { file, options, commands, placeholders, directives: directivesByPart(file, ranges) };
   const added = ranges.length - (previous?.length ?? 0);
   return ranges.map((range, index) => {
     const before = previous?.[index];
@@ -94,7 +96,10 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const release = chooseRelease(architecture, options, comment, detect);
   const { subtargetIndex } = options;
   const subtargets = chooseSubtargets(release.target, { requests, module, subtargetIndex, census });
-  const context = fileContext({ ...release, ...subtargets, module, foreign }, previous);
+  const context = fileContext(
+    { ...release, ...subtargets, module, foreign, placeholders: facts.placeholders },
+    previous,
+  );
   return { first, last, context, notes: contextNotes(file, range, context, requests).concat(faults) };
 }
 

@@ -1,5 +1,10 @@
 import type { Instruction } from '../../ir/instruction';
 import { SourceModifier } from '../../target/amdgpu/modifiers';
+import {
+  FLAT_SCRATCH_BASE_HI,
+  isVgprOnlyDppSource,
+  refusesFlatScratchBaseHi,
+} from '../../target/amdgpu/operand-limits';
 import type { Opcode } from '../../target/model';
 import type { Rule, RuleContext } from '../rule';
 import { shown, slotLabel } from '../wording';
@@ -8,6 +13,7 @@ import { sourceIndices } from './operands';
 const ACCUMULATOR_WRITE_CHECKED_SINCE = 15;
 const ONLY_GFX8_NEEDS_M0_SINCE = 15;
 const PACKED_F32_CHECKED_SINCE = 22;
+const FLAT_SCRATCH_BASE_CHECKED_SINCE = 22;
 
 export const unsupportedScalarSource: Rule = {
   code: 'unsupported-scalar-source',
@@ -19,14 +25,17 @@ export const unsupportedScalarSource: Rule = {
   perSubtarget: true,
   docs: {
     what: "A scalar register fits the operand's class, but this processor cannot read it there.",
-    why: '`V_ACCVGPR_WRITE_B32` reads SGPRs from gfx90a on. A gfx8 scalar store takes its offset from `$m0`. On gfx1250, packed 32-bit float operations read only the low half of an SGPR pair.',
+    why: '`V_ACCVGPR_WRITE_B32` reads SGPRs from gfx90a on. A gfx8 scalar store takes its offset from `$m0`. On gfx1250, packed 32-bit float operations read only the low half of an SGPR pair, and 64-bit scalar operations cannot read `$src_flat_scratch_base_hi`. Before gfx1150, `src1` of DPP takes no SGPR; llc lets that through, so it is a warning.',
     bad: 'liveins: $sgpr0\n$agpr0 = V_ACCVGPR_WRITE_B32_e64 «$sgpr0», implicit $exec',
     good: 'liveins: $vgpr0\n$agpr0 = V_ACCVGPR_WRITE_B32_e64 $vgpr0, implicit $exec',
     options: { mcpu: 'gfx908' },
   },
-  appliesTo: (opcode) => isAccumulatorWrite(opcode) || isScalarStore(opcode) || isPackedF32(opcode),
+  appliesTo: (opcode) =>
+    opcode.is.SALU || opcode.is.DPP || isAccumulatorWrite(opcode) || isScalarStore(opcode) || isPackedF32(opcode),
   checkInstruction(context, instruction) {
-    if (isAccumulatorWrite(instruction.opcode)) checkAccumulatorWrite(context, instruction);
+    if (instruction.opcode.is.SALU) checkFlatScratchBase(context, instruction);
+    else if (instruction.opcode.is.DPP) checkDpp(context, instruction);
+    else if (isAccumulatorWrite(instruction.opcode)) checkAccumulatorWrite(context, instruction);
     else if (isScalarStore(instruction.opcode)) checkScalarStore(context, instruction);
     else checkPackedF32(context, instruction);
   },
@@ -42,6 +51,31 @@ function isScalarStore({ is }: Opcode): boolean {
 
 function isPackedF32({ canonical }: Opcode): boolean {
   return /^V_PK_(?:ADD|MUL|FMA)_F32(?:_gfx12)?$/.test(canonical);
+}
+
+function checkFlatScratchBase(context: RuleContext, instruction: Instruction): void {
+  const { opcode, operands } = instruction;
+  if (!refusesFlatScratchBaseHi(opcode, instruction.register('sdst')?.registerClass?.bits, context.subtarget)) return;
+  const source = operands.find(
+    (operand) =>
+      operand.kind === 'register' && !operand.isDef && operand.physicalRegister?.name === FLAT_SCRATCH_BASE_HI,
+  );
+  if (source === undefined) return;
+  context.report(
+    source.span,
+    `a 64-bit scalar instruction cannot read ${shown(source)} on this processor; copy it to an SGPR first`,
+    context.target.release < FLAT_SCRATCH_BASE_CHECKED_SINCE ? { severity: 'warning' } : undefined,
+  );
+}
+
+function checkDpp(context: RuleContext, instruction: Instruction): void {
+  const source = instruction.register('src1');
+  if (source?.file !== 'sgpr' || !isVgprOnlyDppSource(instruction.opcode, source.index, context.subtarget)) return;
+  context.report(
+    source.span,
+    `${slotLabel(source)} cannot be an SGPR before gfx1150; copy ${shown(source)} to a VGPR first`,
+    { severity: 'warning' },
+  );
 }
 
 function checkAccumulatorWrite(context: RuleContext, instruction: Instruction): void {

@@ -1,4 +1,5 @@
 import type { Operand } from '../../../ir/operands';
+import { isVgprOnlyDppSource } from '../../../target/amdgpu/operand-limits';
 import { describeClass } from '../../../target/describe';
 import type { OperandSlot } from '../../../target/model';
 import type { Rule, RuleContext } from '../../rule';
@@ -11,9 +12,10 @@ export const wrongOperandKind: Rule = {
   stage: 'verifier',
   local: true,
   restsOnTables: true,
+  perSubtarget: true,
   docs: {
     what: 'An immediate stands where only a register can, or the reverse.',
-    why: 'Most addresses, and `src1` of a 32-bit VALU encoding, have no room for a constant. Offsets and other fields are part of the encoding.',
+    why: 'Most addresses, and `src1` of a 32-bit VALU encoding, have no room for a constant. Offsets and other fields are part of the encoding. It is a warning where llc lets it through: in source modifiers, and in `src1` of DPP before gfx1150.',
     bad: '%0:vgpr_32 = V_AND_B32_e32 undef $vgpr0, «1», implicit $exec',
     good: '%0:vgpr_32 = V_AND_B32_e32 1, undef $vgpr0, implicit $exec',
   },
@@ -22,15 +24,23 @@ export const wrongOperandKind: Rule = {
     const count = Math.min(explicitCount, opcode.slots.length);
     for (let index = opcode.defCount; index < count; index++) {
       const operand = operands[index] as Operand;
-      const need = needOf(context, operand, opcode.slots[index] as OperandSlot);
+      const slot = opcode.slots[index] as OperandSlot;
+      const checked = needOf(context, operand, slot);
+      const need = checked ?? uncheckedNeedOf(context, operand, slot);
       if (need === undefined) continue;
-      return context.report(
-        operand.span,
-        `${slotLabel(operand)} needs ${need}; ${shown(operand)} is ${kindOf(operand)}`,
-      );
+      const message = `${slotLabel(operand)} needs ${need}; ${shown(operand)} is ${kindOf(operand)}`;
+      if (checked !== undefined) return context.report(operand.span, message);
+      context.report(operand.span, message, { severity: 'warning' });
     }
   },
 };
+
+/** What the encoding needs though llc's verifier does not look. */
+function uncheckedNeedOf({ subtarget }: RuleContext, operand: Operand, slot: OperandSlot): string | undefined {
+  if (slot.kind === 'modifiers') return isImmediate(operand) ? undefined : 'an immediate';
+  const needsVgpr = operand.kind !== 'register' && isVgprOnlyDppSource(operand.parent.opcode, operand.index, subtarget);
+  return needsVgpr ? 'a VGPR before gfx1150' : undefined;
+}
 
 function needOf(context: RuleContext, operand: Operand, slot: OperandSlot): string | undefined {
   if (operand.kind === 'symbolic' && operand.isFrameIndex) return undefined;

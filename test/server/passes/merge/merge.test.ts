@@ -48,9 +48,8 @@ describe('the load-store optimizer', () => {
       after: body(`
         %9:vreg_64 = GLOBAL_LOAD_DWORDX2 %1, 0, 0, ${EXEC} :: (load (s64), align 16, addrspace 1)
         %6:vgpr_32 = COPY %9.sub1
-        %7:vgpr_32 = COPY killed %9.sub0
-        %8:vgpr_32 = COPY %6
-        ; low`),
+        %7:vgpr_32 = COPY killed %9.sub0 ; low
+        %8:vgpr_32 = COPY %6`),
     });
   });
 
