@@ -11,21 +11,21 @@ interface Choice extends QuickPickItem {
   readonly options?: TargetOptions;
 }
 
-/** Lets the user switch one file's release or subtarget until the file is closed. */
+/** Lets the user switch one file's release, subtarget or stage until the file is closed. */
 export async function selectTarget(server: Server, editor: TextEditor): Promise<void> {
   const status = await server.ask(Method.status, editor.document, { position: cursorOf(editor) });
   if (status === null) return;
 
   const picked = await window.showQuickPick(choicesOf(status), {
     title: `${releaseLabel(status)}: ${releaseOrigin(status)} · ${status.subtarget}: ${subtargetOrigin(status)}`,
-    placeHolder: 'Pick a release or a processor for this file',
+    placeHolder: 'Pick a stage, a release or a processor for this file',
   });
   if (picked?.options !== undefined) await server.ask(Method.setTarget, editor.document, { options: picked.options });
 }
 
 function choicesOf(status: Status): Choice[] {
   const { overrides } = status;
-  const { llvm } = overrides;
+  const { llvm, stage } = overrides;
   const overridden = Object.keys(overrides).length > 0;
   const ownSubtargets = status.choices.length > 1 ? status.choices : [];
   const releases = ['trunk', ...status.releases.toSorted((a, b) => b - a).map(String)];
@@ -37,10 +37,19 @@ function choicesOf(status: Status): Choice[] {
       description: label === status.subtarget ? 'drives the passes' : undefined,
       options: { ...overrides, subtargetIndex },
     })),
+    ...(status.stage === undefined ? [] : stageChoices(overrides)),
     heading('Releases'),
     ...releases.map((release) => ({ label: `LLVM ${release}`, options: { ...overrides, llvm: release } })),
     heading('Processors'),
-    ...status.processors.map((mcpu) => ({ label: mcpu, options: { llvm, mcpu } })),
+    ...status.processors.map((mcpu) => ({ label: mcpu, options: { llvm, stage, mcpu } })),
+  ];
+}
+
+function stageChoices(overrides: TargetOptions): Choice[] {
+  return [
+    heading('Stage'),
+    { label: 'Finished code', description: 'check waits and hazards', options: { ...overrides, stage: 'finished' } },
+    { label: 'Unfinished code', description: 'do not check them', options: { ...overrides, stage: 'unfinished' } },
   ];
 }
 

@@ -5,12 +5,12 @@ import { activeMirEditor, cursorOf } from './editor';
 import { withoutIcons } from './plain-text';
 import { Refresher } from './refresher';
 import type { Server } from './server';
-import { releaseLabel, releaseOrigin, subtargetOrigin } from './status-text';
+import { releaseLabel, releaseOrigin, stageLabel, stageSummary, subtargetOrigin } from './status-text';
 
 /** Just left of the editor's own items, such as the language. */
 const PRIORITY = 101;
 
-/** Shows the release and the subtarget in force at the cursor. */
+/** Shows the release, the subtarget and the stage in force at the cursor. */
 export class StatusItem {
   private readonly item = window.createStatusBarItem('target', StatusBarAlignment.Right, PRIORITY);
   private readonly refresher = new Refresher(
@@ -28,7 +28,7 @@ export class StatusItem {
   );
 
   constructor(private readonly server: Server) {
-    this.item.name = 'MIR release and subtarget';
+    this.item.name = 'MIR release, subtarget and stage';
     this.item.command = Command.selectTarget;
     this.refresh();
   }
@@ -48,10 +48,13 @@ export class StatusItem {
     if (!status) return this.item.hide();
 
     const doubt = status.subtargetOrigin === 'guess' ? '?' : '';
-    this.item.text = `$(chip) ${releaseLabel(status)} · ${withoutIcons(status.subtarget)}${doubt}`;
+    const { stage } = status;
+    const parts = [releaseLabel(status), withoutIcons(status.subtarget) + doubt, ...(stage ? [stageLabel(stage)] : [])];
+    this.item.text = `$(chip) ${parts.join(' · ')}`;
     this.item.tooltip = [
       `${releaseLabel(status)}: ${releaseOrigin(status)}`,
       `${status.subtarget}: ${subtargetOrigin(status)}`,
+      ...(stage ? [stageSummary(stage, status)] : []),
       'Click to switch.',
     ].join('\n');
     this.item.show();

@@ -1,4 +1,4 @@
-import type { Status } from '../shared/requests';
+import type { StageStatus, Status } from '../shared/requests';
 
 const RELEASE_ORIGINS: Record<Status['releaseOrigin'], string> = {
   option: 'from the settings',
@@ -13,6 +13,16 @@ const SUBTARGET_ORIGINS: Record<Status['subtargetOrigin'], string> = {
   module: 'from the IR module',
   guess: 'guessed from the opcodes',
 };
+const STAGE_LABELS: Record<StageStatus['stage'], string> = {
+  unfinished: 'unfinished',
+  waits: 'waits inserted',
+  finished: 'finished',
+};
+const STAGE_CHECKS: Record<StageStatus['stage'], string> = {
+  unfinished: 'Waits and hazards are not checked.',
+  waits: 'Waits are checked; hazards are not.',
+  finished: 'Waits and hazards are checked.',
+};
 const CHOSEN = 'chosen for this file';
 
 export function releaseLabel(status: Status): string {
@@ -26,4 +36,14 @@ export function releaseOrigin(status: Status): string {
 
 export function subtargetOrigin(status: Status): string {
   return status.overrides.mcpu === undefined ? SUBTARGET_ORIGINS[status.subtargetOrigin] : CHOSEN;
+}
+
+export function stageLabel({ stage }: StageStatus): string {
+  return STAGE_LABELS[stage];
+}
+
+/** Why the code counts as finished or not, and what follows. */
+export function stageSummary(stage: StageStatus, { overrides }: Status): string {
+  const reason = overrides.stage === undefined ? stage.reason.replaceAll('`', '') : CHOSEN;
+  return `${stageLabel(stage)}: ${reason}. ${STAGE_CHECKS[stage.stage]}`;
 }

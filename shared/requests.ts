@@ -1,6 +1,6 @@
 // The requests that the server answers beyond LSP. Lines and characters count from 0, as in LSP.
 import type { PassName } from './commands';
-import type { TargetOptions } from './settings';
+import type { Stage, TargetOptions } from './settings';
 
 export const Method = {
   status: 'mir-lsp/status',
@@ -57,8 +57,18 @@ export interface Status {
   readonly releases: readonly number[];
   /** The processors of the release in use. */
   readonly processors: readonly string[];
+  /** Of the AMDGPU function at the position, or else of the file's first; absent if there is none. */
+  readonly stage?: StageStatus;
   /** What `mir-lsp/setTarget` last set for the document. */
   readonly overrides: TargetOptions;
+}
+
+export interface StageStatus {
+  /** `waits` lies between the other two: the waits are in place, but the nops may not be. */
+  readonly stage: Stage | 'waits';
+  readonly origin: 'option' | 'comment' | 'run line' | 'log' | 'text';
+  /** A clause such as "it has virtual registers". */
+  readonly reason: string;
 }
 
 /** The whole document after the pass, or why the pass changes nothing. */

@@ -7,6 +7,10 @@ export type Severity = (typeof SEVERITIES)[number];
 export const RULE_LEVELS = [...SEVERITIES, 'off'] as const;
 export type RuleLevel = (typeof RULE_LEVELS)[number];
 
+/** Whether llc has inserted a function's waits and nops. */
+export const STAGES = ['finished', 'unfinished'] as const;
+export type Stage = (typeof STAGES)[number];
+
 /** Overrides of what a file says about itself. An absent field leaves the decision to the file. */
 export interface TargetOptions {
   /** A major release such as `22`, or `trunk`. */
@@ -17,6 +21,7 @@ export interface TargetOptions {
   readonly mattr?: string;
   /** Which of the file's subtargets drives the passes, counted from 0. */
   readonly subtargetIndex?: number;
+  readonly stage?: Stage;
 }
 
 export interface Settings extends TargetOptions {

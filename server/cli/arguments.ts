@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { RULE_LEVELS, type RuleLevel } from '../../shared/settings';
+import { RULE_LEVELS, STAGES, type RuleLevel } from '../../shared/settings';
 import type { Options } from '../ide/snapshot';
 import { RULES } from '../lint/rules';
 import { parseRelease } from '../target/context/directives';
@@ -18,6 +18,7 @@ const COMMON_FLAGS = {
   march: { type: 'string' },
   mcpu: { type: 'string' },
   mattr: { type: 'string', multiple: true },
+  stage: { type: 'string' },
   tables: { type: 'string', multiple: true },
   rule: { type: 'string', multiple: true },
   disable: { type: 'string', multiple: true },
@@ -82,7 +83,7 @@ function joinFeatures(args: readonly string[]): string[] {
 }
 
 function serviceOptions(values: Parsed<typeof COMMON_FLAGS>['values']): Options {
-  const { llvm, mtriple, march, mcpu, mattr, tables = [], rule = [], disable = [] } = values;
+  const { llvm, mtriple, march, mcpu, mattr, stage, tables = [], rule = [], disable = [] } = values;
   if (llvm !== undefined && parseRelease(llvm) === undefined) {
     throw new CommandError(
       `--llvm takes a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}, or trunk, not '${llvm}'`,
@@ -95,6 +96,7 @@ function serviceOptions(values: Parsed<typeof COMMON_FLAGS>['values']): Options 
     march,
     mcpu,
     mattr: mattr?.join(','),
+    stage: stage === undefined ? undefined : oneOf('stage', stage, STAGES),
     customTargets: tables.map((path) => orCommandError(() => loadTargetFile(path))),
     rules: Object.fromEntries(rule.concat(disabled).map(ruleLevel)),
   };

@@ -73,6 +73,7 @@ Options, which override what the file says:
   --llvm N             The release: ${OLDEST_RELEASE} to ${NEWEST_RELEASE}, or trunk
   --mtriple T, --march A, --mcpu CPU, --mattr FEATURES
                        The subtarget, as for llc
+  --stage STAGE        finished, to check waits and hazards, or unfinished
   --tables FILE        Tables made from your own LLVM build
   --rule CODE=LEVEL    Set a rule to error, warning, info, hint or off
   --disable CODE,...   Turn rules off

@@ -2,14 +2,14 @@ import type { RuleLevel, Severity } from '../../shared/settings';
 import { finish, type Steps } from '../ir/steps';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
-import { type Span, type TextEdit } from '../syntax/span';
+import { shifted, type Span, type TextEdit } from '../syntax/span';
 import { ALL_RULES, ruleDirectives } from '../target/context/directives';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
 import { createFinding } from '../verify/run';
-import { FunctionModel } from './function-model';
 import { REFUSED } from './limits';
-import type { Snapshot } from './snapshot';
+import type { PlacedFunction, Snapshot } from './snapshot';
+import { stageOf } from './stage';
 
 export interface Diagnostic extends Span {
   readonly code: string;
@@ -21,29 +21,49 @@ export interface Diagnostic extends Span {
 }
 
 const FILE_RULES = RULES.filter((rule) => rule.checkFile !== undefined);
+const FINISHED_RULES = RULES.filter((rule) => rule.finishedOnly !== undefined);
 
 /** The diagnostics of the whole file, or at least those of the functions that meet `within`, in order. */
 export function diagnose(snapshot: Snapshot, within?: Span): Steps<Diagnostic[]> {
-  return gather(snapshot, within, (model) => model);
+  return gather(snapshot, within, { releases: false });
 }
 
 /** For a file that is asked nothing else. What is built for a function is dropped before the next, which is cheaper. */
 export function diagnoseOnce(snapshot: Snapshot): Diagnostic[] {
-  return finish(gather(snapshot, undefined, ({ document, context }) => new FunctionModel(document, context)));
+  return finish(gather(snapshot, undefined, { releases: true }));
 }
 
 function* gather(
   snapshot: Snapshot,
   within: Span | undefined,
-  worker: (model: FunctionModel) => FunctionModel,
+  { releases }: { readonly releases: boolean },
 ): Steps<Diagnostic[]> {
   if (snapshot.refusal !== undefined) return [refusal(snapshot.refusal)];
   const collector = new DiagnosticCollector(snapshot);
   collector.add(fileFindings(snapshot), 0);
-  for (const { model, start } of snapshot.functions(within)) {
-    collector.add(model.finished ?? (yield* worker(model).findings()), start);
+  for (const placed of snapshot.functions(within)) {
+    const { model, start } = placed;
+    collector.add(model.finished ?? (yield* model.findings()), start);
+    collector.add(yield* finishedCodeFindings(snapshot, placed, collector), start);
+    if (releases) model.release();
   }
   return inOrder(collector.diagnostics);
+}
+
+/** A comment that gives such a rule a level also turns it on, unless the user has named the stage. */
+function* finishedCodeFindings(
+  snapshot: Snapshot,
+  placed: PlacedFunction,
+  collector: DiagnosticCollector,
+): Steps<readonly Finding[]> {
+  const { model, start } = placed;
+  if (model.context.file.target.architecture !== 'amdgpu') return [];
+  const { stage, origin } = yield* stageOf(snapshot, placed);
+  const due = yield* model.findingsAt(stage);
+  const isNamed = origin === 'option' || origin === 'comment';
+  if (isNamed || !FINISHED_RULES.some(({ code }) => collector.turnsOn(code, placed))) return due;
+  const others = (yield* model.findingsAt('finished')).slice(due.length);
+  return due.concat(others.filter((finding) => collector.turnsOn(finding.rule.code, shifted(finding, start))));
 }
 
 /** Only those that no single function shows, such as an assumed processor. */
@@ -97,6 +117,12 @@ export class DiagnosticCollector {
         fixes: fixes && placedFixes.bind(undefined, rule, fixes, base),
       });
     }
+  }
+
+  /** Whether a comment gives the rule, by its own code, a level other than `off` somewhere in the span. */
+  turnsOn(code: string, { start, end }: Span): boolean {
+    const directives = this.directives.get(code);
+    return directives?.some(({ level, scope }) => level !== 'off' && scope.start < end && start < scope.end) === true;
   }
 
   private levelAt(code: string, offset: number): RuleLevel | undefined {

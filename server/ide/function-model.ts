@@ -1,3 +1,5 @@
+import type { StageStatus } from '../../shared/requests';
+import { stageEvidence, type StageEvidence } from '../analysis/stage';
 import { buildFunction } from '../ir/build';
 import type { MachineFunction } from '../ir/function';
 import { finish, SharedSteps, type Steps } from '../ir/steps';
@@ -9,23 +11,26 @@ import { RuleSet } from '../verify/rule-set';
 
 const QUICK_STATEMENTS = 2000;
 
-export const CHECKS = new RuleSet(RULES.filter((rule) => rule.stage !== 'pass'));
+export const CHECKS = new RuleSet(RULES.filter((rule) => rule.stage !== 'pass' && rule.finishedOnly === undefined));
 const SURVEYS = new RuleSet(RULES.filter((rule) => rule.stage === 'pass'));
+const WAIT_CHECKS = new RuleSet(RULES.filter((rule) => rule.finishedOnly === 'waits'));
+const FINISHED_CHECKS = new RuleSet(RULES.filter((rule) => rule.finishedOnly === true));
 
 /** What is known of one function's text in one context. It is worked out on demand, once, and outlives snapshots. */
 export class FunctionModel {
   /** What `findings` gave, once it has finished. */
   finished: readonly Finding[] | undefined;
-  private readonly built: SharedSteps<MachineFunction>;
+  private built = this.building();
+  private evidence: StageEvidence | undefined;
   private readonly checked = new SharedSteps(() => this.runRules(CHECKS));
   private readonly surveyed = new SharedSteps(() => this.runRules(SURVEYS));
+  private readonly waitsChecked = new SharedSteps(() => this.runRules(WAIT_CHECKS));
+  private readonly finishedChecked = new SharedSteps(() => this.runRules(FINISHED_CHECKS));
 
   constructor(
     readonly document: FunctionDocument,
     readonly context: FunctionContext,
-  ) {
-    this.built = new SharedSteps(() => buildFunction(document, context));
-  }
+  ) {}
 
   get fn(): MachineFunction {
     return finish(this.build());
@@ -49,6 +54,26 @@ export class FunctionModel {
   *findings(): Steps<readonly Finding[]> {
     const surveyed = (yield* this.firstError()) === undefined ? yield* this.surveyed.get() : [];
     return (this.finished ??= (yield* this.checked.get()).concat(surveyed));
+  }
+
+  *stageEvidence(): Steps<StageEvidence> {
+    return (this.evidence ??= stageEvidence(yield* this.build()));
+  }
+
+  /** What the rules for finished code add to `findings`. The stage rests on other functions too, so it is given. */
+  *findingsAt(stage: StageStatus['stage']): Steps<readonly Finding[]> {
+    if (stage === 'unfinished') return [];
+    const waits = yield* this.waitsChecked.get();
+    return stage === 'waits' ? waits : waits.concat(yield* this.finishedChecked.get());
+  }
+
+  /** Frees its instructions. What has been found stays. */
+  release(): void {
+    this.built = this.building();
+  }
+
+  private building(): SharedSteps<MachineFunction> {
+    return new SharedSteps(() => buildFunction(this.document, this.context));
   }
 
   private *runRules(rules: RuleSet): Steps<Finding[]> {

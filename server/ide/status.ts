@@ -1,13 +1,16 @@
 import type { Status } from '../../shared/requests';
+import type { Steps } from '../ir/steps';
 import { bundledReleases } from '../target/load';
 import type { Snapshot } from './snapshot';
+import { stageOf } from './stage';
 
 /** What the file is checked against at an offset, and where that came from. */
-export function statusAt(snapshot: Snapshot, offset: number): Omit<Status, 'overrides'> | undefined {
+export function* statusAt(snapshot: Snapshot, offset: number): Steps<Omit<Status, 'overrides'> | undefined> {
   const context = snapshot.partAt(offset)?.context;
   if (context === undefined) return undefined;
   const { target, releaseOrigin, trunk, subtargets, subtargetOrigin, choices } = context;
   const [own] = snapshot.functionAt(offset)?.model.context.subtargets ?? subtargets;
+  const placed = snapshot.functionAt(offset) ?? snapshot.functions().find(({ part }) => part.context === context);
   return {
     release: target.release,
     releaseOrigin,
@@ -17,5 +20,6 @@ export function statusAt(snapshot: Snapshot, offset: number): Omit<Status, 'over
     choices: choices.map(({ label }) => label),
     releases: bundledReleases(target.architecture),
     processors: target.processorNames(),
+    stage: placed && target.architecture === 'amdgpu' ? yield* stageOf(snapshot, placed) : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { RULE_LEVELS, type RuleLevel, type TargetOptions } from '../../shared/settings';
+import { RULE_LEVELS, STAGES, type RuleLevel, type TargetOptions } from '../../shared/settings';
 import type { Options } from '../ide/snapshot';
 import { parseRelease } from '../target/context/directives';
 import { loadTargetFile } from '../target/load';
@@ -36,7 +36,13 @@ export function readTargetOptions(sent: unknown, report: (problem: string) => vo
     },
   );
   const { subtargetIndex } = fields;
-  return { ...Object.fromEntries(given), ...(typeof subtargetIndex === 'number' && { subtargetIndex }) };
+  const stage = STAGES.find((each) => each === fields.stage);
+  if (stage === undefined && (fields.stage ?? '') !== '') report(`the stage must be ${STAGES.join(' or ')}`);
+  return {
+    ...Object.fromEntries(given),
+    ...(typeof subtargetIndex === 'number' && { subtargetIndex }),
+    ...(stage !== undefined && { stage }),
+  };
 }
 
 export function fieldsOf(value: unknown): Record<string, unknown> {

@@ -26,6 +26,8 @@ export interface Rule {
   readonly restsOnTables?: boolean;
   /** Its verdict depends on `context.subtarget`, so it runs once for each. */
   readonly perSubtarget?: boolean;
+  /** It runs only on code that llc has finished, errors or not; with `waits`, as soon as that has its waits. */
+  readonly finishedOnly?: true | 'waits';
   readonly architecture?: Architecture;
   /** Editors fade what it reports. */
   readonly unnecessary?: boolean;

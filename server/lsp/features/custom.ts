@@ -9,9 +9,9 @@ import { applyEdits } from '../../syntax/span';
 import type { Session } from '../session';
 
 export function registerCustomRequests(session: Session): void {
-  session.onCustom(Method.status, (document, { position }) => {
-    const status = statusAt(document.snapshot, position === undefined ? 0 : document.offsetAt(position));
-    return atOnce(status && { ...status, overrides: document.overrides });
+  session.onCustom(Method.status, function* (document, { position }) {
+    const status = yield* statusAt(document.snapshot, position === undefined ? 0 : document.offsetAt(position));
+    return status && { ...status, overrides: document.overrides };
   });
   session.onCustom(Method.runLines, (document) => atOnce(runLinesOf(document.snapshot)));
   session.onCustom(Method.locateLlcErrors, (document, { stderr }) => {

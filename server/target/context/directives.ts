@@ -1,5 +1,5 @@
 // Comments of the form `# mir-lsp: llvm=11 disable=missed-merge multi-mmo=error`. Offsets are absolute.
-import { RULE_LEVELS, type RuleLevel } from '../../../shared/settings';
+import { RULE_LEVELS, STAGES, type RuleLevel, type Stage } from '../../../shared/settings';
 import { textOfStatement } from '../../syntax/body/parse';
 import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, type Name, type Span } from '../../syntax/span';
@@ -24,6 +24,7 @@ interface RuleDirective {
 
 export interface Directives {
   readonly releases: readonly { readonly release: NamedRelease; readonly scope: Span }[];
+  readonly stages: readonly { readonly stage: Stage; readonly scope: Span }[];
   readonly rules: readonly RuleDirective[];
   readonly faults: readonly ContextNote[];
 }
@@ -61,6 +62,7 @@ export const readDirectives = memoize(parseDirectives);
 
 function parseDirectives(file: SourceFile): Directives {
   const releases: Directives['releases'][number][] = [];
+  const stages: Directives['stages'][number][] = [];
   const rules: RuleDirective[] = [];
   const faults: ContextNote[] = [];
   const fault = ({ start, end }: Span, message: string): void => {
@@ -72,6 +74,10 @@ function parseDirectives(file: SourceFile): Directives {
       const release = parseRelease(value.text);
       if (release !== undefined) releases.push({ release, scope: partScope });
       else fault({ ...key, end: value.end }, `\`llvm=\` takes ${OLDEST_RELEASE} to ${NEWEST_RELEASE} or \`trunk\``);
+    } else if (key.text === 'stage') {
+      const stage = STAGES.find((candidate) => candidate === value.text);
+      if (stage !== undefined) stages.push({ stage, scope: partScope });
+      else fault({ ...key, end: value.end }, '`stage=` takes `finished` or `unfinished`');
     } else if (value.text === '') {
       fault(key, `expected \`llvm=N\`, \`disable=CODE\` or \`CODE=LEVEL\`, found ${quoted(key.text)}`);
     } else if (key.text === 'disable') {
@@ -102,7 +108,7 @@ function parseDirectives(file: SourceFile): Directives {
       }
     }
   }
-  return { releases, rules, faults };
+  return { releases, stages, rules, faults };
 }
 
 function pairsOf(comment: Name, base: number): [key: Name, value: Name][] {

@@ -43,7 +43,7 @@ function askEverything(snapshot: Snapshot, offset: number) {
   finish(functionViewAt(snapshot, offset));
   finish(pressureLenses(snapshot));
   signatureAt(snapshot, offset);
-  statusAt(snapshot, offset);
+  finish(statusAt(snapshot, offset));
   folds(snapshot);
 
   const renamed = rename(snapshot, offset, '777');

@@ -13,8 +13,8 @@ describe("the examples in each rule's documentation", () => {
   });
 
   for (const { code, docs } of RULES) {
-    const { mcpu, ...target } = docs.options ?? {};
-    const options = { ...target, cpu: mcpu, verbatim: docs.verbatim };
+    const { mcpu, stage, ...target } = docs.options ?? {};
+    const options = { ...target, cpu: mcpu, verbatim: docs.verbatim, options: { stage } };
     it(`${code} fires on its bad example`, () => {
       const found = docs.verbatim
         ? diagnosticsOf(load(docs.bad, options).snapshot)
