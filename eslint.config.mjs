@@ -5,7 +5,7 @@ import typescript from 'typescript-eslint';
 const LAYERS = [
   ['syntax'],
   ['target'],
-  ['ir'],
+  ['ir', 'tables'],
   ['analysis'],
   ['verify'],
   ['passes', 'rewrite'],

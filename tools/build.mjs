@@ -1,5 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
 import { saveCompiledCode } from './save-code.mjs';
@@ -19,6 +19,13 @@ const forNode = { ...common, platform: 'node', target: 'node20', mainFields: ['m
 // A front end's text is read at every start. Names stay, for the stack of a fault.
 const compact = { minifyWhitespace: !debugging, minifySyntax: !debugging, lineLimit: 200 };
 
+/** Keeps the table maker out of the front ends, which then require its own bundle when it is called for. */
+const tableMakerApart = {
+  name: 'table-maker-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\/tables\/make$/ }, () => ({ path: './table-maker.js', external: true })),
+};
+
 const bundles = await Promise.all([
   build({ ...forNode, entryPoints: { 'mir-lsp': 'server/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({
@@ -30,7 +37,11 @@ const bundles = await Promise.all([
     // Most files need no more YAML than our own reader knows.
     alias: { yaml: './yaml.js' },
     external: ['./yaml.js'],
+    plugins: [tableMakerApart],
+    // A front end runs as a script, which has `require` but no `import()`.
+    supported: { 'dynamic-import': false },
   }),
+  build({ ...forNode, entryPoints: { 'table-maker': 'server/tables/make.ts' } }),
   build({ ...forNode, ...compact, entryPoints: { yaml: 'yaml' } }),
   build({ ...forNode, entryPoints: { extension: 'client/extension.ts' }, external: ['vscode'] }),
   build({
@@ -39,6 +50,7 @@ const bundles = await Promise.all([
     target: 'chrome122',
   }),
 ]);
+cpSync('server/tables/dumper', 'dist/dumper', { recursive: true });
 // At every start Node parses the nearest manifest, and the extension's is long.
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/NOTICES.txt', noticesFor(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))));

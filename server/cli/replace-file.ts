@@ -22,7 +22,7 @@ const PERMISSION_BITS = 0o7777;
 const NO_RENAME = new Set(['EACCES', 'EPERM', 'EROFS', 'EBUSY']);
 
 /** Replaces a file's content, keeping its owner, its mode and every link to it. If that fails, the content stays. */
-export function replaceFile(path: string, text: string): void {
+export function replaceFile(path: string, text: string | Buffer): void {
   onPath(path, () => {
     // Renaming would replace even a file that is protected against writing.
     const descriptor = openSync(path, 'r+');
@@ -37,7 +37,7 @@ export function replaceFile(path: string, text: string): void {
   });
 }
 
-function replaceInOneStep(path: string, text: string, { uid, gid, mode }: Stats): boolean {
+function replaceInOneStep(path: string, text: string | Buffer, { uid, gid, mode }: Stats): boolean {
   const temporary = join(dirname(path), `.mir-lsp-${process.pid}-${Date.now()}.tmp`);
   try {
     writeFileSync(temporary, text, { flag: 'wx', flush: true, mode: mode & PERMISSION_BITS });

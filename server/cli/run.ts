@@ -9,12 +9,14 @@ import { explain } from './explain';
 import { opt } from './opt';
 import { complain, print, printError, watchOutput } from './output';
 import type { Subcommand } from './subcommand';
+import { tables } from './tables';
 
 const SUBCOMMANDS: readonly Subcommand[] = [
   // In the order of the help.
   check,
   opt,
   explain,
+  tables,
 ];
 
 const HELP_COLUMN = 12;

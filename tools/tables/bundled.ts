@@ -8,9 +8,10 @@ import type { Target } from '../../server/target/model';
 import { RELEASE_INDEX, TABLED_ARCHITECTURES } from '../../server/target/release-index';
 import { Container } from '../../server/target/table/container';
 import { TableTarget } from '../../server/target/table/target';
-import { compact, targetIndependentPart } from './compact';
+import { compact, targetIndependentPart } from '../../server/tables/compact';
+import { buildDumper, runDumper } from '../../server/tables/run-dumper';
+import { Toolchain } from '../../server/tables/toolchain';
 import { indexReleases } from './index-releases';
-import { buildDumper, runDumper } from './run-dumper';
 
 const DESTINATION = join(__dirname, '../../tables');
 
@@ -35,17 +36,17 @@ const CONDA_VERSIONS: Readonly<Record<number, string>> = {
 /** The two levels above take minutes longer. */
 const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 } };
 
-export function remakeBundledTables(cache: string, scratch: string): void {
+export async function remakeBundledTables(cache: string, scratch: string): Promise<void> {
   const files = new Map<string, Buffer>();
   const targets: Target[] = [];
   // The newest goes first, as the others take their canonical names from it.
   for (const release of bundledReleases('amdgpu').reverse()) {
     console.log(`LLVM ${release}`);
-    const llvmConfig = installLlvm(release, cache);
+    const toolchain = new Toolchain(installLlvm(release, cache));
     const architectures = TABLED_ARCHITECTURES.filter((name) => bundledReleases(name).includes(release));
-    const dumper = buildDumper(llvmConfig, architectures, scratch);
+    const dumper = await buildDumper(toolchain, architectures, scratch);
     for (const architecture of architectures) {
-      const whole = runDumper(dumper, llvmConfig, architecture);
+      const whole = await runDumper(toolchain, dumper, architecture, fail);
       for (const dump of architecture === 'amdgpu' ? [whole, targetIndependentPart(whole)] : [whole]) {
         const name = `${dump.architecture}-${release}`;
         const newest = targets.find((target) => target.architecture === dump.architecture);

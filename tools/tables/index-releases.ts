@@ -1,7 +1,7 @@
 // Makes the file behind `server/target/release-index.ts`.
 import type { Architecture, Target } from '../../server/target/model';
 import type { NameKind, OpcodeShape } from '../../server/target/release-index';
-import { ContainerWriter } from './container-writer';
+import { ContainerWriter } from '../../server/tables/container-writer';
 
 const NAMES: Readonly<Record<NameKind, (target: Target) => readonly string[]>> = {
   register: (target) => target.registerNames(),

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { Container, FORMAT_VERSION, MAGIC } from '../../../../server/target/table/container';
 import { flagsFromRuns, fromRuns, toRuns } from '../../../../server/target/table/runs';
-import { ContainerWriter } from '../../../../tools/tables/container-writer';
+import { ContainerWriter } from '../../../../server/tables/container-writer';
 
 const SEEDED = { seed: 1, numRuns: 100 };
 

@@ -1,5 +1,5 @@
-import type { Target } from '../../server/target/model';
-import { variantKey, type SubtargetsSection, type Variant } from '../../server/target/table/format';
+import type { Target } from '../target/model';
+import { variantKey, type SubtargetsSection, type Variant } from '../target/table/format';
 import type { ContainerWriter } from './container-writer';
 import type { Dump } from './dump';
 import { HSA_TRIPLE, OLDEST_HSA_PROCESSOR, PLAIN_TRIPLE } from './run-dumper';

@@ -1,7 +1,7 @@
 // Turns a dump into a table.
-import type { Target } from '../../server/target/model';
-import { item } from '../../server/target/table/container';
-import type { Head, IntrinsicRow } from '../../server/target/table/format';
+import type { Target } from '../target/model';
+import { item } from '../target/table/container';
+import type { Head, IntrinsicRow } from '../target/table/format';
 import { writeOpcodes } from './compact-opcodes';
 import { writeRegisters } from './compact-registers';
 import { writeSubtargets } from './compact-subtargets';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Container } from '../../../server/target/table/container';
 import { TableTarget } from '../../../server/target/table/target';
-import { compact } from '../../../tools/tables/compact';
+import { compact } from '../../../server/tables/compact';
 
 const FIRST_TARGET_TYPE = 13;
 

@@ -1,7 +1,7 @@
-import type { RegisterFile } from '../../server/target/model';
-import { item } from '../../server/target/table/container';
-import type { ClassPartsRow, ClassRow, PartsRow, RegisterRow, SubRegIndexRow } from '../../server/target/table/format';
-import { toRuns } from '../../server/target/table/runs';
+import type { RegisterFile } from '../target/model';
+import { item } from '../target/table/container';
+import type { ClassPartsRow, ClassRow, PartsRow, RegisterRow, SubRegIndexRow } from '../target/table/format';
+import { toRuns } from '../target/table/runs';
 import { classFile, hardwareIndex, registerFile } from './amdgpu/register-files';
 import { sortedPositions, type ContainerWriter } from './container-writer';
 import type { Dump } from './dump';

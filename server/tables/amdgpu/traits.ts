@@ -1,5 +1,5 @@
 // Translates AMDGPU's target flags, whose bits move between releases, to traits.
-import type { OpcodeTrait } from '../../../server/target/model';
+import type { OpcodeTrait } from '../../target/model';
 import type { Dump, DumpedOpcode } from '../dump';
 
 /** A trait, an opcode that has it, and its bit from each listed release on. The witness proves the bit. */

@@ -1,6 +1,6 @@
 // What the dumper prints. Opcodes, registers, classes and indices are referred to by LLVM's numbers.
-import type { Architecture } from '../../server/target/model';
-import type { ImageFacts } from '../../server/target/table/format';
+import type { Architecture } from '../target/model';
+import type { ImageFacts } from '../target/table/format';
 
 export interface Dump {
   readonly architecture: Architecture;

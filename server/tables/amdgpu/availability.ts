@@ -1,7 +1,7 @@
 // Which processors have an opcode.
-import type { Subtarget, Target } from '../../../server/target/model';
-import { item } from '../../../server/target/table/container';
-import { Availability, type ImageFacts } from '../../../server/target/table/format';
+import type { Subtarget, Target } from '../../target/model';
+import { item } from '../../target/table/container';
+import { Availability, type ImageFacts } from '../../target/table/format';
 import type { Dump, DumpedOpcode } from '../dump';
 import { PLAIN_TRIPLE } from '../run-dumper';
 import { imageFacts } from './images';

@@ -1,4 +1,4 @@
-import type { ImageFacts } from '../../../server/target/table/format';
+import type { ImageFacts } from '../../target/table/format';
 import type { DumpedOpcode } from '../dump';
 
 /** LLVM's numbers for encodings change, but the ends of the names do not. Without one of these, it is the oldest. */

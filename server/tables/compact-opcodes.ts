@@ -1,6 +1,6 @@
-import type { OpcodeRelation, OpcodeTrait, OperandSlot } from '../../server/target/model';
-import { item } from '../../server/target/table/container';
-import type { OpcodeRow, RelationsRow, SlotRow } from '../../server/target/table/format';
+import type { OpcodeRelation, OpcodeTrait, OperandSlot } from '../target/model';
+import { item } from '../target/table/container';
+import type { OpcodeRow, RelationsRow, SlotRow } from '../target/table/format';
 import { availabilityRows } from './amdgpu/availability';
 import { imageFacts } from './amdgpu/images';
 import { operandNames } from './amdgpu/operand-names';

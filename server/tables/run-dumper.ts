@@ -1,9 +1,9 @@
 // Builds the dumper against one LLVM and runs it.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Architecture } from '../../server/target/model';
+import type { Architecture } from '../target/model';
 import type { Dump, MnemonicVerdicts, SubtargetRequest } from './dump';
+import { libraryQuery, ToolchainError, type Toolchain } from './toolchain';
 
 export type DumpedArchitecture = Exclude<Architecture, 'other'>;
 
@@ -31,49 +31,61 @@ const FIXED_REQUESTS: Readonly<Record<Exclude<DumpedArchitecture, 'amdgpu'>, rea
   riscv: ['riscv64--', 'riscv32--'].map((triple) => ({ triple, cpu: '', features: '' })),
 };
 
-const MAX_OUTPUT = 2 ** 29;
-
 /** Returns the path of the program. */
-export function buildDumper(llvmConfig: string, architectures: readonly DumpedArchitecture[], folder: string): string {
-  const ask = (...flags: string[]): string[] => run(llvmConfig, flags).split(/\s+/).filter(Boolean);
+export async function buildDumper(
+  toolchain: Toolchain,
+  architectures: readonly DumpedArchitecture[],
+  folder: string,
+): Promise<string> {
   const backends = architectures.map((architecture) => BACKENDS[architecture]);
-  const compiler = process.env.CXX ?? 'g++';
+  await toolchain.require(backends);
   const object = join(folder, 'dumper.o');
   const program = join(folder, 'dumper');
-  mkdirSync(folder, { recursive: true });
-  run(compiler, [
-    ...ask('--cxxflags'),
+  const source = join(__dirname, 'dumper', 'main.cpp');
+  const compiling = [
+    ...(await toolchain.askWords('--cxxflags')),
     ...['-O0', '-g0', '-w', '-fno-access-control', `-DBACKENDS=${backends.map((name) => `X(${name})`).join(' ')}`],
-    ...['-c', join(__dirname, 'dumper', 'main.cpp'), '-o', object],
-  ]);
-  run(compiler, [
+    ...['-c', source, '-o', object],
+  ];
+  await toolchain.run(toolchain.compiler, compiling, `${source} does not compile against this LLVM's headers`);
+  const linking = [
     // Relaxation by GNU ld 2.40 corrupts an instruction in conda-forge's LLVM 21.
-    ...[object, '-o', program, '-s', '-Wl,--no-relax', `-Wl,-rpath,${run(llvmConfig, ['--libdir']).trim()}`],
-    ...ask('--ldflags'),
-    // The shared library hides the private functions of the AMDGPU back end.
-    ...ask('--link-static', '--libs', ...backends.map((name) => name.toLowerCase())),
+    ...[object, '-o', program, '-s', '-Wl,--no-relax', `-Wl,-rpath,${await toolchain.ask('--libdir')}`],
+    ...(await toolchain.askWords('--ldflags')),
+    ...(await toolchain.askWords(...libraryQuery(backends))),
     // Naming zstd's runtime library, and dropping the unused libxml2, spares their development packages.
-    ...ask('--link-static', '--system-libs')
+    ...(await toolchain.askWords('--link-static', '--system-libs'))
       .filter((library) => !library.includes('xml2'))
       .map((library) => (library === '-lzstd' ? '-l:libzstd.so.1' : library)),
-  ]);
+  ];
+  await toolchain.run(toolchain.compiler, linking, 'linking failed; set CXX to the compiler that built this LLVM');
   return program;
 }
 
-export function runDumper(program: string, llvmConfig: string, architecture: DumpedArchitecture): Dump {
-  const requests = architecture === 'amdgpu' ? amdgpuRequests(program) : FIXED_REQUESTS[architecture];
-  const flatRequests = requests.flatMap(({ triple, cpu, features }) => [triple, cpu, features]);
-  const printed = JSON.parse(run(program, flatRequests)) as Dump;
+export async function runDumper(
+  toolchain: Toolchain,
+  program: string,
+  architecture: DumpedArchitecture,
+  doubt: (message: string) => void,
+): Promise<Dump> {
+  const read = async (parameters: readonly string[]): Promise<object> =>
+    JSON.parse(await toolchain.run(program, parameters, "the program that reads this LLVM's tables failed"));
+  const requests =
+    architecture === 'amdgpu'
+      ? amdgpuRequests(Object.keys(await read([PLAIN_TRIPLE, 'gfx900'])))
+      : FIXED_REQUESTS[architecture];
+  const printed = (await read(requests.flatMap(({ triple, cpu, features }) => [triple, cpu, features]))) as Dump;
   const subtargets = printed.subtargets.map((subtarget, position) => ({ ...requests[position], ...subtarget }));
   const dump = { ...printed, architecture, subtargets, mnemonics: {} };
-  const assembler = join(run(llvmConfig, ['--bindir']).trim(), 'llvm-mc');
-  if (architecture !== 'amdgpu' || !existsSync(assembler)) return dump;
-  return { ...dump, mnemonics: askAssembler(assembler, dump) };
+  if (architecture !== 'amdgpu') return dump;
+  const assembler = join(await toolchain.ask('--bindir'), 'llvm-mc');
+  if (existsSync(assembler)) return { ...dump, mnemonics: await askAssembler(toolchain, assembler, dump) };
+  doubt(`${assembler} is missing, so the table cannot tell all opcodes that a processor lacks`);
+  return dump;
 }
 
 /** Each processor as it comes and in both wave sizes, and one on HSA to show what that adds. */
-function amdgpuRequests(program: string): SubtargetRequest[] {
-  const processors = Object.keys(JSON.parse(run(program, [PLAIN_TRIPLE, 'gfx900'])) as object);
+function amdgpuRequests(processors: readonly string[]): SubtargetRequest[] {
   const variants = ['', '+wavefrontsize32,-wavefrontsize64', '-wavefrontsize32,+wavefrontsize64'];
   return [
     { triple: HSA_TRIPLE, cpu: OLDEST_HSA_PROCESSOR, features: '' },
@@ -82,19 +94,21 @@ function amdgpuRequests(program: string): SubtargetRequest[] {
 }
 
 /** LLVM exports no feature predicates, but its assembler tells a bare mnemonic that is absent from one that is not. */
-function askAssembler(assembler: string, dump: Dump): Record<string, MnemonicVerdicts> {
+async function askAssembler(
+  toolchain: Toolchain,
+  assembler: string,
+  dump: Dump,
+): Promise<Record<string, MnemonicVerdicts>> {
   const verdicts: Record<string, MnemonicVerdicts> = {};
   for (const { triple, cpu, features, encodings } of dump.subtargets) {
     if (triple !== PLAIN_TRIPLE || features !== '') continue;
     const used = new Set(dump.encodings[encodings]?.map((encoded) => dump.opcodes[encoded]?.mnemonic ?? ''));
     const mnemonics = [...used].filter((mnemonic) => /^[a-z]\w+$/.test(mnemonic));
     if (mnemonics.length === 0) continue;
-    const { stderr, error } = spawnSync(assembler, [`-triple=${triple}`, `-mcpu=${cpu}`], {
-      input: mnemonics.join('\n') + '\n',
-      encoding: 'utf8',
-      maxBuffer: MAX_OUTPUT,
-    });
-    if (error !== undefined) throw error;
+    const input = `${mnemonics.join('\n')}\n`;
+    const { stderr, error } = await toolchain.attempt(assembler, [`-triple=${triple}`, `-mcpu=${cpu}`], input);
+    // It exits with a status for the errors that are asked for.
+    if (typeof error?.code === 'string') throw new ToolchainError(`${assembler} cannot be run (${error.code})`);
     const errors = new Map<number, string | undefined>();
     for (const [, line, message] of stderr.matchAll(/^<stdin>:(\d+):\d+: error: (.*)/gm))
       errors.set(Number(line) - 1, message);
@@ -104,12 +118,4 @@ function askAssembler(assembler: string, dump: Dump): Record<string, MnemonicVer
     };
   }
   return verdicts;
-}
-
-function run(program: string, parameters: readonly string[]): string {
-  return execFileSync(program, parameters, {
-    encoding: 'utf8',
-    maxBuffer: MAX_OUTPUT,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
 }

@@ -1,10 +1,4 @@
-import {
-  FORMAT_VERSION,
-  HEADER_BYTES,
-  LINES_PER_BLOCK,
-  MAGIC,
-  type Directory,
-} from '../../server/target/table/container';
+import { FORMAT_VERSION, HEADER_BYTES, LINES_PER_BLOCK, MAGIC, type Directory } from '../target/table/container';
 
 /** Typed arrays need their sections aligned. */
 const ALIGNMENT = Uint32Array.BYTES_PER_ELEMENT;

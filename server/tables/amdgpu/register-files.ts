@@ -1,4 +1,4 @@
-import type { RegisterFile } from '../../../server/target/model';
+import type { RegisterFile } from '../../target/model';
 import type { DumpedRegister } from '../dump';
 
 /** The bits above these say which file a register is in. */

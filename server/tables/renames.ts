@@ -1,5 +1,5 @@
 // Finds what the newest release calls the opcodes of an older one.
-import type { Target } from '../../server/target/model';
+import type { Target } from '../target/model';
 import type { Dump } from './dump';
 
 type Rename = readonly [lastRelease: number, former: RegExp, canonical: string];

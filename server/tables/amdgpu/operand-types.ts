@@ -1,5 +1,5 @@
 // AMDGPU's operand types are renumbered in most releases, so each is labelled by an operand known to have it.
-import type { OperandSlot, ValueType } from '../../../server/target/model';
+import type { OperandSlot, ValueType } from '../../target/model';
 import type { Dump } from '../dump';
 
 export type OperandType = Pick<OperandSlot, 'kind' | 'valueType'>;

@@ -1,5 +1,5 @@
 // LLVM's libraries number operand names but hold no strings, so each number is labelled by an operand known to have it.
-import { item } from '../../../server/target/table/container';
+import { item } from '../../target/table/container';
 import type { CompactOptions } from '../compact';
 import type { Dump } from '../dump';
 
