@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import {
   DiagnosticSeverity,
   DiagnosticTag,
@@ -19,6 +19,8 @@ import type { OpenDocument } from './open-document';
 import type { Session } from './session';
 import { advance, inSlices } from './slices';
 
+/** The protocol library hands over a waiting message within so many turns. Of a burst of edits, only the last is parsed. */
+const TURNS_BETWEEN_MESSAGES = 3;
 /** An analysis that ends within this time is pushed once, with no interim result before it. */
 const PROMPT_MS = 3;
 /** In a longer file that would only delay the interim result. */
@@ -68,8 +70,11 @@ export class Diagnostics {
   }
 
   private async push(document: OpenDocument): Promise<void> {
-    const { generation, snapshot } = document;
+    const { generation } = document;
     const isCurrent = (): boolean => document.generation === generation && this.session.state === 'running';
+    for (let turn = 0; turn < TURNS_BETWEEN_MESSAGES && isCurrent(); turn++) await nextTurn();
+    if (!isCurrent()) return;
+    const { snapshot } = document;
     const last = this.shown.get(document);
     const interim =
       last !== undefined && last.text !== snapshot.text

@@ -1,3 +1,4 @@
+import { LineCache } from './body/line-cache';
 import { textOfStatement } from './body/parse';
 import { afterBodyEdit } from './container/body-edit';
 import { parseDocument } from './container/document';
@@ -13,10 +14,11 @@ const chunksOf = new WeakMap<Document, Chunk>();
  * the result is the same as without.
  */
 export function parseFile(text: string, previous?: SourceFile): SourceFile {
+  const lines = new LineCache();
   const documents =
     previous === undefined
-      ? splitDocuments(text).map((chunk) => parseChunk(chunk))
-      : (reparseOneBody(text, previous) ?? reparse(splitDocuments(text), previous));
+      ? splitDocuments(text).map((chunk) => parseChunk(chunk, lines))
+      : (reparseOneBody(text, previous) ?? reparse(splitDocuments(text), previous, lines));
   let offset = 0;
   const starts = documents.map((document) => (offset += document.text.length) - document.text.length);
   return { text, documents, starts };
@@ -52,7 +54,7 @@ function ownText(slice: string, file: SourceFile): string {
   return slice.length < file.text.length / 2 ? detached(slice) : slice;
 }
 
-function reparse(chunks: readonly Chunk[], previous: SourceFile): Document[] {
+function reparse(chunks: readonly Chunk[], previous: SourceFile, lines: LineCache): Document[] {
   const old = previous.documents;
   const shorter = Math.min(old.length, chunks.length);
   let head = 0;
@@ -66,7 +68,7 @@ function reparse(chunks: readonly Chunk[], previous: SourceFile): Document[] {
   const changed = chunks.slice(head, chunks.length - tail).map((chunk, index) => {
     const moved = byText.size > 0 ? byText.get(chunk.text) : undefined;
     if (moved !== undefined && isSame(moved, chunk) && byText.delete(chunk.text)) return moved;
-    return parseChunk({ ...chunk, text: ownText(chunk.text, previous) }, replaced[index]);
+    return parseChunk({ ...chunk, text: ownText(chunk.text, previous) }, lines, replaced[index]);
   });
   return old.slice(0, head).concat(changed, old.slice(old.length - tail));
 }
@@ -76,8 +78,8 @@ function isSame(document: Document | undefined, chunk: Chunk | undefined): boole
   return parsed?.role === chunk?.role && parsed?.partName === chunk?.partName && parsed?.text === chunk?.text;
 }
 
-function parseChunk(chunk: Chunk, previous?: Document): Document {
-  const document = parseDocument(chunk, previous?.kind === 'function' ? previous : undefined);
+function parseChunk(chunk: Chunk, lines: LineCache, previous?: Document): Document {
+  const document = parseDocument(chunk, previous?.kind === 'function' ? previous : undefined, lines);
   chunksOf.set(document, chunk);
   return document;
 }

@@ -2,6 +2,7 @@ import { indexAt, type Span } from '../span';
 import { commonEnds, detached, lineStart } from '../text';
 import type { Body, FunctionDocument } from '../tree';
 import { Lexer } from './lexer';
+import { LineCache } from './line-cache';
 import type { Statement } from './nodes';
 import { parseStatement } from './statement';
 
@@ -15,11 +16,17 @@ interface Replacement {
 }
 
 /** Parses the body at `span` of a document's text, keeping the statements of `previous` that an edit did not touch. */
-export function parseBody(document: string, span: Span, bare: boolean, previous?: FunctionDocument): Body {
+export function parseBody(
+  document: string,
+  span: Span,
+  bare: boolean,
+  previous?: FunctionDocument,
+  lines = new LineCache(),
+): Body {
   const lexer = new Lexer(document.slice(span.start, span.end));
   const replacement = previous !== undefined && isBare(previous) === bare ? reparse(lexer, previous) : undefined;
   if (previous === undefined || replacement === undefined) {
-    const statements = parseAll(lexer, bare);
+    const statements = lines.parseAll(lexer, bare);
     return { start: span.start, end: span.end, statements, starts: startsOf(statements, span.start) };
   }
   const { body } = previous;
@@ -42,16 +49,6 @@ export function textOfStatement({ text, body }: FunctionDocument, index: number)
 
 function isBare({ form }: FunctionDocument): boolean {
   return form !== 'mir';
-}
-
-function parseAll(lexer: Lexer, bare: boolean): Statement[] {
-  const statements: Statement[] = [];
-  for (let offset = 0; offset < lexer.text.length;) {
-    const statement = parseStatement(lexer, offset, bare);
-    statements.push(statement);
-    offset += statement.length;
-  }
-  return statements;
 }
 
 function startsOf(statements: readonly Statement[], start: number): number[] {

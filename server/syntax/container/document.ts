@@ -1,3 +1,4 @@
+import type { LineCache } from '../body/line-cache';
 import type { SyntaxProblem } from '../body/nodes';
 import { parseBody } from '../body/parse';
 import { LIT_KEYWORD } from '../lit/test';
@@ -15,7 +16,7 @@ const BODY_LIST = /(?:liveins|successors): *[$%]/y;
 const DUMP_NAME = /^(# Machine code for function )([^\r\n]*?):/;
 const DUMP_END = /^# End machine code for function /m;
 
-export function parseDocument(chunk: Chunk, previous?: FunctionDocument): Document {
+export function parseDocument(chunk: Chunk, previous?: FunctionDocument, lines?: LineCache): Document {
   const { text } = chunk;
   const problems: SyntaxProblem[] = [];
   const base = { text, problems, commands: findCommands(text) };
@@ -31,7 +32,7 @@ export function parseDocument(chunk: Chunk, previous?: FunctionDocument): Docume
   }
   if (chunk.role === 'whole' && isSnippet(text, content.start)) {
     const header = { kind: 'mapping', start: 0, end: 0, flow: false, entries: [] } as const;
-    const body = parseBody(text, { start: textStart, end: text.length }, true, previous);
+    const body = parseBody(text, { start: textStart, end: text.length }, true, previous, lines);
     const name = dumpName(text);
     const form = name !== undefined && DUMP_END.test(text) ? 'dump' : 'snippet';
     return { kind: 'function', ...base, form, name, header, body };
@@ -45,7 +46,7 @@ export function parseDocument(chunk: Chunk, previous?: FunctionDocument): Docume
     form: 'mir',
     name: name?.kind === 'scalar' ? name : undefined,
     header: mapping,
-    body: parseBody(text, body, false, previous),
+    body: parseBody(text, body, false, previous, lines),
   };
 }
 

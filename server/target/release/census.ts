@@ -66,11 +66,12 @@ export class Census {
   private replace(before: Document | undefined, after: Document | undefined): void {
     if (before === after) return;
     const [gone, fresh] = withoutCommonEnds(statementsOf(before), statementsOf(after));
+    const recountsHeader = !haveSameKeys(before, after);
     this.step = 1;
-    if (after?.kind === 'function') this.countHeader(after);
+    if (recountsHeader && after?.kind === 'function') this.countHeader(after);
     for (const statement of fresh) this.countStatement(statement);
     this.step = -1;
-    if (before?.kind === 'function') this.countHeader(before);
+    if (recountsHeader && before?.kind === 'function') this.countHeader(before);
     for (const statement of gone) this.countStatement(statement);
   }
 
@@ -149,6 +150,13 @@ function add(counts: Map<Releases, number>, releases: Releases, step: number): v
   const count = (counts.get(releases) ?? 0) + step;
   if (count === 0) counts.delete(releases);
   else counts.set(releases, count);
+}
+
+/** An edit of the body keeps every other entry of the header, which may list thousands of registers. */
+function haveSameKeys(a: Document | undefined, b: Document | undefined): boolean {
+  if (a?.kind !== 'function' || b?.kind !== 'function' || a.header.entries.length !== b.header.entries.length)
+    return false;
+  return a.header.entries.every(({ key }, index) => key === b.header.entries[index]?.key);
 }
 
 function statementsOf(document: Document | undefined): readonly Statement[] {
