@@ -18,6 +18,8 @@ import {
 import { LANGUAGE_ID } from '../shared/settings';
 
 export const PROGRAM = join(__dirname, '../dist/mir-lsp.js');
+/** The Node that runs the product, which need not be the one that built it. */
+export const NODE = process.env.MIR_LSP_NODE ?? process.execPath;
 
 export interface ClientDocument {
   readonly uri: string;
@@ -34,7 +36,7 @@ export class StdioClient {
   private opened = 0;
 
   constructor(nodeFlags: readonly string[] = []) {
-    this.process = spawn(process.execPath, [...nodeFlags, PROGRAM, '--stdio'], { env: {} });
+    this.process = spawn(NODE, [...nodeFlags, PROGRAM, '--stdio'], { env: {} });
     this.connection = createMessageConnection(
       new StreamMessageReader(this.process.stdout),
       new StreamMessageWriter(this.process.stdin),

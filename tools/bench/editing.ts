@@ -4,9 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DiagnosticSeverity, type Diagnostic, type Position } from 'vscode-languageserver';
 import { Random } from '../generators/random';
 import { StdioClient, type ClientDocument } from '../stdio-client';
-import { percentile95, timed } from './measure';
+import { percentile, timed } from './measure';
 
 const ROUNDS = 30;
+const LIST_ROUNDS = 9;
 const CAPABILITIES = { textDocument: { publishDiagnostics: { relatedInformation: true } } };
 const REPORT_HEAP =
   'data:text/javascript,process.on("SIGUSR2",()=>{gc();console.error(process.memoryUsage().heapUsed)})';
@@ -33,9 +34,7 @@ export async function startTime(text: string): Promise<number> {
 
 /** From one change of many edits, as a rename sends, to the finished diagnostics. */
 export function manyEditsTime(text: string, count: number): Promise<number> {
-  return withServer([], async (client) => {
-    const document = client.open(text);
-    await client.pulled(document);
+  return withOpen(text, async (client, document) => {
     const changes = opcodePositions(text)
       .slice(0, count)
       .reverse()
@@ -44,6 +43,61 @@ export function manyEditsTime(text: string, count: number): Promise<number> {
       client.change(document, changes);
       return client.pulled(document);
     });
+  });
+}
+
+/** From the first of a burst of changes, each sent on its own, to the answer to a hover that follows them. */
+export function burstTime(text: string, count: number): Promise<number> {
+  return withOpen(text, (client, document) => {
+    const positions = opcodePositions(text).slice(0, count);
+    return timed(() => {
+      for (const start of positions) client.change(document, [{ range: { start, end: start }, text: ' ' }]);
+      return client.ask('textDocument/hover', document, { position: positions[0] });
+    });
+  });
+}
+
+/** The median from a key to the finished list. */
+export function finishedListTime(text: string): Promise<number> {
+  return withOpen(text, async (client, document) => {
+    const random = new Random(1);
+    const positions = opcodePositions(text);
+    const times: number[] = [];
+    for (let round = 0; round < LIST_ROUNDS; round++) {
+      const start = random.pick(positions);
+      await sleep(random.between(60, 260));
+      times.push(
+        await timed(() => {
+          client.change(document, [{ range: { start, end: start }, text: ' ' }]);
+          return client.pulled(document);
+        }),
+      );
+    }
+    return percentile(times, 0.5);
+  });
+}
+
+/** The longest that a cheap request waits while the code actions of a selection are worked out, and their own time. */
+export function selectionTimes(text: string, lines: number): Promise<{ blocked: number; total: number }> {
+  return withOpen(text, async (client, document) => {
+    const random = new Random(1);
+    const positions = opcodePositions(text);
+    const times = { blocked: 0, total: 0 };
+    for (let round = 0; round < LIST_ROUNDS; round++) {
+      const start = random.pick(positions);
+      const range = { start, end: { line: start.line + lines, character: 0 } };
+      let isDone = false;
+      const actions = timed(() =>
+        client.ask('textDocument/codeAction', document, { range, context: { diagnostics: [] } }),
+      );
+      void actions.finally(() => (isDone = true));
+      while (!isDone) {
+        const wait = await timed(() => client.ask('textDocument/signatureHelp', document, { position: start }));
+        times.blocked = Math.max(times.blocked, wait);
+      }
+      times.total = Math.max(times.total, await actions);
+    }
+    return times;
   });
 }
 
@@ -68,9 +122,7 @@ export function heapGrowth(text: string, rounds: number): Promise<number> {
 type Wait = (client: StdioClient, document: ClientDocument, position: Position, isWrong: boolean) => Promise<unknown>;
 
 function whileTyping(text: string, wait: Wait): Promise<number> {
-  return withServer([], async (client) => {
-    const document = client.open(text);
-    await client.pulled(document);
+  return withOpen(text, async (client, document) => {
     const random = new Random(1);
     const positions = opcodePositions(text);
     const times: number[] = [];
@@ -87,7 +139,19 @@ function whileTyping(text: string, wait: Wait): Promise<number> {
         );
       }
     }
-    return percentile95(times);
+    return percentile(times, 0.95);
+  });
+}
+
+/** Starts the work once the text has been analysed. */
+function withOpen<Result>(
+  text: string,
+  work: (client: StdioClient, document: ClientDocument) => Promise<Result>,
+): Promise<Result> {
+  return withServer([], async (client) => {
+    const document = client.open(text);
+    await client.pulled(document);
+    return work(client, document);
   });
 }
 
@@ -105,9 +169,11 @@ async function withServer<Result>(
 }
 
 function opcodePositions(text: string): Position[] {
-  return text
-    .split('\n')
-    .flatMap((source, line) => (/^ +%.* = /.test(source) ? [{ line, character: source.indexOf('=') + 2 }] : []));
+  const lines = text.split('\n');
+  const body = lines.findIndex((source) => source.startsWith('body:'));
+  return lines.flatMap((source, line) =>
+    line > body && /^ +[^;]* = [A-Z]/.test(source) ? [{ line, character: source.indexOf('=') + 2 }] : [],
+  );
 }
 
 function hasErrorOn(diagnostics: readonly Diagnostic[], line: number): boolean {

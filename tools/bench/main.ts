@@ -1,14 +1,25 @@
-// Usage: npm run bench -- [--llc PROGRAM] [--only REGEX]
+// Usage: npm run bench -- [--llc PROGRAM] [--only REGEX]. With MIR_LSP_NODE set, that Node runs the product.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PASS_NAMES } from '../../shared/commands';
-import { heapGrowth, keystrokeTime, manyEditsTime, requestTime, startTime } from './editing';
-import { AWKWARD_SHAPES, testFile, unrolledKernel, withUnlikeLines } from './inputs';
-import { check, fastest, optimise, peakMegabytesOfCheck, startBareNode, verifyWithLlc } from './measure';
+import {
+  burstTime,
+  finishedListTime,
+  heapGrowth,
+  keystrokeTime,
+  manyEditsTime,
+  requestTime,
+  selectionTimes,
+  startTime,
+} from './editing';
+import { AWKWARD_SHAPES, testFile } from './inputs';
+import { compiledKernel } from './kernel';
+import { check, fastest, optimise, peakMegabytesOfCheck, startBareNode, verifierOf } from './measure';
 
-const TEST_FUNCTIONS = 500;
+const KERNEL_STEPS = 400;
+const TEST_FUNCTIONS = 300;
 const DIRECTORY_FILES = 300;
 const FUNCTIONS_PER_FILE = 8;
 
@@ -27,7 +38,11 @@ function saved(text: string): string {
 const ms = (time: number): string => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
 const besideLlc = (ours: number, theirs: number): string =>
   `${ms(ours)}; llc ${ms(theirs)}; ${(theirs / ours).toFixed(1)} times its speed`;
-const llcTime = (path: string): Promise<number> => fastest(() => verifyWithLlc(flags.llc, path));
+const llcTime = (path: string): Promise<number> => fastest(verifierOf(flags.llc, path));
+
+function instructionCount(text: string): number {
+  return text.slice(text.search(/^body:/m)).match(/^ {4}(?!liveins|successors)[%$\w]/gm)?.length ?? 0;
+}
 
 async function row(name: string, measure: () => Promise<string>): Promise<void> {
   if (new RegExp(flags.only).test(name)) console.log(`| ${name} | ${await measure()} |`);
@@ -40,55 +55,61 @@ async function growth(input: (size: number) => string, size: number, work: (path
 }
 
 async function main(): Promise<void> {
-  const kernel = unrolledKernel(20_000);
+  const kernel = compiledKernel(flags.llc, KERNEL_STEPS, 'early');
   console.log('| Work | Result |\n| --- | --- |');
   for (const [name, text] of [
-    [`test of ${TEST_FUNCTIONS} functions`, testFile(TEST_FUNCTIONS)],
-    ['20,000-instruction function', kernel],
+    ['test', testFile(TEST_FUNCTIONS)],
+    ['early kernel', kernel],
+    ['finished kernel', compiledKernel(flags.llc, KERNEL_STEPS, 'finished')],
   ] as const) {
     const path = saved(text);
-    await row(`Keystroke to its error, ${name}`, async () => besideLlc(await keystrokeTime(text), await llcTime(path)));
+    await row(
+      `Size, ${name}`,
+      async () => `${instructionCount(text)} instructions; ${(text.length / 2 ** 20).toFixed(1)} MB`,
+    );
+    await row(`Key to its error, ${name}`, async () => besideLlc(await keystrokeTime(text), await llcTime(path)));
+    await row(`Key to the finished list, ${name}`, async () =>
+      besideLlc(await finishedListTime(text), await llcTime(path)),
+    );
     await row(`Cold \`check\`, ${name}`, async () => besideLlc(await fastest(() => check(path)), await llcTime(path)));
   }
-  await row('Cold `check`, the same with no two lines alike', async () => {
-    const path = saved(withUnlikeLines(kernel));
-    return besideLlc(await fastest(() => check(path)), await llcTime(path));
-  });
+  await row('Peak memory of `check`, early kernel', async () => `${peakMegabytesOfCheck(saved(kernel)).toFixed(0)} MB`);
   for (const request of ['hover', 'completion']) {
-    await row(`Keystroke to ${request}, 20,000-instruction function`, async () =>
-      ms(await requestTime(kernel, `textDocument/${request}`)),
-    );
+    await row(`Key to ${request}, early kernel`, async () => ms(await requestTime(kernel, `textDocument/${request}`)));
   }
+  await row('A burst of 300 edits to the next hover, early kernel', async () => ms(await burstTime(kernel, 300)));
+  await row('A change of 1,000 edits to the finished list, early kernel', async () =>
+    ms(await manyEditsTime(kernel, 1000)),
+  );
+  await row('Code actions of 30 lines, early kernel', async () => {
+    const { blocked, total } = await selectionTimes(kernel, 30);
+    return `${ms(total)} at most; other requests wait ${ms(blocked)} at most`;
+  });
   await row(`\`check\` of ${DIRECTORY_FILES} tests, against llc on each`, async () => {
     const paths = Array.from({ length: DIRECTORY_FILES }, () => saved(testFile(FUNCTIONS_PER_FILE)));
+    const verifiers = paths.map((path) => verifierOf(flags.llc, path));
     return besideLlc(
       await fastest(() => check(...paths)),
-      await fastest(() => paths.forEach((path) => verifyWithLlc(flags.llc, path)), 1),
+      await fastest(() => verifiers.forEach((verify) => verify()), 1),
     );
   });
   await row('Start to first diagnostics', async () => {
     let ours = Infinity;
-    for (let run = 0; run < 5; run++) ours = Math.min(ours, await startTime(unrolledKernel(50)));
+    for (let run = 0; run < 5; run++) ours = Math.min(ours, await startTime(testFile(FUNCTIONS_PER_FILE)));
     return `${ms(ours)}; ${(ours / (await fastest(startBareNode, 5))).toFixed(1)} times a bare \`node\``;
   });
-  await row('`check` of 100,000 instructions', () => growth(unrolledKernel, 100_000, check));
-  await row('Peak memory of that `check`', async () => {
-    const text = unrolledKernel(100_000);
-    const [alike, unlike] = [text, withUnlikeLines(text)].map((each) => peakMegabytesOfCheck(saved(each)).toFixed(0));
-    return `${alike} MB; ${unlike} MB with no two lines alike`;
-  });
+  await row('`check` of the early kernel', () =>
+    growth((steps) => compiledKernel(flags.llc, steps, 'early'), KERNEL_STEPS, check),
+  );
   for (const [shape, input] of Object.entries(AWKWARD_SHAPES)) {
     await row(`\`check\` of 10,000 ${shape}`, () => growth(input, 10_000, check));
     await row(`\`opt\` with each pass on 10,000 ${shape}`, () =>
       growth(input, 10_000, (path) => PASS_NAMES.forEach((pass) => optimise(pass, path))),
     );
   }
-  await row('A change of 1,000 edits to the finished list, 20,000-instruction function', async () =>
-    ms(await manyEditsTime(kernel, 1000)),
-  );
   await row(
     'Heap growth in 1,000 rounds of open, edit and close',
-    async () => `${(await heapGrowth(unrolledKernel(50), 1000)).toFixed(1)} MB`,
+    async () => `${(await heapGrowth(testFile(FUNCTIONS_PER_FILE), 1000)).toFixed(1)} MB`,
   );
 }
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { PROGRAM } from '../stdio-client';
-import { TARGET_FLAGS } from './inputs';
+import { readFileSync } from 'node:fs';
+import { NODE, PROGRAM } from '../stdio-client';
 
 const RUNS = 3;
 /** Loaded into the measured process, so that memory is read the same way on every system. */
@@ -19,28 +19,30 @@ export async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-export function percentile95(times: readonly number[]): number {
-  return times.toSorted((a, b) => a - b)[Math.floor(0.95 * (times.length - 1))] as number;
+export function percentile(times: readonly number[], share: number): number {
+  return times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))] as number;
 }
 
-export function verifyWithLlc(llc: string, path: string): void {
-  run(llc, [...TARGET_FLAGS, '-run-pass=none', '-verify-machineinstrs', '-o', '-', path]);
+/** Gives the work to time, for the target of the file's first line. */
+export function verifierOf(llc: string, path: string): () => void {
+  const target = /^.*/.exec(readFileSync(path, 'utf8'))?.[0].match(/-m(?:triple|cpu)=\S+/g) ?? [];
+  return () => run(llc, [...target, '-run-pass=none', '-verify-machineinstrs', '-o', '-', path]);
 }
 
 export function check(...paths: string[]): void {
-  run(process.execPath, [PROGRAM, 'check', '--format', 'json', ...paths]);
+  run(NODE, [PROGRAM, 'check', '--format', 'json', ...paths]);
 }
 
 export function optimise(pass: string, path: string): void {
-  run(process.execPath, [PROGRAM, 'opt', '--pass', pass, path]);
+  run(NODE, [PROGRAM, 'opt', '--pass', pass, path]);
 }
 
 export function startBareNode(): void {
-  run(process.execPath, ['-e', '0']);
+  run(NODE, ['-e', '0']);
 }
 
 export function peakMegabytesOfCheck(path: string): number {
-  return Number(run(process.execPath, ['--import', REPORT_PEAK, PROGRAM, 'check', '--format', 'json', path])) / 1024;
+  return Number(run(NODE, ['--import', REPORT_PEAK, PROGRAM, 'check', '--format', 'json', path])) / 1024;
 }
 
 /** Gives standard error. A run that fails would be timed for the wrong work. */

@@ -23,7 +23,7 @@ import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.jso
 import Ajv from 'ajv';
 import manifest from '../../../package.json';
 import { MAX_FILE_LENGTH } from '../../../server/ide/limits';
-import { unrolledKernel } from '../../../tools/bench/inputs';
+import { AWKWARD_SHAPES } from '../../../tools/bench/inputs';
 import { PROGRAM } from '../../../tools/stdio-client';
 import { SAMPLE } from '../../support/sample';
 
@@ -202,7 +202,7 @@ describe('the command line', () => {
     });
 
     it('ends quietly when its reader leaves', async () => {
-      write('long.mir', unrolledKernel(8000));
+      write('long.mir', AWKWARD_SHAPES['uses of one register'](4000));
       const child = spawn(process.execPath, [PROGRAM, 'check', '--all', 'long.mir'], { cwd: folder });
       child.stdout.once('data', () => child.stdout.destroy());
       const [[status], stderr] = await Promise.all([once(child, 'exit'), child.stderr.toArray()]);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { CancellationTokenSource, ErrorCodes, LSPErrorCodes } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { unrolledKernel } from '../../../tools/bench/inputs';
+import { AWKWARD_SHAPES } from '../../../tools/bench/inputs';
 import { StdioClient } from '../../../tools/stdio-client';
 import { SAMPLE } from '../../support/sample';
 
@@ -86,23 +86,23 @@ describe('the server over stdio', () => {
 
   it('pushes versions in order, and ends on the finished list', async () => {
     await client.initialize(FULL);
-    const text = unrolledKernel(4000);
+    const text = AWKWARD_SHAPES['uses of one register'](4000);
     const document = client.open(text);
     const versions: number[] = [];
     client.onPush(document, ({ version }) => versions.push(version!));
     await client.pushed(document);
-    const { start } = rangeOf('V_MUL_LO', text);
+    const { start } = rangeOf('V_ADD_U32', text);
     for (let round = 0; round < 5; round++) {
       client.change(document, [{ range: { start, end: start }, text: 'Q' }]);
       const interim = await client.pushed(document, hasError);
-      assert.ok(round > 0 || interim.some(({ code }) => code === 'missed-merge'), 'earlier findings stay');
+      assert.ok(round > 0 || interim.some(({ code }) => code === 'missed-fold'), 'earlier findings stay');
       client.change(document, [{ range: { start, end: { ...start, character: start.character + 1 } }, text: '' }]);
     }
     const pushed = await client.pushed(
       document,
       (diagnostics) => diagnostics.some(({ code }) => code === 'findings-cut') && !hasError(diagnostics),
     );
-    assert.ok(pushed.filter(({ code }) => code === 'missed-merge').length <= 100);
+    assert.ok(pushed.filter(({ code }) => code === 'missed-fold').length <= 100);
     assert.deepEqual(
       versions,
       versions.toSorted((a, b) => a - b),
@@ -123,9 +123,28 @@ describe('the server over stdio', () => {
     }
   });
 
+  it('publishes only the last of a burst of edits', async () => {
+    await client.initialize(FULL);
+    const document = client.open(SAMPLE);
+    await client.pushed(document);
+    const versions = new Set<number | undefined>();
+    client.onPush(document, ({ version }) => versions.add(version));
+    const { start } = rangeOf('S_MOV_B32');
+    const frames = Array.from({ length: 100 }, () => {
+      const textDocument = { uri: document.uri, version: ++document.version };
+      const params = { textDocument, contentChanges: [{ range: { start, end: start }, text: ' ' }] };
+      const message = JSON.stringify({ jsonrpc: '2.0', method: 'textDocument/didChange', params });
+      return `Content-Length: ${message.length}\r\n\r\n${message}`;
+    });
+    // In one write, so that all are waiting when the server reads the first.
+    client.process.stdin.write(frames.join(''));
+    await client.pushed(document);
+    assert.deepEqual([...versions], [document.version]);
+  });
+
   it('gives up a request that is cancelled or overtaken by an edit', async () => {
     await client.initialize(FULL);
-    const document = client.open(unrolledKernel(40_000));
+    const document = client.open(AWKWARD_SHAPES['uses of one register'](40_000));
     const source = new CancellationTokenSource();
     const params = { textDocument: { uri: document.uri } };
     const cancelled = client.connection.sendRequest('textDocument/diagnostic', params, source.token);
