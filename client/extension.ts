@@ -1,7 +1,7 @@
 import { commands, type ExtensionContext } from 'vscode';
 import { Command } from '../shared/commands';
 import { Diffs } from './diffs';
-import { goToPosition, withMirEditor } from './editor';
+import { withMirEditor } from './editor';
 import { LlcCommands } from './llc/commands';
 import { previewPass } from './preview-pass';
 import { selectTarget } from './select-target';
@@ -27,7 +27,6 @@ export async function activate(context: ExtensionContext): Promise<void> {
     verifyWithLlc: withMirEditor((editor) => llc.verify(editor)),
     runWithLlc: withMirEditor((editor) => llc.runPass(editor)),
     restartServer: () => server.restart(),
-    goToPosition,
   };
   context.subscriptions.push(diffs, status, panel, llc);
   for (const name of Object.keys(handlers) as (keyof typeof Command)[]) {

@@ -3,7 +3,7 @@ import { PASS_NAMES, type PassName } from '../shared/commands';
 import { Method, type Position } from '../shared/requests';
 import type { Diffs } from './diffs';
 import { cursorOf } from './editor';
-import { withoutLinks } from './plain-text';
+import { withoutLinks } from '../shared/plain-text';
 import type { Server } from './server';
 
 interface Choice extends QuickPickItem {

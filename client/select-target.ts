@@ -2,7 +2,7 @@ import { QuickPickItemKind, window, type QuickPickItem, type TextEditor } from '
 import { Method, type Status } from '../shared/requests';
 import type { TargetOptions } from '../shared/settings';
 import { cursorOf } from './editor';
-import { withoutIcons } from './plain-text';
+import { withoutIcons } from '../shared/plain-text';
 import type { Server } from './server';
 import { releaseLabel, releaseOrigin, subtargetOrigin } from './status-text';
 

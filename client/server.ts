@@ -1,8 +1,7 @@
-import { window, workspace, type TextDocument } from 'vscode';
-import { LanguageClient, ShowMessageNotification, TransportKind } from 'vscode-languageclient/node';
+import { workspace, type TextDocument } from 'vscode';
+import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { Requests } from '../shared/requests';
 import { LANGUAGE_ID, SETTINGS_SECTION } from '../shared/settings';
-import { withoutLinks } from './plain-text';
 
 /** Copies in other schemes, such as a diff's old side, would repeat every finding in the Problems panel. */
 const SCHEMES = ['file', 'untitled'];
@@ -26,10 +25,6 @@ export class Server extends LanguageClient {
         synchronize: { configurationSection: SETTINGS_SECTION },
       },
     );
-    // The server's only messages are warnings that quote a setting, which an untrusted workspace may have written.
-    this.onNotification(ShowMessageNotification.type, ({ message }) => {
-      void window.showWarningMessage(withoutLinks(message));
-    });
   }
 
   ask<Method extends keyof Requests>(

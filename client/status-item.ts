@@ -2,7 +2,7 @@ import { Disposable, languages, StatusBarAlignment, window, workspace } from 'vs
 import { Command } from '../shared/commands';
 import { Method } from '../shared/requests';
 import { activeMirEditor, cursorOf } from './editor';
-import { withoutIcons } from './plain-text';
+import { withoutIcons } from '../shared/plain-text';
 import { Refresher } from './refresher';
 import type { Server } from './server';
 import { releaseLabel, releaseOrigin, stageLabel, stageSummary, subtargetOrigin } from './status-text';

@@ -6,8 +6,6 @@ export const Command = {
   verifyWithLlc: 'mir-lsp.verifyWithLlc',
   runWithLlc: 'mir-lsp.runWithLlc',
   restartServer: 'mir-lsp.restartServer',
-  /** Moves the cursor. Its arguments are a document's URI, as a string, and an LSP position. */
-  goToPosition: 'mir-lsp.goToPosition',
 } as const;
 
 /** The passes that the server runs itself, by llc's names. */

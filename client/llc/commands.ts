@@ -13,7 +13,7 @@ import { counted } from '../../shared/counted';
 import { Method, type LlcCommand } from '../../shared/requests';
 import { DEFAULT_LLC_TIMEOUT_SECONDS, SETTINGS_SECTION, type Settings } from '../../shared/settings';
 import type { Diffs } from '../diffs';
-import { withoutIcons, withoutLinks } from '../plain-text';
+import { withoutIcons, withoutLinks } from '../../shared/plain-text';
 import type { Server } from '../server';
 import { findLlc } from './find';
 import { passFlagsOf, printsMir, reprintFlags, vetFlags } from './flags';

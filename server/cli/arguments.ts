@@ -5,7 +5,7 @@ import { RULES } from '../lint/rules';
 import { parseRelease } from '../target/context/directives';
 import { loadTargetFile } from '../target/load';
 import { NEWEST_RELEASE, OLDEST_RELEASE } from '../target/model';
-import { closestNames } from '../verify/suggest';
+import { didYouMean } from '../verify/suggest';
 
 export const ExitStatus = { clean: 0, errors: 1, failure: 2 } as const;
 
@@ -53,11 +53,6 @@ export function oneOf<Choice extends string>(what: string, given: string, choice
   const choice = choices.find((each) => each === given);
   if (choice === undefined) throw new CommandError(`unknown ${what} '${given}'; choose from ${choices.join(', ')}`);
   return choice;
-}
-
-export function didYouMean(name: string, candidates: Iterable<string>): string {
-  const [closest] = closestNames(name, candidates);
-  return closest === undefined ? '' : `; did you mean '${closest}'?`;
 }
 
 /** Turns what a library throws into a message for the user. */

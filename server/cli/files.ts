@@ -4,7 +4,8 @@ import { getSystemErrorMap } from 'node:util';
 import { MAX_FILE_LENGTH, NOT_TEXT, TOO_LARGE } from '../ide/limits';
 import { Snapshot, type Options } from '../ide/snapshot';
 import { knowsProcessor } from '../target/context/file-context';
-import { CommandError, didYouMean } from './arguments';
+import { didYouMean } from '../verify/suggest';
+import { CommandError } from './arguments';
 
 export const STANDARD_INPUT = '-';
 const BYTE_ORDER_MARK = '\uFEFF';

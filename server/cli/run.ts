@@ -1,7 +1,8 @@
 import { PRODUCT } from '../ide/version';
 import { NEWEST_RELEASE, OLDEST_RELEASE } from '../target/model';
 import { logFault, setFaultLog } from '../verify/faults';
-import { CommandError, didYouMean, ExitStatus, splitAtDashes } from './arguments';
+import { didYouMean } from '../verify/suggest';
+import { CommandError, ExitStatus, splitAtDashes } from './arguments';
 import { check } from './check';
 import { work } from './check/threads';
 import { WORKER_MARK } from './check/worker-mark';

@@ -1,20 +1,18 @@
-import { fileURLToPath } from 'node:url';
 import {
   createConnection,
-  DidChangeConfigurationNotification,
   ErrorCodes,
   MessageType,
   ResponseError,
-  ShowMessageNotification,
   TextDocumentSyncKind,
   type Connection,
+  type ExecuteCommandParams,
   type InitializeParams,
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import { Method, type Requests } from '../../shared/requests';
-import { SETTINGS_SECTION } from '../../shared/settings';
 import { PRODUCT } from '../ide/version';
 import { logFault, setFaultLog } from '../verify/faults';
+import { Configuration } from './configuration';
 import { Diagnostics, pullsDiagnostics } from './diagnostics';
 import { registerActions } from './features/actions';
 import { registerCustomRequests } from './features/custom';
@@ -25,7 +23,7 @@ import { registerStructure } from './features/structure';
 import { registerWriting } from './features/writing';
 import { OpenDocument } from './open-document';
 import { Session } from './session';
-import { fieldsOf, readSettings, readTargetOptions } from './settings';
+import { readTargetOptions } from './settings';
 
 /** Each registers its handlers, as the client's capabilities allow, and says what it offers. */
 const FEATURES = [registerActions, registerReading, registerStructure, registerMoving, registerWriting, registerSeeing];
@@ -40,8 +38,6 @@ export function main(): void {
 class Server {
   private readonly session: Session;
   private readonly diagnostics: Diagnostics;
-  private folder = process.cwd();
-  private settingsText: string | undefined;
 
   constructor(private readonly connection: Connection) {
     this.session = new Session(connection);
@@ -51,7 +47,6 @@ class Server {
   listen(): void {
     const { connection, session } = this;
     connection.onInitialize((params) => this.initialize(params));
-    connection.onInitialized(() => this.followSettings());
     connection.onShutdown(() => {
       session.requireRunning();
       session.state = 'shut down';
@@ -64,20 +59,15 @@ class Server {
     connection.listen();
   }
 
-  private initialize({
-    capabilities,
-    initializationOptions,
-    workspaceFolders,
-    rootUri,
-  }: InitializeParams): InitializeResult {
+  private initialize(params: InitializeParams): InitializeResult {
     const { session } = this;
     if (session.state !== 'new')
       throw new ResponseError(ErrorCodes.InvalidRequest, 'the server is initialised already');
-    const folder = workspaceFolders?.[0]?.uri ?? rootUri;
-    if (folder?.startsWith('file:///') === true) this.folder = fileURLToPath(folder);
-    session.capabilities = capabilities;
+    session.capabilities = params.capabilities;
     session.state = 'running';
-    this.applySettings(fieldsOf(initializationOptions)[SETTINGS_SECTION] ?? initializationOptions);
+    const configuration = new Configuration(session, params, () => this.redo([...session.documents.values()]));
+    this.connection.onInitialized(() => configuration.follow());
+    this.connection.onExecuteCommand(session.guarded((call) => this.execute(call)));
     registerCustomRequests(session);
     this.connection.onRequest(
       Method.setTarget,
@@ -91,8 +81,16 @@ class Server {
           diagnosticProvider: { interFileDependencies: false, workspaceDiagnostics: false },
         },
         ...FEATURES.map((register) => register(session)),
+        { executeCommandProvider: { commands: [...session.commands.keys()] } },
       ),
     };
+  }
+
+  private async execute({ command, arguments: given }: ExecuteCommandParams): Promise<null> {
+    const handler = this.session.commands.get(command);
+    if (handler === undefined) throw new ResponseError(ErrorCodes.InvalidParams, `unknown command ${command}`);
+    await handler(Array.isArray(given) ? given : []);
+    return null;
   }
 
   private syncDocuments(): void {
@@ -121,39 +119,10 @@ class Server {
     });
   }
 
-  private followSettings(): void {
-    const { connection } = this;
-    const { workspace } = this.session.capabilities;
-    const fail = (thrown: unknown): void => logFault('reading the settings', thrown);
-    const ask = (): void => {
-      if (workspace?.configuration !== true) return;
-      connection.workspace
-        .getConfiguration(SETTINGS_SECTION)
-        .then((settings) => settings && this.applySettings(settings), fail);
-    };
-    connection.onDidChangeConfiguration(({ settings }) => {
-      const sent = fieldsOf(settings)[SETTINGS_SECTION];
-      if (sent === undefined) ask();
-      else this.applySettings(sent);
-    });
-    if (workspace?.didChangeConfiguration?.dynamicRegistration === true) {
-      connection.client.register(DidChangeConfigurationNotification.type, { section: SETTINGS_SECTION }).catch(fail);
-    }
-    ask();
-  }
-
-  private applySettings(settings: unknown): void {
-    const text = JSON.stringify(settings);
-    if (text === this.settingsText) return;
-    this.settingsText = text;
-    this.session.options = readSettings(settings, this.folder, (problem) => this.warn(problem));
-    this.redo([...this.session.documents.values()]);
-  }
-
   private setTarget({ textDocument, options }: Requests[typeof Method.setTarget]['params']): null {
     const document = this.session.documents.get(textDocument.uri);
     if (document === undefined) return null;
-    document.overrides = readTargetOptions(options, (problem) => this.warn(problem));
+    document.overrides = readTargetOptions(options, (problem) => this.session.tell(MessageType.Warning, problem));
     this.redo([document]);
     return null;
   }
@@ -176,13 +145,6 @@ class Server {
       if (support?.refreshSupport === true)
         this.connection.sendRequest(method).catch((thrown) => logFault(method, thrown));
     }
-  }
-
-  private warn(problem: string): void {
-    void this.connection.sendNotification(ShowMessageNotification.type, {
-      type: MessageType.Warning,
-      message: `${PRODUCT.name}: ${problem}`,
-    });
   }
 }
 

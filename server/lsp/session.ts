@@ -2,13 +2,17 @@ import {
   ErrorCodes,
   LSPErrorCodes,
   ResponseError,
+  ShowMessageNotification,
   type CancellationToken,
   type ClientCapabilities,
   type Connection,
+  type MessageType,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
+import { withoutLinks } from '../../shared/plain-text';
 import type { DocumentParams, Requests } from '../../shared/requests';
 import type { Options } from '../ide/snapshot';
+import { PRODUCT } from '../ide/version';
 import { atOnce, type Steps } from '../ir/steps';
 import type { TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
@@ -21,6 +25,8 @@ type Handler<Params, Result> = (params: Params, token: CancellationToken) => Pro
 /** What the features share: the client, its documents and its settings. */
 export class Session {
   readonly documents = new Map<string, OpenDocument>();
+  /** What `workspace/executeCommand` can run, by name. The arguments come from the client and may be anything. */
+  readonly commands = new Map<string, (given: readonly unknown[]) => Promise<void>>();
   capabilities: ClientCapabilities = {};
   options: Options = {};
   state: 'new' | 'running' | 'shut down' = 'new';
@@ -76,6 +82,12 @@ export class Session {
   requireRunning(): void {
     if (this.state === 'new') throw new ResponseError(ErrorCodes.ServerNotInitialized, 'the server is not initialised');
     if (this.state === 'shut down') throw new ResponseError(ErrorCodes.InvalidRequest, 'the server has shut down');
+  }
+
+  /** Shows a message. It may quote a file or a setting, which an untrusted workspace may have written. */
+  tell(type: MessageType, text: string): void {
+    const message = withoutLinks(`${PRODUCT.name}: ${text}`);
+    void this.connection.sendNotification(ShowMessageNotification.type, { type, message });
   }
 
   /** Answers one of the server's own requests. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { NEWEST_RELEASE, OLDEST_RELEASE, type Architecture, type Target } from './model';
 import { openBundled } from './table/bundled';
-import { Container } from './table/container';
+import { Container, TableError } from './table/container';
 import { TableTarget } from './table/target';
 
 const OLDEST_BUNDLED: Readonly<Record<Architecture, number>> = {
@@ -29,7 +29,12 @@ export function bundledReleases(architecture: Architecture): number[] {
 
 /** Reads a table made from the user's own LLVM. Throws if the file is unreadable, no table, or of another format. */
 export function loadTargetFile(path: string): Target {
-  const container = new Container(readFileSync(path), path);
-  if (!container.has('head')) throw new Error(`${path} is not the table of a target`);
-  return new TableTarget(container);
+  try {
+    const container = new Container(readFileSync(path), path);
+    if (!container.has('head')) throw new TableError(`${path} is not the table of a target`);
+    return new TableTarget(container);
+  } catch (thrown) {
+    if (thrown instanceof TableError) throw thrown;
+    throw new TableError(`${path} cannot be read as a table: ${(thrown as Error).message}`);
+  }
 }

@@ -1,4 +1,6 @@
 // A bug in one rule or request must cost only itself.
+import { TableError } from '../target/table/container';
+
 type FaultLog = (message: string) => void;
 
 let log: FaultLog = (message) => console.error(message);
@@ -11,5 +13,6 @@ export function setFaultLog(newLog: FaultLog): FaultLog {
 }
 
 export function logFault(where: string, thrown: unknown): void {
+  if (thrown instanceof TableError) return log(`mir-lsp: ${thrown.message}`);
   log(`mir-lsp: internal error in ${where}: ${thrown instanceof Error ? thrown.stack : String(thrown)}`);
 }

@@ -49,3 +49,9 @@ function editDistance(a: string, b: string, limit: number): number {
   }
   return previous[b.length] as number;
 }
+
+/** The end of a message about an unknown name in a flag or a setting. */
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  const [closest] = closestNames(name, candidates);
+  return closest === undefined ? '' : `; did you mean '${closest}'?`;
+}

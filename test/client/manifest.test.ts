@@ -11,7 +11,7 @@ const settings = contributes.configuration.properties;
 
 describe('package.json', () => {
   it('lists every command that a user can call', () => {
-    const callable = Object.values(Command).filter((id) => id !== Command.goToPosition);
+    const callable = Object.values(Command);
     assert.deepEqual(
       contributes.commands.map(({ command }) => command),
       callable,

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { withoutIcons, withoutLinks } from '../../client/plain-text';
+import { withoutIcons, withoutLinks } from '../../shared/plain-text';
 
 describe('text from a file in the window', () => {
   it('makes no link in a notification', () => {

@@ -20,17 +20,17 @@ export interface Report {
 }
 
 export function reportOn(source: Source, plan: Plan): Report {
-  let complaints = '';
-  const outerLog = setFaultLog(
-    (message) => (complaints += `${complaint(`while checking ${source.name}:`)}${message}\n`),
-  );
+  // One cause often makes every function fail alike.
+  const faults = new Set<string>();
+  const outerLog = setFaultLog((message) => faults.add(`${message}\n`));
+  const complaints = (): string => complaint(`while checking ${source.name}:`) + [...faults].join('');
   try {
     const report = examine(source, plan);
-    return complaints === '' ? report : { ...report, outcome: 'failed', complaints };
+    return faults.size === 0 ? report : { ...report, outcome: 'failed', complaints: complaints() };
   } catch (thrown) {
-    if (thrown instanceof CommandError) complaints += complaint(thrown.message);
-    else logFault('the command', thrown);
-    return emptyReport('failed', complaints);
+    if (thrown instanceof CommandError) return emptyReport('failed', complaint(thrown.message));
+    logFault('the command', thrown);
+    return emptyReport('failed', complaints());
   } finally {
     setFaultLog(outerLog);
   }

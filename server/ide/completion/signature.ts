@@ -7,9 +7,9 @@ import { positionAfter } from './position';
 
 interface Signature {
   readonly label: string;
-  /** The explicit operands, each with its place in the label. */
+  /** The explicit operands, each with its place in the label, and one for the rest if the cursor is past them. */
   readonly parameters: readonly { readonly start: number; readonly end: number; readonly documentation: string }[];
-  /** Past the last parameter once the cursor is among the implicit operands. */
+  /** Always one of the parameters: an editor takes any other number for the first. */
   readonly active: number;
 }
 
@@ -28,5 +28,13 @@ export function signatureAt(snapshot: Snapshot, offset: number): Signature | und
     end = start + text.length;
     return { start, end, documentation: describeSlot(slot, subtarget) };
   });
-  return { label, parameters, active: isImplicit ? parameters.length : index };
+  if (!isImplicit && index < parameters.length) return { label, parameters, active: index };
+
+  const isVariadic = opcode.is.variadic && !isImplicit;
+  const rest = isVariadic ? /\u2026/ : /(?<= )implicit[ -].*/;
+  const documentation = isVariadic ? 'Any further operands' : 'Implicit operands';
+  const whole = rest.test(label) ? label : `${label}${label.endsWith(opcode.name) ? '' : ','} implicit …`;
+  const { index: start, 0: text } = rest.exec(whole) as RegExpExecArray;
+  const last = { start, end: start + text.length, documentation };
+  return { label: whole, parameters: [...parameters, last], active: parameters.length };
 }

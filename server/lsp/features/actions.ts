@@ -1,12 +1,13 @@
 import {
   CodeActionKind,
   CodeActionTriggerKind,
+  ErrorCodes,
   LSPErrorCodes,
   ResponseError,
+  WorkspaceEdit,
   type CodeAction,
   type CodeActionParams,
   type Command,
-  type ExecuteCommandParams,
   type ServerCapabilities,
 } from 'vscode-languageserver';
 import type { DocumentParams } from '../../../shared/requests';
@@ -29,6 +30,11 @@ export function registerActions(session: Session): ServerCapabilities {
   const { connection } = session;
   const support = session.capabilities.textDocument?.codeAction;
   const takesLiterals = support?.codeActionLiteralSupport !== undefined;
+  if (!takesLiterals && session.capabilities.workspace?.applyEdit !== true) {
+    // Such a client has no way to take an edit.
+    connection.onCodeAction(session.atOnce(() => []));
+    return {};
+  }
   connection.onCodeAction(
     session.inSteps(function* (document, params: CodeActionParams) {
       const actions = (yield* listActions(session, document, params)).filter(
@@ -51,10 +57,14 @@ export function registerActions(session: Session): ServerCapabilities {
       },
     };
   }
-  connection.onExecuteCommand(
-    session.guarded((params: ExecuteCommandParams) => connection.workspace.applyEdit(params.arguments?.[0])),
-  );
-  return { codeActionProvider: true, executeCommandProvider: { commands: [APPLY_COMMAND] } };
+  session.commands.set(APPLY_COMMAND, ([edit]) => applyEdit(session, edit));
+  return { codeActionProvider: true };
+}
+
+async function applyEdit({ connection }: Session, edit: unknown): Promise<void> {
+  if (!WorkspaceEdit.is(edit)) throw new ResponseError(ErrorCodes.InvalidParams, `${APPLY_COMMAND} takes an edit`);
+  const { applied, failureReason = 'the editor refused the edit' } = await connection.workspace.applyEdit(edit);
+  if (!applied) throw new ResponseError(LSPErrorCodes.RequestFailed, failureReason);
 }
 
 function* listActions(session: Session, document: OpenDocument, params: CodeActionParams): Steps<CodeAction[]> {

@@ -9,6 +9,7 @@ import {
   type SignatureHelp,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver';
+import { withoutLinks } from '../../../shared/plain-text';
 import type { Candidate } from '../../ide/completion/candidate';
 import { completionsAt } from '../../ide/completion/index';
 import { signatureAt } from '../../ide/completion/signature';
@@ -47,7 +48,7 @@ export function registerWriting(session: Session): ServerCapabilities {
   connection.onRenameRequest(
     session.atOnce((document, { position, newName }: RenameParams) => {
       const result = rename(document.snapshot, document.offsetAt(position), newName);
-      if ('refusal' in result) throw new ResponseError(LSPErrorCodes.RequestFailed, result.refusal);
+      if ('refusal' in result) throw new ResponseError(LSPErrorCodes.RequestFailed, withoutLinks(result.refusal));
       return session.workspaceEdit(document, result.edits);
     }),
   );

@@ -21,6 +21,9 @@ export interface Bytes {
 /** Decodes a part of a section, by default up to its end. */
 type Text = (start: number, end?: number) => string;
 
+/** A table that cannot be read. Sections are decoded on demand, so this may come long after it was opened. */
+export class TableError extends Error {}
+
 export class Container {
   private readonly directory: Directory;
   private readonly bodyStart: number;
@@ -28,21 +31,21 @@ export class Container {
   /** `path` only names the file in errors. */
   constructor(
     private readonly bytes: Bytes,
-    path: string,
+    private readonly path: string,
   ) {
     const header = bytes.subarray(0, HEADER_BYTES);
     if (bytes.length < HEADER_BYTES || header.toString('latin1', 0, MAGIC.length) !== MAGIC)
-      throw new Error(`${path} is not a table made for mir-lsp`);
+      throw new TableError(`${path} is not a table made for mir-lsp`);
     const version = header.readUInt32LE(MAGIC.length);
     if (version !== FORMAT_VERSION)
-      throw new Error(
+      throw new TableError(
         `${path} has table format ${version}, but this mir-lsp reads format ${FORMAT_VERSION}; remake it`,
       );
     this.bodyStart = HEADER_BYTES + header.readUInt32LE(MAGIC.length + 4);
-    if (this.bodyStart > bytes.length) throw new Error(`${path} is cut short`);
-    this.directory = JSON.parse(bytes.toString('utf8', HEADER_BYTES, this.bodyStart)) as Directory;
+    if (this.bodyStart > bytes.length) throw new TableError(`${path} is cut short`);
+    this.directory = this.parse(bytes.toString('utf8', HEADER_BYTES, this.bodyStart)) as Directory;
     if (Object.values(this.directory).some((place) => this.bodyStart + place[0] + place[1] > bytes.length))
-      throw new Error(`${path} is cut short`);
+      throw new TableError(`${path} is cut short`);
   }
 
   has(name: string): boolean {
@@ -50,7 +53,7 @@ export class Container {
   }
 
   json(name: string): unknown {
-    return JSON.parse(this.text(name)(0));
+    return this.parse(this.text(name)(0));
   }
 
   numbers(name: string): Uint16Array {
@@ -68,7 +71,7 @@ export class Container {
   rows<Row, Value>(name: string, decode: (row: Row, position: number) => Value): (position: number) => Value {
     const lines = this.lines(name);
     const values = new Array<Value | undefined>(lines.count);
-    return (position) => (values[position] ??= decode(JSON.parse(lines.at(position)) as Row, position));
+    return (position) => (values[position] ??= decode(this.parse(lines.at(position)) as Row, position));
   }
 
   /** A row for each of many entries, where equal rows are stored and decoded once. */
@@ -76,6 +79,18 @@ export class Container {
     const positions = this.numbers(`${name}.positions`);
     const rowAt = this.rows(name, decode);
     return (entry) => rowAt(item(positions, entry));
+  }
+
+  private damage(detail: string): TableError {
+    return new TableError(`${this.path} is damaged, as ${detail}; remake it`);
+  }
+
+  private parse(text: string): unknown {
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw this.damage('a part of it is not JSON');
+    }
   }
 
   private read(name: string): Buffer {
@@ -90,7 +105,7 @@ export class Container {
 
   private place(name: string): { first: number; length: number } {
     const place = this.directory[name];
-    if (place === undefined) throw new Error(`the table has no section "${name}"`);
+    if (place === undefined) throw this.damage(`it has no section "${name}"`);
     return { first: this.bodyStart + place[0], length: place[1] };
   }
 }

@@ -192,9 +192,18 @@ describe('the command line', () => {
       write('damaged.table', Buffer.from(table.replaceAll('"defCount"', '?defCount"'), 'latin1'));
       write('x86.mir', '# RUN: llc -mtriple=x86_64 %s\n---\nname: f\nbody: |\n  bb.0:\n    RETT64\n');
       const { status, stdout, stderr } = run(['check', '--tables', 'damaged.table', 'bad.mir', 'x86.mir']);
-      assert.match(stderr, /checking bad\.mir/);
+      assert.match(stderr, /checking bad\.mir:\nmir-lsp: damaged\.table is damaged/);
       assert.match(stdout, /^x86\.mir:6:5: error: .*\[unknown-opcode\]/);
       assert.equal(status, 2);
+    });
+
+    it('names a table that it cannot open', () => {
+      const table = readFileSync('dist/tables/amdgpu-21.table', 'latin1');
+      write('directory.table', Buffer.from(table.replace('{', '?'), 'latin1'));
+      mkdirSync(join(folder, 'folder.table'));
+      for (const name of ['directory.table', 'folder.table']) {
+        assert.ok(run(['check', '--tables', name, 'bad.mir']).stderr.startsWith(`mir-lsp: ${name} `));
+      }
     });
 
     it("keeps a file's control characters from the terminal", () => {

@@ -131,6 +131,9 @@ describe('signature help', () => {
     assert.equal(active('%1:vgpr_32 = GLOBAL_LOAD_DWORD ‸'), 'vaddr:vreg_64');
     assert.equal(active('%1:vgpr_32 = nofpexcept GLOBAL_LOAD_DWORD target-flags(a, b) 0, 4, ‸'), 'cpol:imm');
   });
-  it('marks no parameter among the implicit operands', () =>
-    assert.equal(active('S_ADD_U32 1, implicit-def ‸'), undefined));
+  it('marks what follows the explicit operands', () => {
+    assert.equal(active('S_ADD_U32 1, implicit-def ‸'), 'implicit-def $scc');
+    assert.equal(active('S_ENDPGM 0, ‸'), 'implicit …');
+    assert.equal(active('%0:vreg_64 = REG_SEQUENCE %1, %subreg.sub0, %2, ‸'), '…');
+  });
 });

@@ -261,6 +261,101 @@ describe('the server over stdio', () => {
     assert.match((await warned).message, /no-such\.table/);
   });
 
+  describe('settings', () => {
+    const heard = () => {
+      const messages: string[] = [];
+      client.connection.onNotification('window/showMessage', ({ message }: any) => void messages.push(message));
+      return messages;
+    };
+    const start = (params: object) =>
+      client.connection.sendRequest('initialize', { processId: null, rootUri: null, capabilities: {}, ...params });
+    /** The server answers in order, so all that it sent before has then arrived. */
+    const status = () => client.ask<any>('mir-lsp/status', client.open(SAMPLE));
+
+    for (const [reply, subtarget] of [
+      [{}, 'gfx803'],
+      [[], 'gfx803'],
+      [{ codeLens: { pressure: false }, mcpu: null }, 'gfx803'],
+      [{ mcpu: 'gfx90a' }, 'gfx90a'],
+    ] as const) {
+      it(`give ${subtarget} after the reply ${JSON.stringify(reply)}`, async () => {
+        const asked = new Promise<void>((resolve) =>
+          client.connection.onRequest('workspace/configuration', () => (resolve(), [reply])),
+        );
+        await client.initialize({ workspace: { configuration: true } }, { mcpu: 'gfx803' });
+        await asked;
+        await status();
+        assert.equal((await status()).subtarget, subtarget);
+      });
+    }
+
+    it('get a warning for each wrong type and unknown rule, and none for what Lua sends', async () => {
+      const messages = heard();
+      const wrong = { mcpu: 900, tables: 'a', subtargetIndex: -1, codeLens: { pressure: 'no' } };
+      await client.initialize({}, { ...wrong, llvm: 21, inlayHints: [], rules: { 'dead-moves': 'off' } });
+      assert.equal((await status()).release, 21);
+      assert.deepEqual(messages.toSorted(), [
+        "mir-lsp: the setting 'codeLens.pressure' must be true or false",
+        "mir-lsp: the setting 'mcpu' must be a string",
+        "mir-lsp: the setting 'subtargetIndex' must be a whole number from 0 up",
+        "mir-lsp: the setting 'tables' must be a list of paths",
+        "mir-lsp: unknown rule 'dead-moves' in the setting 'rules'; did you mean 'dead-move'?",
+      ]);
+    });
+
+    it('make no link in a warning, which waits for the end of the start', async () => {
+      const messages = heard();
+      await start({ initializationOptions: { llvm: '[x](command:y)' } });
+      await status();
+      assert.equal(messages.length, 0);
+      await client.connection.sendNotification('initialized', {});
+      await status();
+      assert.deepEqual(messages, ["mir-lsp: '[x] (command:y)' is not a known LLVM release"]);
+    });
+
+    for (const [rootUri, folder] of [
+      ['file:///no/100%/a%20b', '/no/100%/a b'],
+      ['file://localhost/no/caf%C3%A9', '/no/café'],
+      ['file://box/no', '/no'],
+      ['file:/no', '/no'],
+    ] as const) {
+      it(`take paths from ${rootUri}`, async () => {
+        const messages = heard();
+        await start({ rootUri, initializationOptions: { tables: ['a.table'] } });
+        await client.connection.sendNotification('initialized', {});
+        await status();
+        assert.ok(messages[0]?.startsWith(`mir-lsp: ${folder}/a.table `), messages[0]);
+      });
+    }
+  });
+
+  it("runs a lens's command itself", async () => {
+    const { capabilities } = await client.initialize({ ...FULL, window: { showDocument: { support: true } } });
+    const document = client.open(SAMPLE);
+    const shown: any[] = [];
+    client.connection.onRequest('window/showDocument', (params: any) => ({ success: shown.push(params) > 0 }));
+    const [{ command }] = await client.ask<any[]>('textDocument/codeLens', document);
+    assert.ok(capabilities.executeCommandProvider?.commands.includes(command.command));
+    await client.connection.sendRequest('workspace/executeCommand', command);
+    assert.deepEqual([shown[0].uri, shown[0].selection.start], command.arguments);
+    for (const wrong of [{ command: 'other' }, { arguments: [] }]) {
+      await assert.rejects(client.connection.sendRequest('workspace/executeCommand', { ...command, ...wrong }), {
+        code: ErrorCodes.InvalidParams,
+      });
+    }
+  });
+
+  it('offers no action to a client that can take no edit', async () => {
+    const { capabilities } = await client.initialize({});
+    assert.equal(capabilities.codeActionProvider, undefined);
+    const document = client.open(SAMPLE);
+    assert.deepEqual(await client.ask('textDocument/codeAction', document, actionsAt('GLOBAL_LOAD_DWORD %0')), []);
+    const call = { command: 'mir-lsp.applyEdit', arguments: [{ changes: {} }] };
+    await assert.rejects(client.connection.sendRequest('workspace/executeCommand', call), {
+      code: ErrorCodes.InvalidParams,
+    });
+  });
+
   it('advertises pull only to a client without push', async () => {
     const { capabilities } = await client.initialize({ textDocument: { diagnostic: {} } });
     assert.ok(capabilities.diagnosticProvider);
@@ -270,7 +365,7 @@ describe('the server over stdio', () => {
   });
 
   it('serves a client with no capabilities in plain forms', async () => {
-    await client.initialize({});
+    await client.initialize({ workspace: { applyEdit: true } });
     const document = client.open(SAMPLE);
     const hover = await client.ask<any>('textDocument/hover', document, { position: positionOf('%5:') });
     assert.deepEqual(
