@@ -7,6 +7,7 @@ import { meets, shifted, type Span, type TextEdit } from '../syntax/span';
 import { lineBreakOf } from '../syntax/text';
 import { logFault } from '../verify/faults';
 import { diagnose, shiftedEdits, type Diagnostic } from './diagnostics';
+import { offerFor, safeEdits } from './fixes';
 import { renumber } from './navigation/rename';
 import { attemptsAt, lineFinder, runPass, whyNotRewritable } from './passes';
 import type { PlacedFunction, Snapshot } from './snapshot';
@@ -42,7 +43,8 @@ export function* quickFixes(snapshot: Snapshot, span: Span): Steps<QuickFix[]> {
   const diagnostics = (yield* diagnose(snapshot, span))
     .filter((diagnostic) => meets(diagnostic, span))
     .slice(0, MAX_SITES);
-  const fixes = diagnostics.flatMap((diagnostic) => fixesOf(snapshot, diagnostic));
+  const fixes: QuickFix[] = [];
+  for (const diagnostic of diagnostics) fixes.push(...(yield* fixesOf(snapshot, diagnostic)));
   const placed = snapshot.functionAt(span.start);
   return placed === undefined ? fixes : fixes.concat(yield* passFixes(snapshot, placed, span));
 }
@@ -80,11 +82,12 @@ function renumberAction(placed: PlacedFunction): SourceAction {
   };
 }
 
-function fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): QuickFix[] {
-  const fixes = diagnostic.fixes?.() ?? [];
-  const offered = fixes.map(({ title, edits, safety }, index): QuickFix => {
-    return { title, edits, finding: diagnostic, preferred: index === 0 && (safety === 'safe' || fixes.length === 1) };
-  });
+function* fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): Steps<QuickFix[]> {
+  const { fixes, preferred, rejected } = yield* offerFor(snapshot, diagnostic);
+  const offered = fixes.map(({ title, edits }): QuickFix => ({ title, edits, finding: diagnostic, preferred }));
+  if (rejected !== undefined) {
+    offered.push({ title: rejected.title, finding: diagnostic, disabled: `it would leave an error: ${rejected.error}` });
+  }
   const mayBeNew =
     diagnostic.code === 'unknown-key' ||
     (diagnostic.code.startsWith('unknown-') && diagnostic.rule?.restsOnTables === true);
@@ -141,23 +144,4 @@ function asQuickFix(snapshot: Snapshot, placed: PlacedFunction, attempt: Attempt
     logFault(`the action "${title}"`, thrown);
     return [];
   }
-}
-
-/** A pass is never among them: a test's input is often unoptimised on purpose. */
-function* safeEdits(snapshot: Snapshot): Steps<TextEdit[]> {
-  const edits: TextEdit[] = [];
-  let reached = -1;
-  for (const diagnostic of yield* diagnose(snapshot)) {
-    // Their fixes are guesses at a spelling, and slow to find.
-    if (diagnostic.fixes === undefined || diagnostic.code.startsWith('unknown-')) continue;
-    const fix = diagnostic.fixes().find(({ safety }) => safety === 'safe');
-    yield;
-    // Of two fixes that touch the same text, the second waits for the next round.
-    if (fix === undefined || fix.edits.some((edit) => edit.start <= reached)) continue;
-    for (const edit of fix.edits) {
-      edits.push(edit);
-      reached = Math.max(reached, edit.end);
-    }
-  }
-  return edits;
 }

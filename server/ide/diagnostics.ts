@@ -17,6 +17,7 @@ export interface Diagnostic extends Span {
   readonly message: string;
   readonly related: readonly Related[];
   readonly rule?: Rule;
+  /** Candidates, which `offerFor` tries. */
   readonly fixes?: () => readonly Fix[];
 }
 
@@ -136,7 +137,7 @@ function shiftedRelated(related: readonly Related[], by: number): Related[] {
   return related.map(({ start, end, message }) => ({ start: start + by, end: end + by, message }));
 }
 
-function fileFindings({ file, parts }: Snapshot): Finding[] {
+export function fileFindings({ file, parts }: Snapshot): Finding[] {
   const findings: Finding[] = [];
   for (const part of parts) {
     for (const rule of part.context.foreign ? [foreignMir] : FILE_RULES) {
@@ -154,7 +155,7 @@ function fileFindings({ file, parts }: Snapshot): Finding[] {
   return findings;
 }
 
-function placedFixes(rule: Rule, fixes: () => readonly Fix[], base: number): Fix[] {
+export function placedFixes(rule: Rule, fixes: () => readonly Fix[], base: number): Fix[] {
   try {
     return fixes().map((fix) => ({ ...fix, edits: shiftedEdits(fix.edits, base) }));
   } catch (thrown) {

@@ -6,6 +6,7 @@ import { finish, SharedSteps, type Steps } from '../ir/steps';
 import { RULES } from '../lint/rules';
 import type { FunctionDocument } from '../syntax/tree';
 import type { FunctionContext } from '../target/context/model';
+import { withoutConsequences } from '../verify/consequences';
 import type { Finding } from '../verify/rule';
 import { RuleSet } from '../verify/rule-set';
 
@@ -45,15 +46,20 @@ export class FunctionModel {
     return this.built.get();
   }
 
+  /** What the rules other than the passes find, even where it only follows from another finding. */
+  faults(): Steps<readonly Finding[]> {
+    return this.checked.get();
+  }
+
   /** The first fault for which llc rejects the function. No pass runs on a function that has one. */
   *firstError(): Steps<Pick<Finding, 'start' | 'end' | 'message'> | undefined> {
-    const errors = (yield* this.checked.get()).filter((finding) => finding.blocking);
+    const errors = withoutConsequences(yield* this.build(), yield* this.faults()).filter(({ blocking }) => blocking);
     return [...this.document.problems, ...errors].sort((a, b) => a.start - b.start)[0];
   }
 
   *findings(): Steps<readonly Finding[]> {
     const surveyed = (yield* this.firstError()) === undefined ? yield* this.surveyed.get() : [];
-    return (this.finished ??= (yield* this.checked.get()).concat(surveyed));
+    return (this.finished ??= withoutConsequences(yield* this.build(), yield* this.faults()).concat(surveyed));
   }
 
   *stageEvidence(): Steps<StageEvidence> {

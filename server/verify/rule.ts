@@ -81,7 +81,7 @@ export interface FileRuleContext extends Reporter {
 
 export interface FindingDetails {
   readonly related?: readonly Related[];
-  /** Called only when the user asks, the best first. */
+  /** Candidates, the best first. Called only when the user asks; each is then tried before it is offered. */
   readonly fixes?: () => readonly Fix[];
   /** In place of the rule's, for a case that llc lets through. */
   readonly severity?: Severity;
@@ -98,6 +98,10 @@ export interface Fix {
   /** A safe fix keeps behaviour and needs no judgement, so it may be applied along with all others. */
   readonly safety: 'safe' | 'unsafe';
   readonly edits: readonly TextEdit[];
+  /** Of the candidates that pass their trial, only those of the lowest rank are offered. By default 0. */
+  readonly rank?: number;
+  /** If it is the only one offered, it is what was meant. Without this, only a safe fix is ever preferred. */
+  readonly restores?: boolean;
 }
 
 export interface Finding extends Span {

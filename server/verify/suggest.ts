@@ -1,19 +1,50 @@
 import type { Span } from '../syntax/span';
 import type { Fix } from './rule';
 
-const MAX_SUGGESTIONS = 3;
+/** Each costs a check of the function. */
+const MAX_SUGGESTIONS = 8;
 const MAX_DISTANCE = 4;
+const MAX_TYPO_DISTANCE = 2;
 
-/** "Did you mean" fixes for the misspelt `name` at `span`, whose text starts with `sigil`. */
-export function spellingFixes(span: Span, name: string, candidates: Iterable<string>, sigil = ''): Fix[] {
-  return closestNames(name, candidates).map((candidate) => ({
-    title: `Change to \`${sigil}${candidate}\``,
+/** The grounds for taking one name for another, the strongest first. */
+export const NameRank = { Renamed: 0, Suffixed: 1, Spelling: 2 } as const;
+
+/** Fixes that write one of `names`, after `sigil`, at `span`. */
+export function nameFixes(span: Span, names: readonly string[], rank: number, sigil = ''): Fix[] {
+  return names.slice(0, MAX_SUGGESTIONS).map((name) => ({
+    title: `Change to \`${sigil}${name}\``,
     safety: 'unsafe',
-    edits: [{ start: span.start, end: span.end, text: sigil + candidate }],
+    edits: [{ start: span.start, end: span.end, text: sigil + name }],
+    rank,
+    restores: names.length <= MAX_SUGGESTIONS,
   }));
 }
 
-/** The few candidates that are closest to `name`, if any is close. Case costs nothing. */
+/** "Did you mean" fixes for the misspelt `name` at `span`, whose text starts with `sigil`. */
+export function spellingFixes(span: Span, name: string, candidates: Iterable<string>, sigil = ''): Fix[] {
+  return typoFixes(span, name, closestNames(name, candidates), sigil);
+}
+
+/** The same, for names that are known to be the closest. */
+export function typoFixes(span: Span, name: string, closest: readonly string[], sigil = ''): Fix[] {
+  return nameFixes(span, closest, NameRank.Spelling, sigil).map((fix, index) => ({
+    ...fix,
+    restores: fix.restores === true && isTypoOf(name, closest[index] as string),
+  }));
+}
+
+/** A name with other digits is as likely another thing, such as `$vgpr25` for `$vgpr256`. Digits may be left out. */
+function isTypoOf(typed: string, name: string): boolean {
+  const limit = Math.min(MAX_TYPO_DISTANCE, Math.floor(name.length / 3));
+  const [typedDigits, digits] = [typed.replace(/\D/g, ''), name.replace(/\D/g, '')];
+  const leftOut = digits.length - typedDigits.length;
+  return (
+    editDistance(typed.toLowerCase(), name.toLowerCase(), limit) <= limit &&
+    editDistance(typedDigits, digits, digits.length) === leftOut
+  );
+}
+
+/** The candidates that are closest to `name`, if any is close. Case costs nothing. */
 export function closestNames(name: string, candidates: Iterable<string>): string[] {
   const wanted = name.toLowerCase();
   let limit = Math.min(MAX_DISTANCE, Math.ceil(name.length / 3));
@@ -26,7 +57,7 @@ export function closestNames(name: string, candidates: Iterable<string>): string
     limit = distance;
     closest.push(candidate);
   }
-  return closest.sort().slice(0, MAX_SUGGESTIONS);
+  return closest.sort();
 }
 
 /** Insertions, deletions, changes and swaps of neighbours; anything over `limit` once that is certain. */

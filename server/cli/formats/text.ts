@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import { counted } from '../../../shared/counted';
 import { SEVERITIES, type Severity } from '../../../shared/settings';
 import type { Diagnostic } from '../../ide/diagnostics';
+import { quickOffer } from '../../ide/fixes';
 import type { Span } from '../../syntax/span';
 import type { Input } from '../files';
 import { placeOf, type Format } from './format';
@@ -48,11 +49,11 @@ export function textFormat(options: TextOptions): Format {
 
   const describe = (input: Input, repeats: Repeats, index: number): string => {
     const [diagnostic] = repeats;
-    const [fix] = (index < MAX_HELPED_PER_FILE ? diagnostic.fixes?.() : undefined) ?? [];
+    const fixes = index < MAX_HELPED_PER_FILE ? quickOffer(input.snapshot, diagnostic) : [];
     return [
       entry(input, diagnostic, diagnostic.severity, `${diagnostic.message} [${diagnostic.code}]`),
       ...diagnostic.related.map((place) => entry(input, place, 'note', place.message)),
-      fix === undefined ? '' : `${paint('green', 'fix:')} ${printable(fix.title)}\n`,
+      fixes.length === 0 ? '' : `${paint('green', 'fix:')} ${printable(fixes.map(({ title }) => title).join('; or: '))}\n`,
       repeats.length === 1 ? '' : `${paint(COLOURS.note, 'repeated:')} ${describeRepeats(input, repeats)}\n`,
     ].join('');
   };

@@ -41,7 +41,7 @@ function report(context: RuleContext, { label, read, printedOnly }: Spelling, sp
   const release = releaseOf(file);
   const own = describeReleases(1 << release);
   const fixes = (): Fix[] =>
-    text === undefined ? [] : [{ title: `Change to \`${text}\``, safety: 'unsafe', edits: [{ ...span, text }] }];
+    text === undefined ? [] : [{ title: `Change to \`${text}\``, safety: 'unsafe', restores: true, edits: [{ ...span, text }] }];
   if (includes(printedOnly, release)) {
     context.report(span, `${own} prints ${label} but cannot read it back`, { severity: 'warning', fixes });
     return;

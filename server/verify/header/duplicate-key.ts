@@ -35,7 +35,7 @@ export const duplicateKey: Rule = {
           context.report(key, 'another function starts here without a `---`', {
             severity,
             related,
-            fixes: () => [{ title: 'Insert `---`', safety: 'unsafe', edits: [marker] }],
+            fixes: () => [{ title: 'Insert `---`', safety: 'unsafe', restores: true, edits: [marker] }],
           });
           // The keys that follow are the next function's.
           break;

@@ -3,9 +3,8 @@ import type { YamlScalar } from '../../syntax/tree';
 import { scalarAt } from '../../syntax/yaml';
 import { describeClass, describeRegister } from '../../target/describe';
 import type { RegisterKind } from '../../target/release/header-values';
-import { classAndBankNames } from '../parser/unknown-class';
+import { classFixes, registerFixes } from '../parser/name-fixes';
 import type { Rule, RuleContext } from '../rule';
-import { spellingFixes } from '../suggest';
 import { codeOf, headerFields, inQuotes, type Field } from './fields';
 import { isWellFormed } from './invalid-value';
 
@@ -35,7 +34,7 @@ function checkClass(context: RuleContext, node: YamlScalar): void {
   const { text } = node;
   if (text === '_' || target.registerClass(text) !== undefined || target.bank(text) !== undefined) return;
   context.report(node, `LLVM ${target.release} has no register class or bank ${quoted(text)}`, {
-    fixes: () => spellingFixes(inQuotes(node), text, classAndBankNames(target)),
+    fixes: () => classFixes(target, inQuotes(node), text),
   });
 }
 
@@ -52,7 +51,7 @@ function checkRegister(context: RuleContext, { section, entry, node }: Field<Yam
   const register = target.register(name);
   if (register === undefined) {
     context.report(node, `there is no register ${quoted(code)}`, {
-      fixes: () => spellingFixes(inQuotes(node), name, target.registerNames(), '$'),
+      fixes: () => registerFixes(target, inQuotes(node), name),
     });
     return;
   }

@@ -1,3 +1,4 @@
+import type { MachineFunction } from '../../ir/function';
 import { quoted } from '../../syntax/text';
 import type { YamlEntry } from '../../syntax/tree';
 import { valueAt } from '../../syntax/yaml';
@@ -5,7 +6,7 @@ import { headerSchema } from '../../target/release/header-keys';
 import { keysNamed, keysOf, type MappingKind } from '../../target/release/header-values';
 import { describeReleases } from '../../target/release/releases';
 import type { Rule, RuleContext } from '../rule';
-import { spellingFixes } from '../suggest';
+import { closestNames, NameRank, spellingFixes } from '../suggest';
 import { headerFields, isExcluded, releaseOf, severityFor, type Section } from './fields';
 import { removeEntry } from './remove-entry';
 
@@ -25,6 +26,19 @@ export const unknownKey: Rule = {
     for (const section of sections) checkAlternatives(context, section);
   },
 };
+
+/** Whether a key that no release has looks like one that its mapping lacks. */
+export function hasMisspeltKey(fn: MachineFunction): boolean {
+  const release = releaseOf(fn.context.file);
+  return headerFields(fn).strays.some(
+    ({ section, entry: { key } }) =>
+      keysNamed(section.kind, key.text).length === 0 && closestNames(key.text, absentKeys(section, release)).length > 0,
+  );
+}
+
+function absentKeys({ kind, node }: Section, release: number): string[] {
+  return keysOf(kind, release).flatMap(({ name }) => (valueAt(node, name) === undefined ? name : []));
+}
 
 function reportStray(context: RuleContext, section: Section, entry: YamlEntry): void {
   const { key } = entry;
@@ -47,11 +61,14 @@ function reportStray(context: RuleContext, section: Section, entry: YamlEntry): 
   }
   const homes = homesOf(key.text, headerSchema(context.target.architecture));
   const hint = homes.length === 1 ? `; it is a key of ${homes[0]}` : '';
-  const absent = (): string[] =>
-    keysOf(section.kind, release).flatMap(({ name }) => (valueAt(section.node, name) === undefined ? name : []));
   context.report(key, `${section.kind.title} has no key ${quoted(key.text)}${hint}`, {
     severity,
-    fixes: () => spellingFixes(key, key.text, absent()).concat(removal()),
+    fixes: () => {
+      const spellings = spellingFixes(key, key.text, absentKeys(section, release));
+      // The value of a key with a typo is wanted, and may be the whole body.
+      if (spellings.some(({ restores }) => restores)) return spellings;
+      return [...spellings, ...removal().map((fix) => ({ ...fix, rank: NameRank.Spelling }))];
+    },
   });
 }
 

@@ -1,7 +1,7 @@
 // The edits that the machine verifier's rules share.
 import { editsOf } from '../../ir/edit/diff';
 import type { Block, MachineFunction } from '../../ir/function';
-import type { Operand, RegisterOperand } from '../../ir/operands';
+import type { RegisterOperand } from '../../ir/operands';
 import { operandName, registerName } from '../../ir/print';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { REGISTER_FLAGS } from '../../syntax/body/keywords';
@@ -23,17 +23,6 @@ export function addFlag(fn: MachineFunction, operand: RegisterOperand, flag: num
     title: `Mark \`${operandName(operand)}\` as \`${flagWord(flag)}\``,
     safety: 'unsafe',
     edits: editsOf(fn, (copy) => copy.updateOperand(operand, { flags: operand.flags | flag })),
-  };
-}
-
-export function removeOperands(fn: MachineFunction, operands: readonly [Operand, ...Operand[]]): Fix {
-  const [first] = operands;
-  const dropped = new Set(operands);
-  const kept = first.parent.operands.filter((operand) => !dropped.has(operand));
-  return {
-    title: operands.length === 1 ? `Remove the operand \`${operandName(first)}\`` : 'Remove the extra operands',
-    safety: 'unsafe',
-    edits: editsOf(fn, (copy) => copy.setOperands(first.parent, kept)),
   };
 }
 
@@ -80,7 +69,7 @@ export function removeFromList(items: readonly Span[], index: number, offset: nu
   return { ...shifted({ start, end }, offset), text: '' };
 }
 
-function indentAt(text: string, offset: number): string {
+export function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(lineStart(text, offset), lineEnd(text, offset)))?.[0] ?? '';
 }
 

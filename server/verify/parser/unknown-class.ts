@@ -1,7 +1,6 @@
 import { quoted } from '../../syntax/text';
-import type { Target } from '../../target/model';
 import type { Rule } from '../rule';
-import { spellingFixes } from '../suggest';
+import { classFixes } from './name-fixes';
 
 export const unknownClass: Rule = {
   code: 'unknown-class',
@@ -24,15 +23,8 @@ export const unknownClass: Rule = {
       if (target.registerClass(name.text) !== undefined || target.bank(name.text) !== undefined) continue;
       const span = instruction.spanOf(name);
       context.report(span, `LLVM ${target.release} has no register class or bank ${quoted(name.text)}`, {
-        fixes: () => spellingFixes(span, name.text, classAndBankNames(target)),
+        fixes: () => classFixes(target, span, name.text),
       });
     }
   },
 };
-
-/** What a virtual register can be given. */
-export function classAndBankNames(target: Target): string[] {
-  return [...target.registerClasses().filter(({ allocatable }) => allocatable), ...target.banks()].map(
-    ({ name }) => name,
-  );
-}

@@ -2,7 +2,7 @@ import { quoted } from '../../syntax/text';
 import { opcodeShapes } from '../../target/release-index';
 import { describeReleases, withTrunk } from '../../target/release/releases';
 import type { Rule } from '../rule';
-import { spellingFixes } from '../suggest';
+import { opcodeFixes } from './name-fixes';
 
 export const unknownOpcode: Rule = {
   code: 'unknown-opcode',
@@ -17,12 +17,13 @@ export const unknownOpcode: Rule = {
     good: '$sgpr0 = S_MOV_B32 0',
   },
   appliesTo: (opcode) => !opcode.known && opcode.name !== '',
-  checkInstruction(context, { opcode, opcodeSpan }) {
+  checkInstruction(context, instruction) {
+    const { opcode, opcodeSpan } = instruction;
     const { target } = context;
     const releases = opcodeShapes(target.architecture, opcode.name).reduce((all, shape) => all | shape.releases, 0);
     const elsewhere = releases === 0 ? '' : `; it is in ${describeReleases(withTrunk(releases))}`;
     context.report(opcodeSpan, `LLVM ${target.release} has no opcode ${quoted(opcode.name)}${elsewhere}`, {
-      fixes: () => spellingFixes(opcodeSpan, opcode.name, target.opcodeNames()),
+      fixes: () => opcodeFixes(target, instruction),
     });
   },
 };

@@ -2,7 +2,7 @@ import { shifted, type Span } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
 import type { PhysicalRegister } from '../../target/model';
 import type { Rule, RuleContext } from '../rule';
-import { spellingFixes } from '../suggest';
+import { registerFixes } from './name-fixes';
 
 const TUPLE = /^([sva]gpr|ttmp)\d+(?:_\1\d+)+$/;
 
@@ -52,6 +52,6 @@ function report(context: RuleContext, span: Span, name: string): void {
     ? "; a tuple's members are consecutive, and a scalar one starts at an aligned register"
     : '';
   context.report(span, `there is no register ${quoted(`$${name}`)}${hint}`, {
-    fixes: () => spellingFixes(span, name, target.registerNames(), '$'),
+    fixes: () => registerFixes(target, span, name),
   });
 }

@@ -1,3 +1,4 @@
+import type { Span } from '../../syntax/span';
 import { lineEnd } from '../../syntax/text';
 import type { Document } from '../../syntax/tree';
 import type { Rule } from '../rule';
@@ -19,7 +20,9 @@ export const yamlSyntax: Rule = {
     for (let index = part.first; index < part.last; index++) {
       const document = file.documents[index] as Document;
       const offset = file.starts[index] as number;
-      for (const problem of document.problems) reportProblem(context, problem, offset);
+      for (const problem of document.problems) {
+        if (!followsFromLostLabel(document, problem)) reportProblem(context, problem, offset);
+      }
       if (document.kind === 'module' && !isFirst) {
         context.report(
           { start: offset, end: lineEnd(file.text, offset) },
@@ -30,3 +33,10 @@ export const yamlSyntax: Rule = {
     }
   },
 };
+
+/** Without its first label a body takes the indent of its code, and every other label seems to be out of line. */
+function followsFromLostLabel(document: Document, { start }: Span): boolean {
+  if (document.kind !== 'function' || !document.text.startsWith('bb.', start)) return false;
+  const first = document.body.statements.find(({ kind }) => kind !== 'blank');
+  return first !== undefined && first.kind !== 'label' && document.text[start - 1] === ' ';
+}

@@ -4,10 +4,10 @@ import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
 import { RegisterFlag } from '../../../syntax/body/nodes';
 import { signatureOf } from '../../../target/describe';
-import type { OperandSlot } from '../../../target/model';
 import type { Rule } from '../../rule';
-import { addFlag, removeOperands } from '../fixes';
+import { addFlag } from '../fixes';
 import { SINCE } from '../since';
+import { extraOperandFixes, mayFill } from './count-fixes';
 import { findOperand } from './implicit-operands';
 
 export const extraOperand: Rule = {
@@ -21,7 +21,7 @@ export const extraOperand: Rule = {
     why: 'Only implicit registers, register masks, metadata and MC symbols may follow. Up to LLVM 14, llc ignores extra immediates, so there this is a warning.',
     bad: '%0:sreg_32 = S_MOV_B32 1, «0»',
     good: '%0:sreg_32 = S_MOV_B32 1',
-    fixSafety: 'Unsafe: the operand that is too many may not be the last.',
+    fixSafety: 'Unsafe: there is a fix for each operand that may be the one too many. No fix drops an operand of a line that another release reads.',
   },
   appliesTo: (opcode) => !opcode.is.variadic,
   checkInstruction(context, instruction) {
@@ -38,11 +38,10 @@ export const extraOperand: Rule = {
       `${opcode.name} takes ${wanted}, not ${opcode.slots.length + trailing.length}: \`${signatureOf(opcode, context.subtarget)}\``,
       {
         severity: rejected ? 'error' : 'warning',
-        fixes: () => [
+        fixes: () =>
           isDeclaredUse(lone) && others.length === 0
-            ? addFlag(context.fn, lone, RegisterFlag.Implicit)
-            : removeOperands(context.fn, [lone, ...others]),
-        ],
+            ? [{ ...addFlag(context.fn, lone, RegisterFlag.Implicit), restores: true }]
+            : extraOperandFixes(context.fn, instruction, last.index + 1),
       },
     );
   },
@@ -56,10 +55,6 @@ function intruderOf({ opcode, operands }: Instruction, last: Operand): Operand |
   return written.toSpliced(intruder.index, 1).every((operand, index) => mayFill(operand, opcode.slots[index]))
     ? intruder
     : undefined;
-}
-
-function mayFill({ kind }: Operand, slot: OperandSlot | undefined): boolean {
-  return kind === 'register' ? slot?.kind !== 'immediate' : kind !== 'immediate' || slot?.kind !== 'register';
 }
 
 /** Whether it is the opcode's implicit use of a register, with the word `implicit` left out. */

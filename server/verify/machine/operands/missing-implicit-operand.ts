@@ -3,7 +3,8 @@ import { implicitOperands } from '../../../ir/edit/operand-lists';
 import type { Instruction } from '../../../ir/instruction';
 import type { RegisterOperand } from '../../../ir/operands';
 import type { PhysicalRegister } from '../../../target/model';
-import type { Rule, RuleContext } from '../../rule';
+import type { Fix, Rule, RuleContext } from '../../rule';
+import { replaceText } from '../fixes';
 import { findOperand, mustListImplicitOperands, vccLoStandIn } from './implicit-operands';
 
 export const missingImplicitOperand: Rule = {
@@ -17,7 +18,7 @@ export const missingImplicitOperand: Rule = {
     why: 'llc wants each of them written out, in any order. Calls and variadic opcodes are exempt.',
     bad: '%0:vgpr_32 = «V_MOV_B32_e32 0»',
     good: '%0:vgpr_32 = V_MOV_B32_e32 0, implicit $exec',
-    fixSafety: 'Safe: the opcode has these operands whether they are written or not.',
+    fixSafety: 'Safe: the opcode has these operands whether they are written or not. Unsafe where another implicit operand looks like a slip for the missing one.',
   },
   appliesTo: mustListImplicitOperands,
   checkInstruction(context, instruction) {
@@ -53,13 +54,22 @@ function report(context: RuleContext, instruction: Instruction): void {
   const { start, end } = instruction.opcodeSpan;
   const span = { start, end: Math.max(end, instruction.offset + (syntax?.operands.at(-1)?.end ?? 0)) };
   context.report(span, `${opcode.name} needs ${names}`, {
-    fixes: () => [
-      {
-        title: `Add ${names}`,
-        safety: 'safe',
-        edits: editsOf(fn, (copy) => copy.setOperands(instruction, withOperands(instruction, missing))),
-      },
-    ],
+    fixes: () => {
+      const corrections = missing.flatMap((wanted) => correctionsTo(instruction, wanted));
+      const edits = editsOf(fn, (copy) => copy.setOperands(instruction, withOperands(instruction, missing)));
+      return [...corrections, { title: `Add ${names}`, safety: corrections.length > 0 ? 'unsafe' : 'safe', edits }];
+    },
+  });
+}
+
+/** An undeclared operand with the other direction, or with a part of the register, may be a slip for the wanted one. */
+function correctionsTo(instruction: Instruction, wanted: RegisterOperand): Fix[] {
+  const declared = implicitOperands(instruction.opcode).map(spelling);
+  return instruction.operands.flatMap((operand) => {
+    if (operand.kind !== 'register' || !operand.isImplicit || declared.includes(spelling(operand))) return [];
+    if (operand.physicalRegister?.overlaps(wanted.register as PhysicalRegister) !== true) return [];
+    const text = spelling(wanted);
+    return replaceText(operand.span, text, `Change \`${spelling(operand)}\` to \`${text}\``);
   });
 }
 

@@ -66,7 +66,7 @@ function makePhysical(register: VirtualRegister): Fix {
   const edits = register
     .mentions()
     .flatMap(({ parent, syntax }) => (syntax ? [{ ...parent.spanOf(syntax.name), text }] : []));
-  return { title: `Change to \`${text}\``, safety: 'unsafe', edits };
+  return { title: `Change to \`${text}\``, safety: 'unsafe', restores: true, edits };
 }
 
 function liveInEntry(fn: MachineFunction, register: VirtualRegister): Span | undefined {

@@ -1,0 +1,76 @@
+// What may be meant by an opcode, a class or a register that the target lacks.
+import type { Instruction } from '../../ir/instruction';
+import type { Operand } from '../../ir/operands';
+import type { Span } from '../../syntax/span';
+import { bundledTarget } from '../../target/load';
+import type { Opcode, Target } from '../../target/model';
+import { opcodeShapes } from '../../target/release-index';
+import { newestOf } from '../../target/release/releases';
+import { mayFill } from '../machine/operands/count-fixes';
+import type { Fix } from '../rule';
+import { closestNames, nameFixes, NameRank, spellingFixes, typoFixes } from '../suggest';
+
+/** The letter of an AMDGPU class's register file, and its size. */
+const CLASS_NAME = /^([sva])(?:gpr|reg)_?(\d+)?/i;
+/** A register or a tuple much as the assembler writes it: `v0`, `s4_s5`, `vgpr0_1`. */
+const SHORT_REGISTER = /^([sva])(?:gpr)?_?\d+(?:_(?:\1(?:gpr)?)?\d+)*$/i;
+/** The twins that are made for one processor's encoding, which MIR before the assembler never has. */
+const ENCODED = /_(?:si|ci|vi|gfx\d+\w*)$/;
+
+export function opcodeFixes(target: Target, instruction: Instruction): Fix[] {
+  const { opcodeSpan, opcode } = instruction;
+  const fitting = (names: readonly string[]): string[] =>
+    names.filter((name) => takesOperands(target.opcode(name), instruction));
+  const inOtherCase = target.opcodeNames().filter((name) => name.toUpperCase() === opcode.name.toUpperCase());
+  if (inOtherCase.length > 0) return nameFixes(opcodeSpan, inOtherCase, NameRank.Renamed);
+  const stem = `${opcode.name.toUpperCase()}_`;
+  const suffixed = fitting(target.opcodeNames().filter((name) => name.toUpperCase().startsWith(stem)));
+  const plain = suffixed.filter((name) => !ENCODED.test(name) || target.opcode(name)?.is.pseudo === true);
+  const isShort = (name: string): boolean => !name.includes('_', stem.length);
+  const renamed = renamedOpcodes(target, opcode.name);
+  return [
+    ...nameFixes(opcodeSpan, renamed ?? [], NameRank.Renamed),
+    ...nameFixes(opcodeSpan, plain.some(isShort) ? plain.filter(isShort) : plain, NameRank.Suffixed),
+    // Another release's opcode is no misspelling, and one that looks like it does something else.
+    ...(renamed ? [] : typoFixes(opcodeSpan, opcode.name, fitting(closestNames(opcode.name, target.opcodeNames())))),
+  ];
+}
+
+export function classFixes(target: Target, span: Span, name: string): Fix[] {
+  const allocatable = target.registerClasses().filter((each) => each.allocatable);
+  const names = [...allocatable, ...target.banks()].map((each) => each.name);
+  const [, letter, bits] = (target.architecture === 'amdgpu' ? CLASS_NAME.exec(name.toLowerCase()) : null) ?? [];
+  if (letter === undefined) return spellingFixes(span, name, names);
+  const inFile = names.filter((each) => each.startsWith(letter));
+  const spelt = spellingFixes(span, name, inFile);
+  const twins = [`${letter}gpr_${bits}`, `${letter}reg_${bits}`].filter((each) => inFile.includes(each));
+  const [twin] = twins;
+  if (twin === undefined || twins.length > 1 || !/^[a-z]+_?\d+$/i.test(name)) return spelt;
+  const aligned = inFile.filter((each) => each === `${twin}_align2`);
+  return [...nameFixes(span, twins, NameRank.Renamed), ...nameFixes(span, aligned, NameRank.Suffixed)];
+}
+
+export function registerFixes(target: Target, span: Span, name: string): Fix[] {
+  const letter = target.architecture === 'amdgpu' ? SHORT_REGISTER.exec(name)?.[1]?.toLowerCase() : undefined;
+  if (letter === undefined) return spellingFixes(span, name, target.registerNames(), '$');
+  const inFull = (name.match(/\d+/g) ?? []).map((number) => `${letter}gpr${number}`).join('_');
+  if (target.register(inFull) !== undefined) return nameFixes(span, [inFull], NameRank.Renamed, '$');
+  const inFile = target.registerNames().filter((each) => each.startsWith(`${letter}gpr`));
+  return spellingFixes(span, inFull, inFile, '$');
+}
+
+/** What the target calls an opcode of another release, if anything. Undefined if no release has the name. */
+function renamedOpcodes(target: Target, name: string): string[] | undefined {
+  const releases = opcodeShapes(target.architecture, name).reduce((all, shape) => all | shape.releases, 0);
+  if (releases === 0) return undefined;
+  const canonical = bundledTarget(target.architecture, newestOf(releases))?.opcode(name)?.canonical;
+  const renamed = canonical === undefined ? undefined : target.canonicalOpcode(canonical);
+  return renamed === undefined ? [] : [renamed.name];
+}
+
+/** A quick look, which saves the trial of most candidates. */
+function takesOperands(opcode: Opcode | undefined, { operands, explicitCount }: Instruction): boolean {
+  if (opcode === undefined) return false;
+  const { slots, is } = opcode;
+  return is.variadic || is.call || (explicitCount === slots.length && slots.every((slot, index) => mayFill(operands[index] as Operand, slot)));
+}
