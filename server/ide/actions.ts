@@ -86,7 +86,11 @@ function* fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): Steps<QuickFix[]>
   const { fixes, preferred, rejected } = yield* offerFor(snapshot, diagnostic);
   const offered = fixes.map(({ title, edits }): QuickFix => ({ title, edits, finding: diagnostic, preferred }));
   if (rejected !== undefined) {
-    offered.push({ title: rejected.title, finding: diagnostic, disabled: `it would leave an error: ${rejected.error}` });
+    offered.push({
+      title: rejected.title,
+      finding: diagnostic,
+      disabled: `it would leave an error: ${rejected.error}`,
+    });
   }
   const mayBeNew =
     diagnostic.code === 'unknown-key' ||

@@ -53,9 +53,10 @@ export function* offerFor(snapshot: Snapshot, diagnostic: Diagnostic): Steps<Off
   };
 }
 
-/** For a report that must not wait: nothing in a long function. */
+/** For a report that must not wait. A valid file costs no trial, and an error in a long function gets no fix. */
 export function quickOffer(snapshot: Snapshot, diagnostic: Diagnostic): readonly Fix[] {
   if (diagnostic.fixes === undefined) return [];
+  if (diagnostic.rule?.severity !== 'error') return diagnostic.fixes().slice(0, 1);
   const length = snapshot.functionAt(diagnostic.start)?.model.document.body.statements.length ?? 0;
   return length > MAX_QUICK_STATEMENTS ? [] : finish(offerFor(snapshot, diagnostic)).fixes;
 }

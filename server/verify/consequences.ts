@@ -17,7 +17,8 @@ export function withoutConsequences(fn: MachineFunction, findings: readonly Find
   const showsLoss = ({ rule }: Finding): boolean => SEAM_FAULTS.has(rule.code) || rule.code === 'undefined-block';
   if (!errors.some(showsLoss) || !hasLostLabel(fn)) return findings;
   const seamFaults = errors.filter(({ rule }) => SEAM_FAULTS.has(rule.code));
-  const atSeams = seamFaults.filter(({ start }) => labelFixesAt(fn, start).length > 0);
+  const onePerPlace = new Map(seamFaults.map((finding) => [finding.start, finding]));
+  const atSeams = [...onePerPlace.values()].filter(({ start }) => labelFixesAt(fn, start).length > 0);
   if (atSeams.length === 0 && !errors.some(({ rule }) => rule.code === 'undefined-block')) return findings;
   // With two blocks run together, nothing is known of control flow and liveness.
   const follows = ({ rule, blocking }: Finding): boolean =>

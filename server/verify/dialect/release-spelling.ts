@@ -40,8 +40,12 @@ function report(context: RuleContext, { label, read, printedOnly }: Spelling, sp
   const { file } = context.fn.context;
   const release = releaseOf(file);
   const own = describeReleases(1 << release);
+  // An old `address-taken` may as well have become `ir-block-address-taken`.
+  const restores = text !== 'machine-block-address-taken';
   const fixes = (): Fix[] =>
-    text === undefined ? [] : [{ title: `Change to \`${text}\``, safety: 'unsafe', restores: true, edits: [{ ...span, text }] }];
+    text === undefined
+      ? []
+      : [{ title: `Change to \`${text}\``, safety: 'unsafe', restores, edits: [{ ...span, text }] }];
   if (includes(printedOnly, release)) {
     context.report(span, `${own} prints ${label} but cannot read it back`, { severity: 'warning', fixes });
     return;

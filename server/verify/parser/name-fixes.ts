@@ -72,5 +72,9 @@ function renamedOpcodes(target: Target, name: string): string[] | undefined {
 function takesOperands(opcode: Opcode | undefined, { operands, explicitCount }: Instruction): boolean {
   if (opcode === undefined) return false;
   const { slots, is } = opcode;
-  return is.variadic || is.call || (explicitCount === slots.length && slots.every((slot, index) => mayFill(operands[index] as Operand, slot)));
+  return (
+    is.variadic ||
+    is.call ||
+    (explicitCount === slots.length && slots.every((slot, index) => mayFill(operands[index] as Operand, slot)))
+  );
 }

@@ -25,6 +25,13 @@ export function reportProblem(reporter: Reporter, problem: SyntaxProblem, offset
   reporter.report(shifted(problem, offset), problem.message, {
     fixes:
       fix &&
-      (() => [{ title: fix.title, safety: 'unsafe', restores: true, edits: [{ ...shifted(fix.edit, offset), text: fix.edit.text }] }]),
+      (() => [
+        {
+          title: fix.title,
+          safety: 'unsafe',
+          restores: true,
+          edits: [{ ...shifted(fix.edit, offset), text: fix.edit.text }],
+        },
+      ]),
   });
 }

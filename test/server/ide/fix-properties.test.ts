@@ -68,7 +68,11 @@ describe('the fixes for one slip', () => {
           if (preferred) assert.equal(result, original, `${where}: ${title}`);
           const left = errorsOf(new Snapshot(result, snapshot.options));
           const added = left.filter(({ message }) => !errors.some((error) => error.message === message));
-          assert.deepEqual(added.map(({ message }) => message), [], `${where}: ${title}`);
+          assert.deepEqual(
+            added.map(({ message }) => message),
+            [],
+            `${where}: ${title}`,
+          );
           assert.ok(left.length < errors.length, `${where}: ${title}`);
         }
         tally.slips++;

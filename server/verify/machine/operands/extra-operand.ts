@@ -21,7 +21,8 @@ export const extraOperand: Rule = {
     why: 'Only implicit registers, register masks, metadata and MC symbols may follow. Up to LLVM 14, llc ignores extra immediates, so there this is a warning.',
     bad: '%0:sreg_32 = S_MOV_B32 1, «0»',
     good: '%0:sreg_32 = S_MOV_B32 1',
-    fixSafety: 'Unsafe: there is a fix for each operand that may be the one too many. No fix drops an operand of a line that another release reads.',
+    fixSafety:
+      'Unsafe: there is a fix for each operand that may be the one too many. No fix drops an operand of a line that another release reads.',
   },
   appliesTo: (opcode) => !opcode.is.variadic,
   checkInstruction(context, instruction) {

@@ -18,7 +18,8 @@ export const missingImplicitOperand: Rule = {
     why: 'llc wants each of them written out, in any order. Calls and variadic opcodes are exempt.',
     bad: '%0:vgpr_32 = «V_MOV_B32_e32 0»',
     good: '%0:vgpr_32 = V_MOV_B32_e32 0, implicit $exec',
-    fixSafety: 'Safe: the opcode has these operands whether they are written or not. Unsafe where another implicit operand looks like a slip for the missing one.',
+    fixSafety:
+      'Safe: the opcode has these operands whether they are written or not. Unsafe where another implicit operand looks like a slip for the missing one.',
   },
   appliesTo: mustListImplicitOperands,
   checkInstruction(context, instruction) {

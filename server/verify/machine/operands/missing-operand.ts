@@ -14,7 +14,8 @@ export const missingOperand: Rule = {
     why: 'MIR has no optional operands: offsets, modifiers and cache bits are all written, even as 0.',
     bad: '%0:vgpr_32 = «V_ADD_U32_e64» 1, 2, implicit $exec',
     good: '%0:vgpr_32 = V_ADD_U32_e64 1, 2, 0, implicit $exec',
-    fixSafety: 'Unsafe: there is a fix for each place that fits, and the value may not have been 0. No fix shifts the operands of a line that another release reads.',
+    fixSafety:
+      'Unsafe: there is a fix for each place that fits, and the value may not have been 0. No fix shifts the operands of a line that another release reads.',
   },
   restsOnTables: true,
   appliesTo: (opcode) => opcode.slots.length > 0,
