@@ -53,7 +53,9 @@ export function textFormat(options: TextOptions): Format {
     return [
       entry(input, diagnostic, diagnostic.severity, `${diagnostic.message} [${diagnostic.code}]`),
       ...diagnostic.related.map((place) => entry(input, place, 'note', place.message)),
-      fixes.length === 0 ? '' : `${paint('green', 'fix:')} ${printable(fixes.map(({ title }) => title).join('; or: '))}\n`,
+      fixes.length === 0
+        ? ''
+        : `${paint('green', 'fix:')} ${printable(fixes.map(({ title }) => title).join('; or: '))}\n`,
       repeats.length === 1 ? '' : `${paint(COLOURS.note, 'repeated:')} ${describeRepeats(input, repeats)}\n`,
     ].join('');
   };
