@@ -2,7 +2,7 @@ import { editsOf } from '../ir/edit/diff';
 import type { Instruction } from '../ir/instruction';
 import { atOnce, type Steps } from '../ir/steps';
 import { PASSES } from '../passes/index';
-import type { Attempt } from '../passes/pass';
+import type { Attempt } from '../passes/attempt';
 import { meets, shifted, type Span, type TextEdit } from '../syntax/span';
 import { lineBreakOf } from '../syntax/text';
 import { logFault } from '../verify/faults';
@@ -115,7 +115,7 @@ function* passFixes(snapshot: Snapshot, placed: PlacedFunction, span: Span): Ste
   const disabled = yield* whyNotRewritable(snapshot, placed);
   if (disabled !== undefined) return [{ title: 'Merge, shrink or fold here', disabled }];
 
-  const attempts = instructions.flatMap((instruction) => attemptsAt(placed, instruction));
+  const attempts = instructions.flatMap((instruction) => attemptsAt(instruction));
   const rank = (attempt: Attempt): number =>
     (attempt.kind === 'blocked' ? 2 : 0) + (meets(attempt.span, local) ? 0 : 1);
   const distinct = new Map<string, Attempt>();

@@ -12,7 +12,7 @@ interface Explanation {
 /** One sentence for each thing that a pass does, or nearly does, at an instruction. */
 function explainAttempts(snapshot: Snapshot, placed: PlacedFunction, instruction: Instruction): string[] {
   const lineOf = lineFinder(snapshot, placed);
-  const sentences = attemptsAt(placed, instruction).map((attempt) =>
+  const sentences = attemptsAt(instruction).map((attempt) =>
     attempt.kind === 'blocked'
       ? `${attempt.explain(lineOf)} [${attempt.reason}]`
       : `${attempt.message} [${attempt.code}]`,

@@ -1,10 +1,11 @@
 // Runs the passes for the user: on whole functions, and at one instruction.
 import { editsOf } from '../ir/edit/diff';
-import { WorkingCopy } from '../ir/edit/working-copy';
 import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
+import type { Attempt } from '../passes/attempt';
+import type { LineOf } from '../passes/blocker';
 import { PASSES, STEPPED_PASSES } from '../passes/index';
-import type { Attempt, LineOf, Pass } from '../passes/pass';
+import type { Pass } from '../passes/pass';
 import { findPlaceholder } from '../passes/placeholders';
 import type { TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
@@ -57,11 +58,10 @@ export function* whyNotRewritable(snapshot: Snapshot, { model, start }: PlacedFu
 }
 
 /** What every pass could do at an instruction of a function that is rewritable, and why it does not. */
-export function attemptsAt({ model }: PlacedFunction, instruction: Instruction): Attempt[] {
+export function attemptsAt(instruction: Instruction): Attempt[] {
   return STEPPED_PASSES.flatMap((pass) => {
-    const copy = new WorkingCopy(model.fn);
     try {
-      return copy.trial(() => pass.examine(copy, instruction));
+      return pass.examine(instruction);
     } catch (thrown) {
       logFault(pass.name, thrown);
       return [];

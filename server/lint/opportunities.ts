@@ -1,11 +1,11 @@
-import { WorkingCopy } from '../ir/edit/working-copy';
 import { perFunction } from '../ir/per-function';
-import type { SteppedPass, Sighting } from '../passes/pass';
+import type { Opportunity } from '../passes/attempt';
 import { findPlaceholder } from '../passes/placeholders';
+import type { SteppedPass } from '../passes/stepped-pass';
 import type { Rule } from '../verify/rule';
 
 /** A pass may serve several rules, and surveys a function once for them all. */
-const surveysOf = perFunction(() => new Map<SteppedPass, readonly Sighting[]>());
+const surveysOf = perFunction(() => new Map<SteppedPass, readonly Opportunity[]>());
 
 /** A rule that reports the opportunities with its code. Their fixes come from the pass, at the cursor. */
 export function opportunityRule(
@@ -20,10 +20,10 @@ export function opportunityRule(
       const { fn } = context;
       if (findPlaceholder(fn) !== undefined) return;
       const surveys = surveysOf(fn);
-      const found = surveys.get(pass) ?? (yield* pass.survey(new WorkingCopy(fn)));
+      const found = surveys.get(pass) ?? (yield* pass.survey(fn));
       surveys.set(pass, found);
-      for (const sighting of found) {
-        if (sighting.code === rule.code) context.report(sighting.span, sighting.message, sighting);
+      for (const opportunity of found) {
+        if (opportunity.code === rule.code) context.report(opportunity.span, opportunity.message, opportunity);
       }
     },
   };

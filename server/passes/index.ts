@@ -1,7 +1,8 @@
 import { foldOperands } from './fold/index';
 import { loadStoreOptimizer } from './merge/index';
-import type { Pass, SteppedPass } from './pass';
+import type { Pass } from './pass';
 import { shrinkInstructions } from './shrink/index';
+import type { SteppedPass } from './stepped-pass';
 
 export const STEPPED_PASSES: readonly SteppedPass[] = [loadStoreOptimizer, shrinkInstructions, foldOperands];
 

@@ -71,7 +71,7 @@ export function checkBlocked(reason: string, fixture: string, options: FixtureOp
   const { text, snapshot, cursor, ranges } = load(fixture, options);
   assert.deepEqual(summary(errorsOf(snapshot)), []);
   const placed = snapshot.functionAt(cursor)!;
-  const attempts = attemptsAt(placed, placed.model.fn.instructionAt(cursor - placed.start)!);
+  const attempts = attemptsAt(placed.model.fn.instructionAt(cursor - placed.start)!);
   const miss = attempts.filter((attempt) => attempt.kind === 'blocked').find((attempt) => attempt.reason === reason);
   assert.ok(
     miss,

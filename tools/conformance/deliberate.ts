@@ -1,12 +1,12 @@
 // Where the passes part from llc on purpose. Their pages in docs/ say why.
 import { cachePolicy } from '../../server/ir/cache-policy';
-import { WorkingCopy } from '../../server/ir/edit/working-copy';
 import { findWrite } from '../../server/ir/effects';
 import type { MachineFunction } from '../../server/ir/function';
 import type { Instruction } from '../../server/ir/instruction';
 import { sameValue, type Operand } from '../../server/ir/operands';
+import type { NearMiss } from '../../server/passes/attempt';
 import { STEPPED_PASSES } from '../../server/passes/index';
-import type { NearMiss, Pass } from '../../server/passes/pass';
+import type { Pass } from '../../server/passes/pass';
 import { DWORD_BITS, specialRegister } from '../../server/target/amdgpu/registers';
 
 /** An instruction of the input, with the reasons that the pass gives for leaving it. */
@@ -69,11 +69,10 @@ const TRACES: Readonly<Record<string, RegExp>> = {
 export function findDeliberateCause(pass: Pass, fn: MachineFunction, differing: readonly string[]): string | undefined {
   const operations = new Set(differing.flatMap((line) => line.split(' ').map(operationOf)));
   const stepped = STEPPED_PASSES.find((each) => each === pass);
-  const copy = new WorkingCopy(fn);
   for (const instruction of fn.instructions) {
     const { opcode } = instruction;
     const differs = [opcode, opcode.related('commuted')].some((each) => each && operations.has(operationOf(each.name)));
-    const attempts = differs && stepped ? copy.trial(() => stepped.examine(copy, instruction)) : [];
+    const attempts = differs && stepped ? stepped.examine(instruction) : [];
     const site = { fn, instruction, misses: attempts.filter((attempt) => attempt.kind === 'blocked') };
     for (const [name, applies] of Object.entries(CAUSES[pass.name] ?? {})) {
       if (applies(site) && (differs || differing.some((line) => TRACES[name]?.test(line)))) return name;

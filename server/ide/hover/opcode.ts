@@ -69,7 +69,7 @@ export function describeSlot(slot: OperandSlot, subtarget: Subtarget): string {
 export function* whyNotSection(scene: Scene, instruction: Instruction, operandStart?: number): Steps<string[]> {
   const { snapshot, placed, lineOf } = scene;
   if ((yield* whyNotRewritable(snapshot, placed)) !== undefined) return [];
-  const misses = attemptsAt(placed, instruction)
+  const misses = attemptsAt(instruction)
     .filter((attempt) => attempt.kind === 'blocked')
     .filter(({ span }) => operandStart === undefined || span.start === operandStart);
   return [bulleted([...new Set(misses.map((miss) => prose(miss.explain(lineOf))))])];

@@ -1,6 +1,6 @@
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import type { LineOf } from '../../passes/pass';
+import type { LineOf } from '../../passes/blocker';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { codeBlock } from './markdown';
 

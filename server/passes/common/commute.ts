@@ -7,7 +7,7 @@ import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import type { Subtarget } from '../../target/model';
 import { fitsRegisterClass } from './legality';
 
-export type CommuteBlocker =
+export type CommuteFault =
   | 'not-commutable'
   /** The opcode with the sources reversed has no encoding on the subtarget. */
   | 'no-reversed-opcode'
@@ -20,7 +20,7 @@ export type CommuteBlocker =
 const RESULT_HALF = 8n;
 
 /** Why src0 and src1 cannot trade places, if they cannot. */
-export function findCommuteBlocker(subtarget: Subtarget, instruction: Instruction): CommuteBlocker | undefined {
+export function findCommuteBlocker(subtarget: Subtarget, instruction: Instruction): CommuteFault | undefined {
   const { opcode } = instruction;
   const first = instruction.operand('src0');
   const second = instruction.operand('src1');

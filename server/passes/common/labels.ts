@@ -1,5 +1,6 @@
 // Symbols and numbers on an instruction, by which other code, debug info or a section refers to it.
 import type { Instruction, Note } from '../../ir/instruction';
+import { blocker, type Blocker } from '../blocker';
 
 /** Nothing refers to an instruction by these, so they may go with it. */
 const DISPENSABLE: ReadonlySet<string> = new Set(['debug-location', 'mmra']);
@@ -16,4 +17,10 @@ export function isLabelled(instruction: Instruction): boolean {
 /** A clause for the reason `labelled`. */
 export function describeLabel(instruction: Instruction, line: number): string {
   return `something may refer to line ${line} by its \`${labelOf(instruction)?.keyword}\``;
+}
+
+/** For instructions that a rewrite would erase, split or give another result. */
+export function findLabel(...instructions: Instruction[]): Blocker | undefined {
+  const labelled = instructions.find(isLabelled);
+  return labelled && blocker('labelled', labelled, (lineOf) => describeLabel(labelled, lineOf(labelled)));
 }

@@ -14,25 +14,7 @@ import {
 } from '../../target/amdgpu/operand-limits';
 import { vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, OperandSlot, RegisterClass, Subtarget } from '../../target/model';
-
-export type LegalityReason =
-  | 'register-only'
-  | 'inline-only'
-  | 'literal-not-encodable'
-  | 'second-literal'
-  | 'constant-bus'
-  | 'wide-literal'
-  | 'inline-constant-bug'
-  | 'inline-upper-half'
-  | 'register-class';
-
-export interface LegalityBlocker {
-  readonly reason: LegalityReason;
-  /** The instruction's other operands that are in the way; none if the value alone is at fault. */
-  readonly culprits: readonly Operand[];
-  /** A clause in lower case: "1234 is not an inline constant, and VOP3 takes no literal on gfx900". */
-  describe(): string;
-}
+import { blocker, type Blocker } from '../blocker';
 
 const IMPLICIT_BUS_READS = new Set(['vcc', 'vcc_lo', 'm0']);
 const SCALAR_F16_TRANSCENDENTAL = /^V_S_(?:EXP|LOG|RCP|RSQ|SQRT)_F16_e64$/;
@@ -41,7 +23,6 @@ const PACKED_F32_ARITHMETIC = /^V_PK_(?:ADD|MUL|FMA)_F32$/;
 const HALF_SELECTORS = 4 | 8;
 /** Only an encoding of this size has room for a 64-bit literal. */
 const SHORT_ENCODING_BYTES = 4;
-const NO_CULPRITS: readonly Operand[] = [];
 
 /** What keeps `value` from replacing the operand at `index`, with the rest of the instruction unchanged. */
 export function findOperandBlocker(
@@ -49,7 +30,7 @@ export function findOperandBlocker(
   instruction: Instruction,
   index: number,
   value: Operand,
-): LegalityBlocker | undefined {
+): Blocker | undefined {
   if (value.kind !== 'register') {
     const { opcode } = instruction;
     const blocker = findConstantBlocker(subtarget, opcode, index, value);
@@ -98,7 +79,7 @@ export function findConstantBlocker(
   opcode: Opcode,
   index: number,
   value: Operand,
-): LegalityBlocker | undefined {
+): Blocker | undefined {
   const slot = opcode.slots[index];
   if (slot === undefined || subtarget.slotClass(slot) === undefined) return undefined;
   if (!isSourceSlot(slot)) return blocked('register-only', () => `${slotName(opcode, index)} takes only a register`);
@@ -157,7 +138,7 @@ function findScalarLiteralBlocker(
   instruction: Instruction,
   index: number,
   value: Operand,
-): LegalityBlocker | undefined {
+): Blocker | undefined {
   const other = instruction.operands.find((operand) => {
     if (operand.index === index || operand.slot === undefined) return false;
     if (operand.kind === 'symbolic' && operand.isFrameIndex) return true;
@@ -172,7 +153,7 @@ function findBudgetBlocker(
   instruction: Instruction,
   index: number,
   value: Operand,
-): LegalityBlocker | undefined {
+): Blocker | undefined {
   const { opcode } = instruction;
   const onBus: Operand[] = [];
   for (const operand of instruction.operands) {
@@ -187,13 +168,13 @@ function findBudgetBlocker(
   }
   const limit = constantBusLimit(opcode, subtarget);
   if (onBus.length < limit) return undefined;
-  return {
-    reason: 'constant-bus',
-    culprits: onBus,
-    describe: () =>
+  return blocker(
+    'constant-bus',
+    onBus[0],
+    () =>
       `${operandName(value)} needs the constant bus, where ${opcode.name} has room for ${limit} on ` +
       `${subtarget.label} and already reads ${onBus.map(operandName).join(' and ')}`,
-  };
+  );
 }
 
 /** Whether `value` costs nothing more, since `operand` reads it already. */
@@ -220,16 +201,17 @@ export function findRegisterBlocker(
   instruction: Instruction,
   index: number,
   value: RegisterOperand,
-): LegalityBlocker | undefined {
+): Blocker | undefined {
   const { opcode } = instruction;
   const slot = opcode.slots[index];
   if (slot === undefined) return undefined;
   const { file, registerClass } = value;
-  const misfit = (why: () => string, culprit?: Operand): LegalityBlocker => ({
-    reason: 'register-class',
-    culprits: culprit === undefined ? NO_CULPRITS : [culprit],
-    describe: () => `${operandName(value)} is ${registerClass ? `in ${registerClass.name}` : 'in no class'}, ${why()}`,
-  });
+  const misfit = (why: () => string, culprit?: Operand): Blocker =>
+    blocker(
+      'register-class',
+      culprit,
+      () => `${operandName(value)} is ${registerClass ? `in ${registerClass.name}` : 'in no class'}, ${why()}`,
+    );
   if (!fitsRegisterClass(subtarget, slot, value)) {
     return misfit(() => `and ${slotName(opcode, index)} takes ${subtarget.slotClass(slot)?.name ?? 'no register'}`);
   }
@@ -279,16 +261,17 @@ function widenedClass(subtarget: Subtarget, own: RegisterClass): RegisterClass {
   return wide?.hasSubclass(own) === true ? wide : own;
 }
 
-function secondLiteral(value: Operand, other: Operand): LegalityBlocker {
-  return {
-    reason: 'second-literal',
-    culprits: [other],
-    describe: () => `${notInline(value)}, and ${operandName(other)} already takes the instruction's one literal`,
-  };
+function secondLiteral(value: Operand, other: Operand): Blocker {
+  return blocker(
+    'second-literal',
+    other,
+    () => `${notInline(value)}, and ${operandName(other)} already takes the instruction's one literal`,
+  );
 }
 
-function blocked(reason: LegalityReason, describe: () => string): LegalityBlocker {
-  return { reason, culprits: NO_CULPRITS, describe };
+/** The value alone is at fault, and none of the instruction's other operands. */
+function blocked(reason: string, describe: () => string): Blocker {
+  return blocker(reason, undefined, describe);
 }
 
 function notInline(value: Operand): string {

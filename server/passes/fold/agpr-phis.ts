@@ -5,15 +5,22 @@ import { registerDef, RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass } from '../../target/model';
+import type { Step } from '../stepped-pass';
 import type { Folder } from './folder';
 import { copiedRegister, isCopy, producerOf, soleResult } from './moves';
-import type { Rewrite } from './outcome';
+import { peephole, type Rewrite } from './peephole';
 import { partClass } from './sequences';
 
+/** llc's `tryFoldPhiAGPR`, and after each block its `tryOptimizeAGPRPhis`. */
+export const foldPhiAgpr: Step<Folder> = {
+  ...peephole({ appliesTo: ({ canonical }) => canonical === 'PHI', find: movePhiToAgprs }),
+  runOnBlock: shareAgprPhiInputs,
+};
+
 /** A VGPR PHI of a copied AGPR becomes an AGPR PHI, and its result is copied instead. */
-export function movePhiToAgprs(folder: Folder, phi: Instruction): Rewrite | undefined {
+function movePhiToAgprs(folder: Folder, phi: Instruction): Rewrite | undefined {
   const { copy } = folder;
-  const result = phi.opcode.canonical === 'PHI' ? soleResult(phi) : undefined;
+  const result = soleResult(phi);
   if (result?.registerClass?.file !== 'vgpr' || copy.fn.isSnippet) return undefined;
   const inputs = inputsOf(phi);
   let agprClass: RegisterClass | undefined;
@@ -46,7 +53,7 @@ export function movePhiToAgprs(folder: Folder, phi: Instruction): Rewrite | unde
 }
 
 /** Before gfx90a a copy between AGPRs goes through a VGPR, so a part that several PHIs read is fetched once. */
-export function shareAgprPhiInputs(folder: Folder, block: Block): void {
+function shareAgprPhiInputs(folder: Folder, block: Block): void {
   const { copy, subtarget, target } = folder;
   if (block.first?.isPhi !== true || subtarget.has('gfx90a-insts')) return;
   const readers = new Map<string, RegisterOperand[]>();

@@ -10,9 +10,29 @@ import { isLabelled } from '../common/labels';
 import { findOperandBlocker } from '../common/legality';
 import type { Folder } from './folder';
 import { findValueHazard } from './hazards';
-import { copiedRegister, isCopy, isSequence, MAX_CHAIN, originOf, producerOf, soleResult } from './moves';
-import type { Rewrite } from './outcome';
+import { copiedRegister, isCopy, isSequence, MAX_CHAIN, originOf, producerOf, soleResult, sourceOf } from './moves';
+import { peephole, type Rewrite } from './peephole';
 import { elementsOf, partClass, uniformClass, type Element } from './sequences';
+
+/** llc's `foldCopyToAGPRRegSequence`. */
+export const foldCopyToAgprSequence = peephole({
+  appliesTo: ({ canonical }) => canonical === 'COPY',
+  find: (folder, copy) => sourceOf(copy) && copyToAgprSequence(folder, copy),
+  turn: 'as a move is folded',
+});
+
+/** llc's `tryFoldRegSequence`. */
+export const foldRegSequence = peephole({
+  appliesTo: ({ canonical }) => canonical === 'REG_SEQUENCE',
+  find: keepSequenceInAgprs,
+});
+
+/** llc's `tryFoldLoad`. */
+export const foldLoad = peephole({
+  appliesTo: ({ is, defCount }) => is.mayLoad && defCount === 1,
+  find: loadIntoAgprs,
+  isMinor: true,
+});
 
 /** An AGPR copy of a sequence becomes a sequence itself, if some input has to be written to an AGPR anyway. */
 export function copyToAgprSequence(folder: Folder, instruction: Instruction): Rewrite | undefined {
@@ -71,10 +91,9 @@ export function copyToAgprSequence(folder: Folder, instruction: Instruction): Re
 }
 
 /** A VGPR tuple made of AGPRs is made in AGPRs, if its one use takes either. */
-export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewrite | undefined {
+function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewrite | undefined {
   const { copy, subtarget } = folder;
-  if (!isSequence(sequence) || !subtarget.has('gfx90a-insts') || copy.fn.isSnippet || sequence.isBundled)
-    return undefined;
+  if (!subtarget.has('gfx90a-insts') || copy.fn.isSnippet || sequence.isBundled) return undefined;
   const result = soleResult(sequence);
   const use = result && finalUse(result);
   const operandClass = use?.slot && subtarget.slotClass(use.slot);
@@ -108,9 +127,9 @@ export function keepSequenceInAgprs(folder: Folder, sequence: Instruction): Rewr
 }
 
 /** A load whose result only ever reaches AGPRs loads into them. */
-export function loadIntoAgprs(folder: Folder, load: Instruction): Rewrite | undefined {
+function loadIntoAgprs(folder: Folder, load: Instruction): Rewrite | undefined {
   const { copy, subtarget } = folder;
-  if (!load.opcode.is.mayLoad || load.opcode.defCount !== 1 || !subtarget.has('gfx90a-insts')) return undefined;
+  if (!subtarget.has('gfx90a-insts')) return undefined;
   const result = soleResult(load);
   if (result?.registerClass?.file !== 'vgpr' || result.uses.count === 0 || copy.fn.isSnippet) return undefined;
   const carriers = new Set([result]);

@@ -10,7 +10,8 @@ import type { PhysicalRegister } from '../../target/model';
 import { commuteSources } from '../common/commute';
 import { buildE32, e32Opcode } from '../common/to-e32';
 import type { Folder } from './folder';
-import { blocker, findLabel, type Blocker } from './outcome';
+import { blocker, type Blocker } from '../blocker';
+import { findLabel } from '../common/labels';
 
 const CARRY_OUT: ReadonlySet<string> = new Set(['V_ADD_CO_U32_e64', 'V_SUB_CO_U32_e64', 'V_SUBREV_CO_U32_e64']);
 /** How many instructions llc looks at, each way, to learn whether `$vcc` is live. */
@@ -39,7 +40,7 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
 
   // A sweep undoes the swap where the short form allows that. A step needs the constant first.
   const isFirst = use.slot?.name === 'src0';
-  if (!isFirst || (folder.mode === 'sweep' && use.file === 'vgpr')) commuteSources(copy, user);
+  if (!isFirst || (folder.purpose === 'run' && use.file === 'vgpr')) commuteSources(copy, user);
   const short = e32Opcode(user.opcode, subtarget);
   const copyOpcode = folder.opcode('COPY');
   if (short === undefined) return refuse(user, `${subtarget.label} lacks it`);
@@ -48,7 +49,7 @@ export function shrinkCarryOut(folder: Folder, use: RegisterOperand, value: Oper
     const vcc = new RegisterOperand(vccRegister(subtarget), undefined, RegisterFlag.Killed);
     copy.insertBefore(user, copy.create(copyOpcode, [carry, vcc], { notes: debugLocationOf(user) }));
   }
-  if (folder.mode === 'sweep') {
+  if (folder.purpose === 'run') {
     folder.recast(user, folder.opcode('IMPLICIT_DEF'), [registerDef(copy.createRegister(resultClass))]);
   } else {
     copy.replaceOperand(shrunk.operand('src0') as Operand, value);

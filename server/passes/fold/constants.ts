@@ -6,8 +6,10 @@ import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import { sharedClass, type Folder } from './folder';
-import { knownValue, producerOf, soleResult } from './moves';
-import { findLabel, type Blocker, type Rewrite } from './outcome';
+import { definesMore, knownValue, producerOf, soleResult, sourceOf } from './moves';
+import type { Blocker } from '../blocker';
+import { findLabel } from '../common/labels';
+import { peephole, type Rewrite } from './peephole';
 
 type Evaluate = (a: number, b: number) => number;
 
@@ -54,7 +56,24 @@ const operationOf = perOpcode(({ canonical }): string | undefined => {
   return name === 'NOT_B32' || name in OPERATIONS || name in SCALAR_OPERATIONS ? name : undefined;
 });
 
-export function isEvaluated(opcode: Opcode): boolean {
+/** llc's `tryConstantFoldOp`, which it calls only where it folds an immediate. */
+export const constantFold = peephole({
+  appliesTo: isEvaluated,
+  find: (folder, user) => (user.operands.some(isMovedImmediate) ? foldConstants(folder, user) : undefined),
+  turn: 'as a move is folded',
+});
+
+/** llc's `tryFoldCndMask`: a select between two equal values. */
+export const foldCndMask = peephole({
+  appliesTo: ({ canonical }) => SELECTS.has(canonical),
+  find: foldSelect,
+  turn: 'before the others',
+});
+
+/** llc's `tryFoldZeroHighBits`: a mask of the low half of a 16-bit result whose upper half is zero already. */
+export const foldZeroHighBits = peephole({ appliesTo: ({ canonical }) => MASKS.has(canonical), find: foldMask });
+
+function isEvaluated(opcode: Opcode): boolean {
   return operationOf(opcode) !== undefined;
 }
 
@@ -77,13 +96,17 @@ export function foldConstants(folder: Folder, instruction: Instruction): Rewrite
   if (int32(known) === identity.neutral) return becomes(folder, instruction, other, 'copy');
   if (int32(known) !== identity.absorbing) return undefined;
   // llc moves a zero as it is written, and leaves a register that holds it to a later fold.
-  const asWritten = folder.mode === 'sweep' && identity.absorbing === 0 && !isUndef(constant);
+  const asWritten = folder.purpose === 'run' && identity.absorbing === 0 && !isUndef(constant);
   return becomes(folder, instruction, asWritten ? constant : immediate(identity.absorbing), 'move');
 }
 
-/** A select between two equal values. */
-export function foldSelect(folder: Folder, instruction: Instruction): Rewrite | undefined {
-  if (!SELECTS.has(instruction.opcode.canonical)) return undefined;
+function isMovedImmediate(operand: Operand): boolean {
+  return (
+    operand.kind === 'register' && !operand.isDef && sourceOf(producerOf(operand.register))?.value.kind === 'immediate'
+  );
+}
+
+function foldSelect(folder: Folder, instruction: Instruction): Rewrite | undefined {
   const [first, second] = [instruction.operand('src0'), instruction.operand('src1')];
   if (first === undefined || second === undefined || definesMore(instruction)) return undefined;
   if (instruction.field('src0_modifiers') !== 0 || instruction.field('src1_modifiers') !== 0) return undefined;
@@ -99,13 +122,7 @@ function isUndef(operand: Operand): boolean {
   return operand.kind === 'register' && operand.has(RegisterFlag.Undef);
 }
 
-export function isSelectOrMask({ canonical }: Opcode): boolean {
-  return SELECTS.has(canonical) || MASKS.has(canonical);
-}
-
-/** A mask of the low half of a 16-bit result whose upper half is zero already. */
-export function foldMask(folder: Folder, instruction: Instruction): Rewrite | Blocker | undefined {
-  if (!MASKS.has(instruction.opcode.canonical)) return undefined;
+function foldMask(folder: Folder, instruction: Instruction): Rewrite | Blocker | undefined {
   if (knownValue(instruction.operand('src0')) !== LOW_HALF || folder.copy.fn.isSnippet) return undefined;
   const input = instruction.register('src1')?.virtualRegister;
   const producer = input && producerOf(input);
@@ -125,13 +142,6 @@ export function foldMask(folder: Folder, instruction: Instruction): Rewrite | Bl
     message: `${producer.opcode.name} already zeroes the upper half, so the mask changes nothing`,
     perform: () => folder.bypass(instruction, result, input),
   };
-}
-
-/** Whether it has an implicit def that something may read. */
-export function definesMore({ operands }: Instruction): boolean {
-  return operands.some(
-    (operand) => operand.kind === 'register' && operand.isDef && operand.isImplicit && !operand.has(RegisterFlag.Dead),
-  );
 }
 
 /** Only a register can be copied; any other value is moved. */

@@ -10,7 +10,8 @@ import { findConstantBlocker, findRegisterBlocker } from '../common/legality';
 import { copyToAgprSequence } from './agpr-sequences';
 import type { Folder } from './folder';
 import { findExecHazard } from './hazards';
-import { blocker, illegal, type Blocker } from './outcome';
+import { blocker, type Blocker } from '../blocker';
+import { blaming } from './peephole';
 import { place } from './placement';
 import type { FoldQueue } from './queue';
 import { partialRead, type Site } from './sites';
@@ -31,7 +32,7 @@ export function foldIntoCopy(folder: Folder, queue: FoldQueue, site: Site): Bloc
     : turnIntoMove(folder, queue, site, destination);
 }
 
-export function isLaneRead({ parent, index }: Pick<RegisterOperand, 'parent' | 'index'>): boolean {
+export function isLaneRead({ parent, index }: RegisterOperand): boolean {
   const { canonical } = parent.opcode;
   return index === 1 && (canonical === 'V_READFIRSTLANE_B32' || canonical === 'V_READLANE_B32');
 }
@@ -77,7 +78,7 @@ function forwardRegister(
   folder.copy.updateOperand(use, { register: value.register, subReg, flags });
   folder.extendLife(value.register);
   queue.changedCopy = true;
-  if (folder.mode === 'sweep') copyToAgprSequence(folder, use.parent)?.perform();
+  if (folder.purpose === 'run') copyToAgprSequence(folder, use.parent)?.perform();
   return undefined;
 }
 
@@ -143,7 +144,7 @@ function findMoveBlocker(folder: Folder, opcode: Opcode, index: number, site: Si
       halves.every((shift) => isInlineConstant(BigInt.asIntN(DWORD_BITS, value.value >> shift), 'i32', subtarget));
     if (!isInline) return blocker('inline-only', source.value, () => `${opcode.name} takes only inline constants`);
     const obstacle = findConstantBlocker(subtarget, opcode, index, value);
-    if (obstacle !== undefined) return illegal(obstacle, source.value);
+    if (obstacle !== undefined) return blaming(obstacle, source.value);
   }
   const slot = opcode.slots[index];
   const wanted = slot && subtarget.slotClass(slot);

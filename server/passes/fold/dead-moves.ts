@@ -1,75 +1,48 @@
 // Moves that nothing reads, and writes of `$m0` that change nothing.
-import { findWrite } from '../../ir/effects';
 import type { Instruction } from '../../ir/instruction';
-import { sameValue } from '../../ir/operands';
-import { SLICE, type Steps } from '../../ir/steps';
-import { RegisterFlag } from '../../syntax/body/nodes';
-import { specialRegister } from '../../target/amdgpu/registers';
-import { isLabelled } from '../common/labels';
-import { definesMore } from './constants';
-import type { Folder } from './folder';
-import { isSequence, movedValue, producerOf, soleResult } from './moves';
+import type { Operand } from '../../ir/operands';
+import { operandName } from '../../ir/print';
+import { NONE } from '../../syntax/lists';
+import type { Attempt } from '../attempt';
+import type { Step } from '../stepped-pass';
+import { Folder } from './folder';
+import { repeatedM0Writes, writesM0 } from './m0';
+import { isMove, isUnused, sourceOf } from './moves';
 
-/** Whether a move or a sequence can go. A snippet's uses may be elsewhere. */
-export function isUnused({ copy }: Folder, instruction: Instruction): boolean {
-  return soleResult(instruction)?.uses.count === 0 && !copy.fn.isSnippet && isErasable(instruction);
-}
+/** The test of `CurrentKnownM0Val` in llc's `tryFoldFoldableCopy`. Any instruction may overwrite `$m0`. */
+export const removeRepeatedM0Write: Step<Folder> = {
+  appliesTo: () => true,
+  run({ copy, m0 }, instruction) {
+    const isRepeated = m0.next(instruction) !== undefined;
+    if (isRepeated) copy.erase(instruction);
+    return isRepeated;
+  },
+  attempt(folder, write) {
+    const earlier = writesM0(write) ? repeatedM0Writes(folder.copy.fn).get(write) : undefined;
+    return earlier === undefined ? NONE : removalOf(folder, write, earlier);
+  },
+};
 
-function isErasable(instruction: Instruction): boolean {
-  return !definesMore(instruction) && !isLabelled(instruction);
-}
+/** The end of llc's `tryFoldFoldableCopy`, where a run does it once the move's uses are folded. */
+export const removeUnusedMove: Step<Folder> = {
+  appliesTo: isMove,
+  attempt: (folder, move) => (isUnused(move) && sourceOf(move) !== undefined ? removalOf(folder, move) : NONE),
+};
 
-/** Erases a move if it is unused, then the moves and at last the sequence that fed only it. */
-export function eraseIfUnused(folder: Folder, first: Instruction): void {
-  let next: Instruction | undefined = first;
-  while (next?.inBlock === true && isUnused(folder, next)) {
-    const value = movedValue(next);
-    if (value === undefined && (!isSequence(next) || next.isBundled)) return;
-    folder.copy.erase(next);
-    next = value?.kind === 'register' ? producerOf(value.register) : undefined;
-  }
-}
-
-/** From each write of `$m0` that changes nothing to the earlier one that it repeats. */
-export function* repeatedM0Writes(folder: Folder): Steps<Map<Instruction, Instruction>> {
-  const repeats = new Map<Instruction, Instruction>();
-  let work = 0;
-  for (const block of new Set(folder.copy.fn.instructions.filter(writesM0).map((writer) => writer.block))) {
-    const tracker = new M0Tracker(folder);
-    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
-      const repeated = tracker.next(instruction);
-      if (repeated !== undefined) repeats.set(instruction, repeated);
-      if (++work % SLICE === 0) yield;
-    }
-  }
-  return repeats;
-}
-
-function writesM0({ operands }: Instruction): boolean {
-  const result = operands[0];
-  return result?.kind === 'register' && result.physicalRegister?.name === 'm0';
-}
-
-/** Follows `$m0` down one block. */
-export class M0Tracker {
-  private lastWrite: Instruction | undefined;
-
-  constructor(private readonly folder: Folder) {}
-
-  /** Takes the block's instructions in order. Gives the earlier write that this one only repeats. */
-  next(instruction: Instruction): Instruction | undefined {
-    const { target } = this.folder;
-    const value = writesM0(instruction) && movedValue(instruction);
-    if (!value) {
-      if (this.lastWrite && findWrite(instruction, specialRegister(target, 'm0'), target)) this.lastWrite = undefined;
-      return undefined;
-    }
-    const held = this.lastWrite && movedValue(this.lastWrite);
-    if (held !== undefined && sameValue(held, value) && isErasable(instruction)) return this.lastWrite;
-    const isFixed =
-      value.kind !== 'register' ||
-      (value.register.virtual && value.register.defs.count <= 1 && !value.has(RegisterFlag.Undef));
-    this.lastWrite = isFixed ? instruction : undefined;
-    return undefined;
-  }
+/** `repeated` is the earlier write of `$m0` that the move repeats. */
+function removalOf({ facts }: Folder, move: Instruction, repeated?: Instruction): readonly Attempt[] {
+  if (!facts.isScanned(move.block)) return NONE;
+  const name = operandName(move.operands[0] as Operand);
+  return [
+    {
+      kind: 'opportunity',
+      code: 'dead-move',
+      span: move.span,
+      message: repeated ? `${name} already holds this value` : `${name} is never read`,
+      related: repeated && [{ ...repeated.span, message: `${name} gets it here` }],
+      title: `Remove the ${repeated ? 'repeated' : 'unused'} move to ${name}`,
+      replaces: true,
+      apply: (copy) => (repeated ? copy.erase(move) : new Folder(copy, 'examine').eraseIfUnused(move)),
+    },
+  ];
 }

@@ -5,26 +5,38 @@ import type { Operand, RegisterOperand } from '../../ir/operands';
 import type { Register, VirtualRegister } from '../../ir/virtual-register';
 import type { Opcode, RegisterClass, Subtarget, Target } from '../../target/model';
 import { requiredOpcode } from '../common/required-opcode';
+import type { Purpose } from '../stepped-pass';
 import { FunctionFacts } from './facts';
+import { M0Tracker } from './m0';
+import { isSequence, isUnused, movedValue, producerOf, sourceOf } from './moves';
 
 /** A working copy, with the edits that several folds share. */
 export class Folder {
   readonly target: Target;
   readonly subtarget: Subtarget;
   readonly facts: FunctionFacts;
+  readonly m0 = new M0Tracker();
   private readonly extended = new Set<VirtualRegister>();
 
-  /**
-   * A `sweep` is llc's run, in which one step leaves loose ends for a later one. A `step` is a quick fix, which has to
-   * finish its work.
-   */
+  /** In llc's run one step leaves loose ends for a later one. For any other purpose it has to finish its work. */
   constructor(
     readonly copy: WorkingCopy,
-    readonly mode: 'sweep' | 'step',
+    readonly purpose: Purpose,
   ) {
     this.target = copy.target;
     this.subtarget = copy.subtarget;
     this.facts = FunctionFacts.of(copy.fn);
+  }
+
+  /** Makes one change to an instruction as a quick fix, and erases the moves that fed it if that leaves them unused. */
+  static fix(copy: WorkingCopy, instruction: Instruction, change: (folder: Folder) => void): void {
+    const folder = new Folder(copy, 'examine');
+    const feeders = instruction.operands.map((operand) =>
+      operand.kind === 'register' && !operand.isDef ? sourceOf(producerOf(operand.register))?.move : undefined,
+    );
+    change(folder);
+    for (const move of feeders) if (move !== undefined) folder.eraseIfUnused(move);
+    folder.finish();
   }
 
   /** An opcode that every release has. */
@@ -64,6 +76,17 @@ export class Folder {
     if (narrowed?.allocatable !== true) return false;
     this.copy.setClass(register, narrowed);
     return true;
+  }
+
+  /** Erases a move if it is unused, then the moves and at last the sequence that fed only it. */
+  eraseIfUnused(first: Instruction): void {
+    let next: Instruction | undefined = first;
+    while (next?.inBlock === true && isUnused(next)) {
+      const value = movedValue(next);
+      if (value === undefined && (!isSequence(next) || next.isBundled)) return;
+      this.copy.erase(next);
+      next = value?.kind === 'register' ? producerOf(value.register) : undefined;
+    }
   }
 
   /** Erases an instruction whose result equals `register`, which takes over the uses. */

@@ -13,8 +13,9 @@ import { isLabelled } from '../common/labels';
 import { findLiveVcc } from './carry';
 import type { Folder } from './folder';
 import { findExecHazard, findValueHazard } from './hazards';
-import { isFrameIndex, producerOf, type Source } from './moves';
-import { blocker, type Blocker, type Rewrite } from './outcome';
+import { isFrameIndex, isMove, producerOf, sourceOf, type Source } from './moves';
+import { blocker, type Blocker } from '../blocker';
+import { peephole, type Rewrite } from './peephole';
 
 const ADDS: ReadonlySet<string> = new Set([
   ...['S_ADD_I32', 'S_ADD_U32', 'V_ADD_U32_e32', 'V_ADD_U32_e64', 'V_ADD_CO_U32_e32', 'V_ADD_CO_U32_e64'],
@@ -25,6 +26,16 @@ const VECTOR_TWINS: Readonly<Record<string, string | undefined>> = {
   S_AND_B32: 'V_AND_B32',
   S_MUL_I32: 'V_MUL_LO_U32',
 };
+
+/** llc's `foldCopyToVGPROfScalarAddOfFrameIndex`. */
+export const foldScalarFrameAddress = peephole({
+  appliesTo: isMove,
+  find(folder, move) {
+    const source = sourceOf(move);
+    return source && vectoriseFrameAddress(folder, source);
+  },
+  turn: 'as a move is folded',
+});
 
 /** Whether the operand is the address of a buffer or scratch access, or is added to an immediate. */
 export function takesFrameIndex({ copy, target }: Folder, use: RegisterOperand): boolean {

@@ -6,7 +6,7 @@ import { operandName } from '../../ir/print';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { specialRegister } from '../../target/amdgpu/registers';
 import type { Folder } from './folder';
-import { blocker, type Blocker } from './outcome';
+import { blocker, type Blocker } from '../blocker';
 
 /** How many instructions llc looks past for a change of `$exec`. */
 const WINDOW = 20;

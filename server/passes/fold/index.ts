@@ -1,16 +1,33 @@
-import { isOptnone, type SteppedPass } from '../pass';
-import { examine, survey } from './attempts';
+// llc's si-fold-operands: pushes the value of each move and copy into its uses, erases unused moves, and runs a few
+// peepholes. It is one sweep, so a second run can find more.
+import { steppedPass } from '../stepped-pass';
+import { foldPhiAgpr } from './agpr-phis';
+import { foldCopyToAgprSequence, foldLoad, foldRegSequence } from './agpr-sequences';
+import { constantFold, foldCndMask, foldZeroHighBits } from './constants';
+import { removeRepeatedM0Write, removeUnusedMove } from './dead-moves';
 import { Folder } from './folder';
-import { sweep } from './sweep';
+import { foldScalarFrameAddress } from './frame-indices';
+import { foldClamp, foldOMod } from './output-modifiers';
+import { foldIntoUses } from './uses';
 
-/** Pushes the value of each move and copy into its uses, erases unused moves, and runs a few peepholes. */
-export const foldOperands: SteppedPass = {
+/** The rewrites of an instruction as a whole. */
+const PEEPHOLES = [
+  constantFold,
+  foldCndMask,
+  foldZeroHighBits,
+  foldRegSequence,
+  foldPhiAgpr,
+  foldLoad,
+  foldOMod,
+  foldClamp,
+  foldCopyToAgprSequence,
+  foldScalarFrameAddress,
+];
+
+export const foldOperands = steppedPass({
   name: 'si-fold-operands',
-  run(copy) {
-    if (!isOptnone(copy.fn)) sweep(new Folder(copy, 'sweep'));
-  },
-  *survey(copy) {
-    return isOptnone(copy.fn) ? [] : yield* survey(copy);
-  },
-  examine: (copy, instruction) => (isOptnone(copy.fn) ? [] : examine(copy, instruction)),
-};
+  steps: [removeRepeatedM0Write, removeUnusedMove, ...PEEPHOLES, foldIntoUses(PEEPHOLES)],
+  contextFor: (copy, purpose) => new Folder(copy, purpose),
+  blocksOf: ({ facts }) => facts.scannedBlocks,
+  afterRun: (folder) => folder.finish(),
+});

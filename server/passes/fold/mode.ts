@@ -4,7 +4,7 @@ import type { Instruction } from '../../ir/instruction';
 import { isDef } from '../../ir/operands';
 import type { Folder } from './folder';
 import { knownValue } from './moves';
-import { blocker, type Blocker } from './outcome';
+import { blocker, type Blocker } from '../blocker';
 
 /** The bits of the MODE register that make the hardware ignore `omod`. */
 export const ModeRegisterBit = { Fp32OutputDenormals: 5, Fp64Fp16OutputDenormals: 7, Ieee: 9 } as const;

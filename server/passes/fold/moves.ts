@@ -2,7 +2,9 @@
 import type { Instruction } from '../../ir/instruction';
 import { immediate, type Operand, type RegisterOperand } from '../../ir/operands';
 import type { Register, VirtualRegister } from '../../ir/virtual-register';
+import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode, SubRegIndex } from '../../target/model';
+import { isLabelled } from '../common/labels';
 
 const MOVES: ReadonlySet<string> = new Set([
   ...['COPY', 'WWM_COPY', 'S_MOV_B32', 'S_MOV_B64', 'S_MOV_B64_IMM_PSEUDO', 'V_MOV_B64_PSEUDO'],
@@ -23,8 +25,8 @@ export interface Source {
   readonly value: Operand;
 }
 
-export function passesValuesOn({ canonical }: Opcode): boolean {
-  return MOVES.has(canonical) || canonical === 'REG_SEQUENCE';
+export function isMove({ canonical }: Opcode): boolean {
+  return MOVES.has(canonical);
 }
 
 export function sourceOf(move: Instruction | undefined): Source | undefined {
@@ -106,6 +108,22 @@ export function hasOneUser({ uses }: VirtualRegister): boolean {
   let use = uses.first;
   while (use !== undefined && use.parent === uses.first?.parent) use = use.next;
   return uses.count > 0 && use === undefined;
+}
+
+/** Whether a move or a sequence can go. A snippet's uses may be elsewhere. */
+export function isUnused(instruction: Instruction): boolean {
+  return soleResult(instruction)?.uses.count === 0 && !instruction.block.fn.isSnippet && isErasable(instruction);
+}
+
+export function isErasable(instruction: Instruction): boolean {
+  return !definesMore(instruction) && !isLabelled(instruction);
+}
+
+/** Whether it has an implicit def that something may read. */
+export function definesMore({ operands }: Instruction): boolean {
+  return operands.some(
+    (operand) => operand.kind === 'register' && operand.isDef && operand.isImplicit && !operand.has(RegisterFlag.Dead),
+  );
 }
 
 export function isCopy(instruction: Instruction | undefined): boolean {

@@ -5,12 +5,13 @@ import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands
 import { operandName } from '../../ir/print';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import type { Opcode } from '../../target/model';
-import { definesMore } from './constants';
 import { sharedClass, type Folder } from './folder';
 import { findModeChange, findModeOverride, ModeRegisterBit } from './mode';
-import { hasOneUser, isCopy, MAX_CHAIN, producerOf, soleResult } from './moves';
+import { definesMore, hasOneUser, isCopy, MAX_CHAIN, producerOf, soleResult } from './moves';
 import { threeAddressOpcode, toThreeAddress } from './opcode-changes';
-import { blocker, findLabel, type Blocker, type Rewrite } from './outcome';
+import { blocker, type Blocker } from '../blocker';
+import { findLabel } from '../common/labels';
+import { peephole, type Rewrite } from './peephole';
 import { HIGH_READS_UPPER } from './packed';
 
 const MAXIMUM = /^V_(?:MAX_(?:F16(?:_t16|_fake16)?|F32|F64|NUM_F64)_e64|PK_MAX_(?:F16|NUM_BF16))$/;
@@ -28,10 +29,20 @@ const FACTORS: Readonly<Record<string, readonly bigint[]>> = {
 };
 const FACTOR_NAMES = ['2', '4', '0.5'];
 
-/** A clamped maximum of a value and itself. */
-export function foldClamp(folder: Folder, user: Instruction): Rewrite | Blocker | undefined {
-  if (!hasClampOperand(user.opcode) || !MAXIMUM.test(user.opcode.canonical) || user.field('clamp') === 0)
-    return undefined;
+/** llc's `tryFoldClamp`: a clamped maximum of a value and itself. */
+export const foldClamp = peephole({
+  appliesTo: (opcode) => hasClampOperand(opcode) && MAXIMUM.test(opcode.canonical),
+  find: findClamp,
+});
+
+/** llc's `tryFoldOMod`: a multiplication by 2, 4 or 0.5, or the sum of a value and itself. */
+export const foldOMod = peephole({
+  appliesTo: (opcode) => hasClampOperand(opcode) && SCALING.test(opcode.canonical),
+  find: findScale,
+});
+
+function findClamp(folder: Folder, user: Instruction): Rewrite | Blocker | undefined {
+  if (user.field('clamp') === 0) return undefined;
   const input = repeatedInput(user);
   if (input === undefined || user.field('omod') !== 0) return undefined;
   const refusal = findModifier(user, user.opcode.is.packed ? HIGH_READS_UPPER : 0n) ?? findException(user);
@@ -55,11 +66,8 @@ export function foldClamp(folder: Folder, user: Instruction): Rewrite | Blocker 
   return moveModifier(folder, user, reader, producer, { field: 'clamp', value: 1, words: 'the clamp' });
 }
 
-/** A multiplication by 2, 4 or 0.5, or the sum of a value and itself. */
-export function foldScale(folder: Folder, user: Instruction): Rewrite | Blocker | undefined {
-  const match = hasClampOperand(user.opcode) ? SCALING.exec(user.opcode.canonical) : null;
-  if (match === null) return undefined;
-  const [, operation, type = ''] = match;
+function findScale(folder: Folder, user: Instruction): Rewrite | Blocker | undefined {
+  const [, operation, type = ''] = SCALING.exec(user.opcode.canonical) ?? [];
   const constant = user.immediate('src0') ?? user.immediate('src1');
   const bits = constant === undefined ? undefined : BigInt.asUintN(Number(type.slice(1)), constant);
   const factor = operation === 'ADD' ? 0 : (FACTORS[type] ?? []).findIndex((each) => each === bits);
@@ -183,8 +191,4 @@ function findModeBlocker({ copy: { fn }, subtarget }: Folder, user: Instruction,
 function bitsAgainstOmod({ subtarget }: Folder, type: string): number[] {
   const denormals = type === 'F32' ? ModeRegisterBit.Fp32OutputDenormals : ModeRegisterBit.Fp64Fp16OutputDenormals;
   return subtarget.generation >= 12 ? [denormals] : [denormals, ModeRegisterBit.Ieee];
-}
-
-export function mayBeOutputModifier({ canonical }: Opcode): boolean {
-  return MAXIMUM.test(canonical) || SCALING.test(canonical);
 }

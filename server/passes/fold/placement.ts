@@ -1,35 +1,19 @@
 // Finds a place for a value in its user: where it is, under another opcode, or with the sources swapped.
 import { sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
-import type { Opcode } from '../../target/model';
-import { perOpcode } from '../../target/per-opcode';
 import { commuteSources, findCommuteBlocker } from '../common/commute';
-import { findOperandBlocker, type LegalityBlocker, type LegalityReason } from '../common/legality';
+import { findOperandBlocker } from '../common/legality';
 import { hasCarryOut } from './carry';
-import { isEvaluated } from './constants';
 import type { Folder } from './folder';
-import { accumulates, foldIntoScalarOpcode, threeAddressOpcode, toThreeAddress } from './opcode-changes';
-import { blocker, illegal, type Blocker } from './outcome';
+import { foldIntoScalarOpcode, threeAddressOpcode, toThreeAddress } from './opcode-changes';
+import { blocker, type Blocker } from '../blocker';
+import { blaming } from './peephole';
 import { selectsHalves } from './packed';
 import type { FoldQueue } from './queue';
 import type { Site } from './sites';
 
 /** No swap gets round these. */
-const ANY_SLOT_REASONS: ReadonlySet<LegalityReason> = new Set([
-  'literal-not-encodable',
-  'second-literal',
-  'constant-bus',
-]);
-
-/** Whether a quick fix can make no use of a literal in any source of the opcode. */
-export function refusesLiterals({ subtarget }: Folder, opcode: Opcode): boolean {
-  return isPlainVop3(opcode) && !subtarget.has('vop3-literal');
-}
-
-const isPlainVop3 = perOpcode(
-  (opcode) =>
-    opcode.is.VOP3 && !opcode.is.packed && !accumulates(opcode) && !hasCarryOut({ opcode }) && !isEvaluated(opcode),
-);
+const ANY_SLOT_REASONS: ReadonlySet<string> = new Set(['literal-not-encodable', 'second-literal', 'constant-bus']);
 
 export function place(folder: Folder, queue: FoldQueue, site: Site, value: Operand): Blocker | undefined {
   const { copy, subtarget } = folder;
@@ -59,18 +43,18 @@ function placeSwapped(
   queue: FoldQueue,
   { source, use }: Site,
   value: Operand,
-  obstacle: LegalityBlocker,
+  obstacle: Blocker,
 ): Blocker | undefined {
   const { copy, subtarget } = folder;
   const user = use.parent;
-  const asItStands = illegal(obstacle, obstacle.reason === 'register-only' ? use : source.value);
+  const asItStands = blaming(obstacle, obstacle.reason === 'register-only' ? use : source.value);
   const other = otherSource(use);
   if (other === undefined) return asItStands;
   if (other.kind !== 'register' || sameValue(use, other) || findCommuteBlocker(subtarget, user) !== undefined) {
     return dependsOnSlot(obstacle) && use.index > other.index ? cannotSwap(folder, use, other, obstacle) : asItStands;
   }
   // A sweep tries all the same, since even an undone swap reorders the uses.
-  if (folder.mode === 'step' && ANY_SLOT_REASONS.has(obstacle.reason) && !hasCarryOut(user)) return asItStands;
+  if (folder.purpose !== 'run' && ANY_SLOT_REASONS.has(obstacle.reason) && !hasCarryOut(user)) return asItStands;
   // llc swaps here too, and the fold that it has queued then lands on the wrong source.
   if (queue.holdsAnother(other, value)) return asItStands;
 
@@ -82,11 +66,12 @@ function placeSwapped(
     return blocker(
       'short-carry',
       other,
-      () => `${obstacle.describe()}; the short form takes one, but needs a VGPR where ${operandName(other)} is`,
+      (...view) =>
+        `${obstacle.describe(...view)}; the short form takes one, but needs a VGPR where ${operandName(other)} is`,
     );
   }
   commuteSources(copy, user);
-  return dependsOnSlot(obstacle) && !dependsOnSlot(swapped) ? illegal(swapped, source.value) : asItStands;
+  return dependsOnSlot(obstacle) && !dependsOnSlot(swapped) ? blaming(swapped, source.value) : asItStands;
 }
 
 function otherSource({ parent, slot }: RegisterOperand): Operand | undefined {
@@ -95,18 +80,18 @@ function otherSource({ parent, slot }: RegisterOperand): Operand | undefined {
 }
 
 /** Whether the value might do better in the other source. */
-function dependsOnSlot({ reason }: LegalityBlocker): boolean {
+function dependsOnSlot({ reason }: Blocker): boolean {
   return reason === 'register-only' || reason === 'register-class';
 }
 
-function cannotSwap(folder: Folder, use: RegisterOperand, other: Operand, obstacle: LegalityBlocker): Blocker {
+function cannotSwap(folder: Folder, use: RegisterOperand, other: Operand, obstacle: Blocker): Blocker {
   const refusal = findCommuteBlocker(folder.subtarget, use.parent);
   const isOpcodeAtFault = refusal === 'not-commutable' || refusal === 'no-reversed-opcode';
-  return blocker('cannot-swap', isOpcodeAtFault ? use : other, () => {
+  return blocker('cannot-swap', isOpcodeAtFault ? use : other, (...view) => {
     let why = `${operandName(other)} cannot move to src1`;
     if (isOpcodeAtFault) why = `its sources cannot be swapped on ${folder.subtarget.label}`;
     else if (sameValue(use, other)) why = 'src0 is the same register';
     else if (other.kind !== 'register') why = `src0 already holds the constant ${operandName(other)}`;
-    return `${obstacle.describe()}, and ${why}`;
+    return `${obstacle.describe(...view)}, and ${why}`;
   });
 }

@@ -11,7 +11,8 @@ import type { Folder } from './folder';
 import { findExecHazard, readsExec } from './hazards';
 import type { Source } from './moves';
 import { untieAccumulator } from './opcode-changes';
-import { blocker, illegal, type Blocker } from './outcome';
+import { blocker, type Blocker } from '../blocker';
+import { blaming } from './peephole';
 import { foldPacked, selectsHalves } from './packed';
 
 /** `shrunk` is swapped too, and needs the short form of an add with a carry. */
@@ -82,7 +83,7 @@ function write(folder: Folder, use: RegisterOperand, { source, value, placement 
   const obstacle = sharesLiterals(folder.target)
     ? undefined
     : findOperandBlocker(folder.subtarget, use.parent, use.index, value);
-  if (obstacle !== undefined) return illegal(obstacle, source.value);
+  if (obstacle !== undefined) return blaming(obstacle, source.value);
   folder.copy.replaceOperand(use, value);
   return undefined;
 }
@@ -96,7 +97,7 @@ function writeImmediate(
   if (selectsHalves(folder.subtarget, use, value) && foldPacked(folder, use, value.value)) return undefined;
   // Another fold of this source may have taken the literal's room since the visit.
   const obstacle = findOperandBlocker(folder.subtarget, use.parent, use.index, value);
-  if (obstacle !== undefined) return illegal(obstacle, source.value);
+  if (obstacle !== undefined) return blaming(obstacle, source.value);
   if (isTied(use) && !untieAccumulator(folder, use)) return tiedInput(use);
   folder.copy.replaceOperand(use, value);
   return undefined;

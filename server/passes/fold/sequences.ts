@@ -1,11 +1,14 @@
 // REG_SEQUENCE, and those whose elements are all one constant.
+import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { immediate, type ImmediateOperand, type RegisterOperand } from '../../ir/operands';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { RegisterClass, SubRegIndex, Target, ValueType } from '../../target/model';
 import { findOperandBlocker, isSourceSlot } from '../common/legality';
-import type { Folder } from './folder';
 import { isCopy, originOf, soleResult } from './moves';
+
+/** As a function and a folder both have them. */
+export type Targets = Pick<MachineFunction, 'target' | 'subtarget'>;
 
 export interface Element {
   readonly input: RegisterOperand;
@@ -20,7 +23,7 @@ export interface Splat {
 /** The types of operand that repeat an inline constant over a tuple, with the size of what is repeated. */
 const REPEATED_BITS: Partial<Record<ValueType, number>> = { i32: 32, f32: 32, i64: 64, f64: 64 };
 
-export function elementsOf({ target }: Folder, sequence: Instruction): Element[] {
+export function elementsOf({ target }: Targets, sequence: Instruction): Element[] {
   const elements: Element[] = [];
   for (let position = 1; position < sequence.explicitCount; position += 2) {
     const input = sequence.register(position);
@@ -52,7 +55,7 @@ export function uniformClass(elements: readonly Element[]): RegisterClass | unde
   return elements.every(overlapsFirst) ? first : undefined;
 }
 
-export function splatOf(folder: Folder, sequence: Instruction): Splat | undefined {
+export function splatOf(targets: Targets, sequence: Instruction): Splat | undefined {
   const values: bigint[] = [];
   for (let position = 1; position < sequence.explicitCount; position += 2) {
     const input = sequence.register(position);
@@ -60,7 +63,7 @@ export function splatOf(folder: Folder, sequence: Instruction): Splat | undefine
     if (origin?.kind !== 'immediate') return undefined;
     values.push(origin.value);
   }
-  const elements = elementsOf(folder, sequence);
+  const elements = elementsOf(targets, sequence);
   const elementClass = uniformClass(elements);
   const [low, high] = values;
   if (elementClass === undefined || low === undefined) return undefined;
@@ -73,15 +76,15 @@ export function splatOf(folder: Folder, sequence: Instruction): Splat | undefine
       ? values[position] === low && index.offset % 64 === 0
       : values[position] === high && index.offset === (elements[position - 1] as Element).index.offset + DWORD_BITS,
   );
-  const pair = folder.target.subRegIndexAt(0, 64);
+  const pair = targets.target.subRegIndexAt(0, 64);
   const pairClass = pair && sequence.register(0)?.registerClass?.subRegClass(pair);
   if (!inPairs || pairClass === undefined) return undefined;
   return { value: immediate(BigInt.asIntN(64, (high << 32n) | BigInt.asUintN(32, low))), elementClass: pairClass };
 }
 
 /** Whether a use of a splat, or of any part of it, may read the one constant instead. */
-export function takesSplat(folder: Folder, use: RegisterOperand, splat: Splat): boolean {
-  const { subtarget, target } = folder;
+export function takesSplat(targets: Targets, use: RegisterOperand, splat: Splat): boolean {
+  const { subtarget, target } = targets;
   const { slot } = use;
   const operandClass = isSourceSlot(slot) ? subtarget.slotClass(slot) : undefined;
   if (slot?.valueType === undefined || operandClass === undefined) return false;

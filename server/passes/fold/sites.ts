@@ -1,11 +1,12 @@
 // Which operands read a move's value: its own uses, and those beyond a REG_SEQUENCE.
-import type { Instruction } from '../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../ir/operands';
+import { perFunction } from '../../ir/per-function';
 import { operandName } from '../../ir/print';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import type { Folder } from './folder';
 import {
   isCopy,
+  isMove,
   isSequence,
   MAX_CHAIN,
   movedValue,
@@ -15,8 +16,8 @@ import {
   sourceOf,
   type Source,
 } from './moves';
-import { blocker, type Blocker } from './outcome';
-import { copiesSplat, elementsOf, indexOf, splatOf, takesSplat, type Splat } from './sequences';
+import { blocker, type Blocker } from '../blocker';
+import { copiesSplat, elementsOf, indexOf, splatOf, takesSplat, type Targets } from './sequences';
 
 export interface Site {
   readonly source: Source;
@@ -31,7 +32,7 @@ export interface Site {
  * Visits the sites of a source in llc's order. `visit` may change the code. A site comes up more than once if a sequence
  * names the source more than once.
  */
-export function forEachSite(folder: Folder, source: Source, visit: (site: Site) => void): void {
+export function forEachSite(targets: Targets, source: Source, visit: (site: Site) => void): void {
   let entered: Set<RegisterOperand> | undefined;
   const reach = (site: Site, depth: number): void => {
     const { use, value } = site;
@@ -42,14 +43,14 @@ export function forEachSite(folder: Folder, source: Source, visit: (site: Site) 
     }
     if (depth === MAX_CHAIN || (entered ??= new Set()).has(use)) return;
     entered.add(use);
-    const splat = splatOf(folder, use.parent);
-    const index = indexOf(folder.target, use);
+    const splat = splatOf(targets, use.parent);
+    const index = indexOf(targets.target, use);
     const holders = [result];
     for (const holder of holders) {
       for (const next of liveUses(holder)) {
         if (splat !== undefined && isCopy(next.parent)) {
           if (copiesSplat(next, splat)) holders.push(soleResult(next.parent) as VirtualRegister);
-        } else if (splat !== undefined && takesSplat(folder, next, splat)) {
+        } else if (splat !== undefined && takesSplat(targets, next, splat)) {
           visit({ source, use: next, value: splat.value, through: use });
         } else if (index !== undefined && next.subReg === index) {
           reach({ source, use: next, value, through: use }, depth + 1);
@@ -73,64 +74,24 @@ export function partialRead({ source, use }: Site): Blocker {
   );
 }
 
-/** Finds the site of a use from the use's end. It remembers the splats that it has seen, so the code must not change. */
-export class SiteFinder {
-  private readonly splats = new Map<Instruction, Splat | undefined>();
-
-  constructor(private readonly folder: Folder) {}
-
-  /** Nothing if no move is behind the use. */
-  find(use: RegisterOperand): Site | Blocker | undefined {
-    const producer = producerOf(use.register);
-    if (producer === undefined) return undefined;
-    return this.findSplat(use, producer) ?? this.trace(use, producer);
+/** The site of each use that has one. A splat counts as coming from the first input of its sequence. */
+export const sitesOf = perFunction((fn): ReadonlyMap<RegisterOperand, Site> => {
+  const sites = new Map<RegisterOperand, Site>();
+  const add = (site: Site): void => {
+    const rival = sites.get(site.use)?.through;
+    if (rival === undefined || (site.through?.index ?? 0) < rival.index) sites.set(site.use, site);
+  };
+  for (const move of fn.registers.length > 0 ? fn.select(isMove) : []) {
+    const source = sourceOf(move);
+    if (source !== undefined) forEachSite(fn, source, add);
   }
-
-  private findSplat(use: RegisterOperand, producer: Instruction): Site | undefined {
-    if (use.slot?.valueType === undefined) return undefined;
-    const copied: RegisterOperand[] = [];
-    let sequence: Instruction | undefined = producer;
-    while (sequence !== undefined && isCopy(sequence) && copied.length < MAX_CHAIN) {
-      const input: RegisterOperand | undefined = sequence.register(1);
-      sequence = input && producerOf(input.register);
-      if (input !== undefined) copied.push(input);
-    }
-    if (sequence === undefined || !isSequence(sequence)) return undefined;
-    if (!this.splats.has(sequence)) this.splats.set(sequence, splatOf(this.folder, sequence));
-    const splat = this.splats.get(sequence);
-    if (splat === undefined || !copied.every((input) => copiesSplat(input, splat))) return undefined;
-    const through = sequence.register(1) as RegisterOperand;
-    const source = sourceOf(producerOf(through.register));
-    return source && takesSplat(this.folder, use, splat) ? { source, use, value: splat.value, through } : undefined;
-  }
-
-  private trace(use: RegisterOperand, first: Instruction): Site | Blocker | undefined {
-    let producer: Instruction | undefined = first;
-    let reader = use;
-    let through: RegisterOperand | undefined;
-    for (let depth = 0; producer !== undefined && isSequence(producer) && depth < MAX_CHAIN; depth++) {
-      const input = inputFor(this.folder, producer, reader);
-      if (input === undefined) return depth === 0 ? wrongPart(this.folder, use, producer) : undefined;
-      through ??= input;
-      reader = input;
-      producer = producerOf(input.register);
-    }
-    const source = sourceOf(producer);
-    return source && { source, use, value: sliceOf(source.value, reader.subReg), through };
-  }
-}
-
-function inputFor({ target }: Folder, sequence: Instruction, { subReg }: RegisterOperand): RegisterOperand | undefined {
-  for (let position = 1; subReg !== undefined && position < sequence.explicitCount; position += 2) {
-    const input = sequence.register(position);
-    if (input !== undefined && indexOf(target, input) === subReg) return input;
-  }
-  return undefined;
-}
+  return sites;
+});
 
 /** Only worth saying if a constant is among what an operand that could take one reads. */
-function wrongPart(folder: Folder, use: RegisterOperand, sequence: Instruction): Blocker | undefined {
-  if (use.slot?.valueType === undefined) return undefined;
+export function findWrongPart(folder: Folder, use: RegisterOperand): Blocker | undefined {
+  const sequence = producerOf(use.register);
+  if (sequence === undefined || !isSequence(sequence) || use.slot?.valueType === undefined) return undefined;
   const element = elementsOf(folder, sequence).find(({ input, index }) => {
     const move = producerOf(input.register);
     const isRead = use.subReg === undefined || (use.subReg.laneMask & index.laneMask) !== 0n;

@@ -5,7 +5,7 @@ import type { Folder } from './folder';
 import { foldFrameIndex, takesFrameIndex } from './frame-indices';
 import { findValueHazard } from './hazards';
 import { isCopy, isFrameIndex } from './moves';
-import { blocker, type Blocker } from './outcome';
+import { blocker, type Blocker } from '../blocker';
 import { place } from './placement';
 import type { FoldQueue } from './queue';
 import { partialRead, replacesPart, type Site } from './sites';

@@ -4,7 +4,8 @@ import type { Operand, RegisterOperand } from '../../ir/operands';
 import type { MemoryOperand } from '../../syntax/body/nodes';
 import type { Opcode, RegisterClass, SubRegIndex, Subtarget } from '../../target/model';
 import { isLabelled } from '../common/labels';
-import type { Blocker } from './blockers';
+import type { Blocker } from '../blocker';
+import { blocked } from './blockers';
 import { decodeFormat, type BufferFormat } from './buffer-formats';
 import type { DsOffsets } from './ds-offsets';
 import type { Shape } from './families';
@@ -45,29 +46,29 @@ export interface WideData {
 const DS_OFFSET_MASK = 0xffff;
 const DMASK_CHANNELS = [1, 2, 4, 8];
 
-/** Why an instruction with a mergeable opcode is passed over, whatever its partner. */
+/** Why an access with a mergeable opcode is passed over, whatever its partner. */
 export function findExclusion(instruction: Instruction, shape: Shape, subtarget: Subtarget): Blocker | undefined {
+  if (instruction.isBundled) return blocked('bundled', instruction);
   const complete = instruction.explicitCount >= instruction.opcode.slots.length;
-  if (!complete || instruction.register(shape.data) === undefined) return { reason: 'opcode', culprit: instruction };
-  if (instruction.field('swz') !== 0) return { reason: 'swizzled', culprit: instruction };
-  if (isLabelled(instruction)) return { reason: 'labelled', culprit: instruction };
+  if (!complete || instruction.register(shape.data) === undefined) return blocked('opcode', instruction);
+  if (instruction.field('swz') !== 0) return blocked('swizzled', instruction);
+  if (isLabelled(instruction)) return blocked('labelled', instruction);
   for (const index of shape.address) {
     const operand = instruction.operands[index] as Operand;
-    if (!isComparable(operand)) return { reason: 'unsupported-address', culprit: operand };
+    if (!isComparable(operand)) return blocked('unsupported-address', operand);
   }
   const offset = instruction.operand('offset');
-  if (offset !== undefined && offset.kind !== 'immediate') return { reason: 'unsupported-address', culprit: offset };
+  if (offset !== undefined && offset.kind !== 'immediate') return blocked('unsupported-address', offset);
   const lacksFormat = shape.kind === 'typed' && !decodeFormat(instruction.field('format'), subtarget.generation);
-  return lacksFormat ? { reason: 'unknown-format', culprit: instruction } : undefined;
+  return lacksFormat ? blocked('unknown-format', instruction) : undefined;
 }
 
-/** It has no position yet. */
 export function createCandidate(
   instruction: Instruction,
   shape: Shape,
   subtarget: Subtarget,
-  position = -1,
-  promotedOffset?: number,
+  position: number,
+  promotedOffset: number | undefined,
 ): Candidate {
   const { kind } = shape;
   const offset = instruction.field(kind === 'image' ? 'dmask' : 'offset') >>> 0;

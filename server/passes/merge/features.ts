@@ -2,8 +2,7 @@ import type { MachineFunction } from '../../ir/function';
 import { memoize } from '../../syntax/memoize';
 import type { IrModule } from '../../syntax/module/outline';
 import type { Subtarget } from '../../target/model';
-import { isOptnone } from '../pass';
-import type { Blocker } from './blockers';
+import { blocker, type Blocker } from '../blocker';
 
 /** The module flag's other values are 0 for either mode and 1 for relaxed. */
 const STRICT_TYPED_BOUNDS = /^[^;]*!"amdgpu\.tbuffer\.oob\.mode"\s*,\s*i32\s+2\s*\}/;
@@ -12,10 +11,9 @@ const asksForStrictTypedBounds = memoize((module: IrModule) =>
   [...module.metadata.keys()].some((id) => STRICT_TYPED_BOUNDS.test(module.metadataText(id) ?? '')),
 );
 
-/** Why llc does not run the pass on a function at all. */
-export function findPassBlocker(fn: MachineFunction): Blocker | undefined {
-  if (isOptnone(fn)) return { reason: 'optnone' };
-  return isTurnedOff('load-store-opt', fn.subtarget) ? { reason: 'pass-disabled' } : undefined;
+export function findPassBlocker({ subtarget }: MachineFunction): Blocker | undefined {
+  if (!isTurnedOff('load-store-opt', subtarget)) return undefined;
+  return blocker('pass-disabled', undefined, () => 'the feature `load-store-opt` is turned off');
 }
 
 /** With XNACK a faulting load is run again, so it must not have overwritten its own address. */

@@ -5,7 +5,8 @@ import type { Instruction } from '../../ir/instruction';
 import { sharesRegister, type Operand, type RegisterOperand } from '../../ir/operands';
 import { indexAt } from '../../syntax/span';
 import { AccessIndex } from './access-index';
-import type { Blocker } from './blockers';
+import type { Blocker } from '../blocker';
+import { blocked } from './blockers';
 import { dataOperand, type Candidate } from './candidate';
 import { Effects, type Mentions } from './effects';
 import type { Promoted } from './promotion';
@@ -53,7 +54,7 @@ export class Motion {
       const cause = other && this.alias.mayAlias(moving, other);
       const culprit = this.instructions[position] as Instruction;
       if (!cause || earlier.members.includes(culprit) || later.members.includes(culprit)) return undefined;
-      return { reason: 'may-alias', culprit, cause };
+      return blocked('may-alias', culprit, cause);
     });
   }
 
@@ -65,7 +66,7 @@ export class Motion {
     for (const operand of mover.members[0].operands) {
       if (operand.kind !== 'register' || !this.goesAlong(operand, mover)) continue;
       const culprit = operand.isDef ? (find(writes, operand) ?? find(reads, operand)) : find(writes, operand);
-      if (culprit !== undefined) return { reason: 'register-dependence', culprit };
+      if (culprit !== undefined) return blocked('register-dependence', culprit);
     }
     return undefined;
   }
@@ -81,7 +82,7 @@ export class Motion {
         sharesRegister(register, operand.register) &&
         !(operand.isDef && earlier.merge === undefined) &&
         this.goesAlong(operand, later);
-      if (mover.operands.some(depends)) return { reason: 'register-dependence', culprit };
+      if (mover.operands.some(depends)) return blocked('register-dependence', culprit);
     }
     return undefined;
   }

@@ -10,7 +10,8 @@ import { isDef, type RegisterOperand } from '../../ir/operands';
 import type { MemoryOperand } from '../../syntax/body/nodes';
 import { DWORD_BITS, DWORD_BYTES, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass, Subtarget } from '../../target/model';
-import type { Blocker, OffsetFault } from './blockers';
+import type { Blocker } from '../blocker';
+import { blocked, type OffsetFault } from './blockers';
 import { encodeFormat } from './buffer-formats';
 import { dataOperand, type Candidate, type Merge, type WideData } from './candidate';
 import { encodeDsOffsets } from './ds-offsets';
@@ -63,8 +64,8 @@ function pairDs(both: Pair, fn: MachineFunction): Candidate | Blocker {
   const unfit = store
     ? [dataOperand(earlier), dataOperand(later)].find((data) => !fitsWrite2(data, subtarget))
     : undefined;
-  if (unfit !== undefined) return { reason: 'ds-data', culprit: unfit };
-  if (earlier.shape.subfamily !== later.shape.subfamily) return { reason: 'different-subfamily' };
+  if (unfit !== undefined) return blocked('ds-data', unfit);
+  if (earlier.shape.subfamily !== later.shape.subfamily) return blocked('different-subfamily');
 
   const unit = earlier.width * DWORD_BYTES;
   if (lower.offset === higher.offset) return offsetBlocker('same-offset', both, unit);
@@ -77,7 +78,7 @@ function pairDs(both: Pair, fn: MachineFunction): Candidate | Blocker {
   const name = `DS_${store ? 'WRITE' : 'READ'}2${ds.st64 ? 'ST64' : ''}_B${unit * 8}${subtarget.generation >= 9 ? '_gfx9' : ''}`;
   const opcode = target.canonicalOpcode(name);
   const data = store ? undefined : wideData(both, subtarget);
-  if (opcode === undefined || (!store && data === undefined)) return { reason: 'missing-opcode', name };
+  if (opcode === undefined || (!store && data === undefined)) return blocked('missing-opcode', name);
   return merged(both, opcode, pairedMemory(earlier, later, fn), { earlier, later, lower, data, ds, format: undefined });
 }
 
@@ -89,24 +90,24 @@ function fitsWrite2(data: RegisterOperand, subtarget: Subtarget): boolean {
 function pairContiguous(both: Pair, fn: MachineFunction): Candidate | Blocker {
   const { earlier, later, lower, higher, width } = both;
   const { subtarget } = fn;
-  if (earlier.shape.subfamily !== later.shape.subfamily) return { reason: 'different-subfamily' };
+  if (earlier.shape.subfamily !== later.shape.subfamily) return blocked('different-subfamily');
   const blocker =
     (earlier.shape.kind === 'image' ? findImageBlocker(both, subtarget) : findRangeBlocker(both, subtarget)) ??
     findLoss(earlier) ??
     findLoss(later);
   if (blocker !== undefined) return blocker;
-  if (earlier.shape.kind === 'typed' && hasStrictTypedBounds(fn)) return { reason: 'strict-bounds' };
+  if (earlier.shape.kind === 'typed' && hasStrictTypedBounds(fn)) return blocked('strict-bounds');
 
   const lowerMemory = soleMemory(lower, fn);
   const higherMemory = soleMemory(higher, fn);
   if (lowerMemory === undefined || higherMemory === undefined) {
-    return { reason: 'several-memory-operands', culprit: (lowerMemory ? higher : lower).members[0] };
+    return blocked('several-memory-operands', (lowerMemory ? higher : lower).members[0]);
   }
   const opcode = wideOpcode(both, lowerMemory, fn);
   const slot = opcode?.slots[earlier.shape.data];
   const data = slot && subtarget.slotClass(slot)?.bits === width * DWORD_BITS ? wideData(both, subtarget) : undefined;
   if (opcode === undefined || data === undefined) {
-    return { reason: 'missing-opcode', name: nameAtWidth(earlier.opcode, width) };
+    return blocked('missing-opcode', nameAtWidth(earlier.opcode, width));
   }
   const format = earlier.format && encodeFormat(earlier.format, formatComponents(both), subtarget.generation);
   const memory = [joinedMemory(lowerMemory, higherMemory, fn)];
@@ -118,7 +119,7 @@ function findRangeBlocker(both: Pair, subtarget: Subtarget): Blocker | undefined
   const scalar = earlier.shape.kind === 'scalar';
   const hasX3 = subtarget.has(scalar ? 'scalar-dwordx3-loads' : 'ci-insts');
   const exists = width === 3 ? hasX3 : scalar ? width in SCALAR_CLASSES : width <= MAX_VECTOR_WIDTH;
-  if (!exists) return { reason: 'no-such-width', width };
+  if (!exists) return blocked('no-such-width', width);
 
   const { format } = lower;
   const unit = format?.componentBytes ?? DWORD_BYTES / offsetUnit(lower.opcode, subtarget);
@@ -126,16 +127,15 @@ function findRangeBlocker(both: Pair, subtarget: Subtarget): Blocker | undefined
   if (fault !== undefined) return offsetBlocker(fault, both, unit);
 
   if (format?.componentBytes !== higher.format?.componentBytes || format?.numericType !== higher.format?.numericType) {
-    return { reason: 'different-format' };
+    return blocked('different-format');
   }
   const needed = Math.min(DWORD_BYTES, unit * formatComponents(both));
-  if (format !== undefined && lower.offset % needed !== 0)
-    return { reason: 'format-alignment', low: lower.offset, needed };
+  if (format !== undefined && lower.offset % needed !== 0) return blocked('format-alignment', lower.offset, needed);
 
   const policy = cachePolicy(earlier.members[0]);
-  if (policy !== cachePolicy(later.members[0])) return { reason: 'cache-policy' };
-  if (policy & SCALED_OFFSET) return { reason: 'scaled-offset' };
-  return scalar && lower.width < higher.width ? { reason: 'scalar-order' } : undefined;
+  if (policy !== cachePolicy(later.members[0])) return blocked('cache-policy');
+  if (policy & SCALED_OFFSET) return blocked('scaled-offset');
+  return scalar && lower.width < higher.width ? blocked('scalar-order') : undefined;
 }
 
 function findOffsetFault(lower: Candidate, higher: Candidate, unit: number): OffsetFault | undefined {
@@ -149,7 +149,7 @@ function findOffsetFault(lower: Candidate, higher: Candidate, unit: number): Off
 
 function offsetBlocker(reason: OffsetFault, { lower, higher }: Pair, unit: number): Blocker {
   const [a, b] = [lower.offset | 0, higher.offset | 0];
-  return { reason, low: Math.min(a, b), high: Math.max(a, b), unit };
+  return blocked(reason, { low: Math.min(a, b), high: Math.max(a, b), unit });
 }
 
 /** No format has three components narrower than a dword. */
@@ -159,17 +159,16 @@ function formatComponents({ lower, width }: Pair): number {
 
 function findImageBlocker({ earlier, later, lower, higher }: Pair, subtarget: Subtarget): Blocker | undefined {
   const [first, second] = [earlier.members[0], later.members[0]];
-  if (cachePolicy(first) !== cachePolicy(second)) return { reason: 'cache-policy' };
+  if (cachePolicy(first) !== cachePolicy(second)) return blocked('cache-policy');
   const status = [first, second].find(returnsStatus);
-  if (status !== undefined) return { reason: 'status-result', culprit: status };
+  if (status !== undefined) return blocked('status-result', status);
   const name = IMAGE_MODIFIERS.find((modifier) => first.immediate(modifier) !== second.immediate(modifier));
-  if (name !== undefined) return { reason: 'image-modifier', name };
+  if (name !== undefined) return blocked('image-modifier', name);
   const firstHigherChannel = higher.offset & -higher.offset;
-  if (lower.width === 0 || lower.offset >= firstHigherChannel)
-    return { reason: 'dmask', low: lower.offset, high: higher.offset };
-  if (first.field('d16') !== 0 && !subtarget.has('unpacked-d16-vmem')) return { reason: 'packed-d16', culprit: first };
+  if (lower.width === 0 || lower.offset >= firstHigherChannel) return blocked('dmask', lower.offset, higher.offset);
+  if (first.field('d16') !== 0 && !subtarget.has('unpacked-d16-vmem')) return blocked('packed-d16', first);
   const misfit = [earlier, later].find(({ opcode, width }) => opcode.image?.dataDwords !== width);
-  return misfit && { reason: 'image-data-size', culprit: misfit.members[0] };
+  return misfit && blocked('image-data-size', misfit.members[0]);
 }
 
 function returnsStatus(instruction: Instruction): boolean {
@@ -179,11 +178,11 @@ function returnsStatus(instruction: Instruction): boolean {
 /** Finds something that an instruction does and the merged one would not. */
 function findLoss({ members: [instruction], merge }: Candidate): Blocker | undefined {
   if (merge !== undefined) return undefined;
-  if (instruction.field('gds') !== 0) return { reason: 'gds', culprit: instruction };
-  if (returnsStatus(instruction)) return { reason: 'status-result', culprit: instruction };
+  if (instruction.field('gds') !== 0) return blocked('gds', instruction);
+  if (returnsStatus(instruction)) return blocked('status-result', instruction);
   for (let index = instruction.explicitCount; index < instruction.operands.length; index++) {
     const operand = instruction.operands[index];
-    if (isDef(operand)) return { reason: 'implicit-def', culprit: operand };
+    if (isDef(operand)) return blocked('implicit-def', operand);
   }
   return undefined;
 }

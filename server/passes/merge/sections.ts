@@ -2,16 +2,17 @@
 import { isOrdered } from '../../analysis/memory/operands';
 import { anyInBundle, hasSideEffects, mayLoad, mayStore } from '../../ir/effects';
 import type { Instruction } from '../../ir/instruction';
-import type { Operand } from '../../ir/operands';
+import { sameValue, type Operand } from '../../ir/operands';
 import { operandName } from '../../ir/print';
 import { MemoryFlag } from '../../syntax/body/nodes';
 import type { Subtarget } from '../../target/model';
-import type { BarrierCause } from './blockers';
+import type { Blocker } from '../blocker';
+import { blocked, type BarrierCause } from './blockers';
 import { createCandidate, findExclusion, type Candidate } from './candidate';
 import { shapeOf, type Shape } from './families';
 import type { Promoted } from './promotion';
 
-export function barrierCause(instruction: Instruction): BarrierCause | undefined {
+function barrierCause(instruction: Instruction): BarrierCause | undefined {
   const { is, known } = instruction.opcode;
   const isPlain = known && !is.targetIndependent && !is.call && !is.sideEffects && !instruction.isBundleHeader;
   if (isPlain && !is.mayLoad && !is.mayStore) return undefined;
@@ -23,24 +24,22 @@ export function barrierCause(instruction: Instruction): BarrierCause | undefined
   return ordered && (ordered.flags & MemoryFlag.Volatile ? 'volatile' : 'atomic');
 }
 
-/** The first instruction of the section that holds `instruction`. */
-export function sectionStart(instruction: Instruction): Instruction {
-  let first = instruction;
-  for (let previous = first.previous; previous !== undefined; previous = previous.previous) {
-    if (previous.bundle !== undefined) continue;
-    if (barrierCause(previous) !== undefined) break;
-    first = previous;
-  }
-  return first;
+/** The candidates of one section that have one family and address. */
+export interface Group {
+  readonly section: Section;
+  /** In program order as they are read. Once planned, what is left of them, in the order in which partners are tried. */
+  candidates: readonly Candidate[];
 }
 
 /** The instructions from a first one up to the next barrier. */
 export class Section {
   /** By position. A bundle is its header. */
   readonly instructions: Instruction[] = [];
-  /** The candidates of each family and address, in program order. */
-  readonly groups: Candidate[][] = [];
-  private readonly groupsByKey = new Map<string, Candidate[]>();
+  readonly groups = new Map<string, Group>();
+  /** The accesses that are in no group, each with the reason. */
+  readonly excluded: (readonly [Instruction, Blocker])[] = [];
+  /** What ends it, unless the block does. */
+  barrier: Blocker | undefined;
 
   /** `next` is the first that has not been read; in the end, the one after the barrier. */
   constructor(
@@ -51,24 +50,31 @@ export class Section {
 
   /** Reads up to `limit` instructions, and says whether that was all. Most sections are too short to pay for steps. */
   read(limit: number): boolean {
-    const { instructions, groupsByKey, promoted, subtarget } = this;
     for (let left = limit; left > 0; left--) {
       const instruction = this.next;
       if (instruction === undefined) return true;
       this.next = instruction.next;
-      if (instruction.bundle !== undefined) continue;
-      if (barrierCause(instruction) !== undefined) return true;
-      const position = instructions.push(instruction) - 1;
+      const cause = instruction.bundle === undefined ? barrierCause(instruction) : undefined;
+      if (instruction.bundle === undefined && cause === undefined) this.instructions.push(instruction);
       const shape = shapeOf(instruction.opcode);
-      if (shape === undefined || instruction.isBundleHeader || findExclusion(instruction, shape, subtarget)) continue;
-      const moved = promoted.get(instruction);
-      const candidate = createCandidate(instruction, shape, subtarget, position, moved?.offset);
-      const key = moved?.base ?? groupKey(instruction, shape);
-      const group = groupsByKey.get(key);
-      if (group === undefined) groupsByKey.set(key, (this.groups[this.groups.length] = [candidate]));
-      else group.push(candidate);
+      if (shape !== undefined) this.add(instruction, shape, cause);
+      if (cause === undefined) continue;
+      this.barrier = blocked('barrier', instruction, cause);
+      return true;
     }
     return false;
+  }
+
+  private add(access: Instruction, shape: Shape, ordering: BarrierCause | undefined): void {
+    const { subtarget, groups } = this;
+    const exclusion = ordering ? blocked('ordered-access', access, ordering) : findExclusion(access, shape, subtarget);
+    if (exclusion !== undefined) return void this.excluded.push([access, exclusion]);
+    const moved = this.promoted.get(access);
+    const candidate = createCandidate(access, shape, subtarget, this.instructions.length - 1, moved?.offset);
+    const key = moved?.base ?? groupKey(access, shape);
+    const group = groups.get(key);
+    if (group === undefined) groups.set(key, { section: this, candidates: [candidate] });
+    else (group.candidates as Candidate[]).push(candidate);
   }
 }
 
@@ -77,6 +83,19 @@ function groupKey({ operands }: Instruction, { family, address }: Shape): string
   let key = family;
   for (const index of address) key += ` ${operandName(operands[index] as Operand)}`;
   return key;
+}
+
+/** What differs in the keys of two accesses. */
+export function findKeyDifference(a: Instruction, b: Instruction): Blocker | undefined {
+  const [shape, otherShape] = [shapeOf(a.opcode), shapeOf(b.opcode)] as [Shape, Shape];
+  if (shape.family !== otherShape.family) return blocked('different-family');
+  if (shape.address.length !== otherShape.address.length) return blocked('different-subfamily');
+  for (const [index, slot] of shape.address.entries()) {
+    const other = a.operands[slot] as Operand;
+    const culprit = b.operands[otherShape.address[index] as number] as Operand;
+    if (!sameValue(culprit, other)) return blocked('different-address', culprit, other);
+  }
+  return undefined;
 }
 
 function isCall({ opcode }: Instruction): boolean {

@@ -28,6 +28,15 @@ export function isInline32(value: bigint, subtarget: Subtarget): boolean {
   return isInlineConstant(value, 'i32', subtarget);
 }
 
+/** The first of the named fields that is set. */
+export function findModifier(instruction: Instruction, names: readonly string[]): Operand | undefined {
+  for (const name of names) {
+    const operand = instruction.operand(name);
+    if (operand !== undefined && (operand.kind !== 'immediate' || operand.value !== 0n)) return operand;
+  }
+  return undefined;
+}
+
 /** The operand, if it is a number that its slot cannot encode inline. */
 export function literalAt(subtarget: Subtarget, instruction: Instruction, name: string): ImmediateOperand | undefined {
   const operand = instruction.operand(name);

@@ -6,7 +6,8 @@ import { RegisterFlag } from '../../syntax/body/nodes';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { ImageInfo, Opcode } from '../../target/model';
 import { isAllocated } from './facts';
-import { blocked, shrunk, type Outcome } from './outcome';
+import { blocked } from './reasons';
+import { shrinker, shrunk, type Outcome } from './shrinker';
 
 const TUPLE_ENCODINGS: Partial<Record<ImageInfo['encoding'], ImageInfo['encoding']>> = {
   gfx10nsa: 'gfx10',
@@ -16,11 +17,14 @@ const MAX_ADDRESS_DWORDS = 16;
 const GFX11_ADDRESS_OPERANDS = 5;
 const VGPR_COUNT = 256;
 
-export function hasSeparateAddresses({ image }: Opcode): boolean {
+/** llc's `shrinkMIMG`. */
+export const shrinkMimg = shrinker(hasSeparateAddresses, shrinkImage);
+
+function hasSeparateAddresses({ image }: Opcode): boolean {
   return image !== undefined && image.encoding in TUPLE_ENCODINGS;
 }
 
-export function shrinkImage(copy: WorkingCopy, instruction: Instruction): Outcome {
+function shrinkImage(copy: WorkingCopy, instruction: Instruction): Outcome {
   const { opcode, operands } = instruction;
   const start = opcode.slotIndex('vaddr0');
   const end = opcode.slotIndex('srsrc');

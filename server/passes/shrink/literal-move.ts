@@ -3,9 +3,14 @@ import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import { isAllocated, isInline32, literalAt } from './facts';
-import { blocked, shrunk, type Outcome } from './outcome';
+import { blocked } from './reasons';
+import { shrinker, shrunk, type Outcome } from './shrinker';
 
-export function shrinkVectorMove(copy: WorkingCopy, move: Instruction): Outcome {
+/** These two answer to llc's `canModifyToInlineImmOp32`, the second also to `isKImmOperand`. */
+export const shrinkVectorMove = shrinker(({ canonical }) => canonical === 'V_MOV_B32_e32', vectorMove);
+export const shrinkScalarMove = shrinker(({ canonical }) => canonical === 'S_MOV_B32', scalarMove);
+
+function vectorMove(copy: WorkingCopy, move: Instruction): Outcome {
   const { subtarget } = copy;
   const literal = literalAt(subtarget, move, 'src0');
   if (literal === undefined) return undefined;
@@ -17,7 +22,7 @@ export function shrinkVectorMove(copy: WorkingCopy, move: Instruction): Outcome 
   return rewrite(copy, literal, inverts ? 'V_NOT_B32_e32' : 'V_BFREV_B32_e32', value);
 }
 
-export function shrinkScalarMove(copy: WorkingCopy, move: Instruction): Outcome {
+function scalarMove(copy: WorkingCopy, move: Instruction): Outcome {
   const { subtarget } = copy;
   const literal = literalAt(subtarget, move, 'src0');
   const result = move.register(0);

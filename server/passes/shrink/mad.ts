@@ -4,9 +4,9 @@ import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
 import { isDef } from '../../ir/operands';
 import type { Opcode } from '../../target/model';
-import { extraOperands, isAllocated, isHighVgpr, isVgpr, literalAt } from './facts';
-import { blocked, shrunk, type Outcome } from './outcome';
-import { findModifier } from './vop3';
+import { extraOperands, findModifier, isAllocated, isHighVgpr, isVgpr, literalAt } from './facts';
+import { blocked } from './reasons';
+import { shrinker, shrunk, type Outcome } from './shrinker';
 
 /** The short opcodes, with `*` for `AK` or `MK`. */
 const FAMILIES: Readonly<Record<string, string>> = {
@@ -21,11 +21,14 @@ const FAMILIES: Readonly<Record<string, string>> = {
 };
 const MODIFIERS = ['src0_modifiers', 'src1_modifiers', 'src2_modifiers', 'clamp', 'omod', 'op_sel'];
 
+/** llc's `shrinkMadFma`. */
+export const shrinkMadFma = shrinker(isMultiplyAdd, shrinkMultiplyAdd);
+
 export function isMultiplyAdd(opcode: Opcode): boolean {
   return opcode.canonical in FAMILIES;
 }
 
-export function shrinkMultiplyAdd(copy: WorkingCopy, instruction: Instruction): Outcome {
+function shrinkMultiplyAdd(copy: WorkingCopy, instruction: Instruction): Outcome {
   const { subtarget, target } = copy;
   const [result, src0, src1, src2] = ['vdst', 'src0', 'src1', 'src2'].map((name) => instruction.operand(name));
   const addend = literalAt(subtarget, instruction, 'src2');

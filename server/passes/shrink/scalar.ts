@@ -6,7 +6,8 @@ import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode } from '../../target/model';
 import { commuteSources } from '../common/commute';
 import { extraOperands, isInline32, literalAt } from './facts';
-import { blocked, shrunk, type Outcome } from './outcome';
+import { blocked } from './reasons';
+import { shrinker, shrunk, type Outcome } from './shrinker';
 
 const K_ARITHMETIC: Readonly<Record<string, string>> = { S_ADD_I32: 'S_ADDK_I32', S_MUL_I32: 'S_MULK_I32' };
 const INVERTED_LOGIC: Readonly<Record<string, string>> = {
@@ -17,7 +18,14 @@ const INVERTED_LOGIC: Readonly<Record<string, string>> = {
 const INTEGER_COMPARE = /^S_CMP_(EQ|LG|GT|GE|LT|LE)_([IU])32$/;
 const FIRST_GENERATION_WITHOUT_CMPK = 12;
 
-export function shrinkScalarArithmetic(copy: WorkingCopy, instruction: Instruction): Outcome {
+/** The test of `isKImmOperand` in llc's `SIShrinkInstructions::run`. */
+export const shrinkScalarArithmetic = shrinker(({ canonical }) => canonical in K_ARITHMETIC, shrinkArithmetic);
+/** llc's `shrinkScalarCompare`. */
+export const shrinkScalarCompare = shrinker(({ is }) => is.SOPC && is.compare, shrinkCompare);
+/** llc's `shrinkScalarLogicOp`. */
+export const shrinkScalarLogicOp = shrinker(({ canonical }) => canonical in INVERTED_LOGIC, shrinkLogic);
+
+function shrinkArithmetic(copy: WorkingCopy, instruction: Instruction): Outcome {
   const { subtarget } = copy;
   const result = instruction.register(0);
   const source = instruction.register('src0');
@@ -38,7 +46,7 @@ export function shrinkScalarArithmetic(copy: WorkingCopy, instruction: Instructi
   return rewriteLiteral(copy, literal, K_ARITHMETIC[instruction.opcode.canonical], value);
 }
 
-export function shrinkScalarCompare(copy: WorkingCopy, compare: Instruction): Outcome {
+function shrinkCompare(copy: WorkingCopy, compare: Instruction): Outcome {
   const { subtarget } = copy;
   const written = literalAt(subtarget, compare, 'src1') ?? literalAt(subtarget, compare, 'src0');
   if (subtarget.generation >= FIRST_GENERATION_WITHOUT_CMPK) {
@@ -57,7 +65,7 @@ export function shrinkScalarCompare(copy: WorkingCopy, compare: Instruction): Ou
   return rewriteLiteral(copy, literal, `S_CMPK_${relation}_U32`, literal.value);
 }
 
-export function shrinkScalarLogic(copy: WorkingCopy, instruction: Instruction): Outcome {
+function shrinkLogic(copy: WorkingCopy, instruction: Instruction): Outcome {
   const { subtarget, target } = copy;
   const { canonical } = instruction.opcode;
   const result = instruction.register(0);

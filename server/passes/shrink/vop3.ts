@@ -2,23 +2,28 @@
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import { copyOperand, isDef, type Operand, type RegisterOperand } from '../../ir/operands';
+import { copyOperand, isDef, type RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { vccRegister } from '../../target/amdgpu/registers';
 import type { Opcode } from '../../target/model';
+import type { Blocker } from '../blocker';
 import { commuteSources } from '../common/commute';
 import { buildE32, e32Opcode } from '../common/to-e32';
 import { foldConstant } from './constant';
-import { extraOperands, isAllocated, isHighVgpr, isVgpr } from './facts';
-import { blocked, shrunk, type Blocker, type Outcome } from './outcome';
-import type { ShrinkReason } from './reasons';
+import { extraOperands, findModifier, isAllocated, isHighVgpr, isVgpr } from './facts';
+import { isMultiplyAdd } from './mad';
+import { blocked } from './reasons';
+import { shrinker, shrunk, type Outcome } from './shrinker';
 
 const MODIFIERS = ['src0_modifiers', 'src1_modifiers', 'clamp', 'omod', 'byte_sel', 'bound_ctrl', 'fi'];
 const ACCUMULATING = /^V_(?:MAC_(?:F16|F32|LEGACY_F32)|FMAC_(?:F16(?:_t16|_fake16)?|F32|F64|LEGACY_F32))_e64$/;
 const WITH_CARRY_IN = new Set(['V_ADDC_U32_e64', 'V_SUBB_U32_e64', 'V_SUBBREV_U32_e64']);
 const SELECT = 'V_CNDMASK_B32_e64';
 
-export function shrinkVop3(copy: WorkingCopy, instruction: Instruction): Outcome {
+/** The end of the loop in llc's `SIShrinkInstructions::run`, with `canShrink` and `buildShrunkInst`. */
+export const shrinkToE32 = shrinker((opcode) => opcode.is.VOP3 && !isMultiplyAdd(opcode), shrinkVop3);
+
+function shrinkVop3(copy: WorkingCopy, instruction: Instruction): Outcome {
   const { subtarget, fn } = copy;
   discardUnusedMask(copy, instruction);
   if (e32Opcode(instruction.opcode, subtarget) === undefined) {
@@ -46,19 +51,10 @@ export function shrinkVop3(copy: WorkingCopy, instruction: Instruction): Outcome
 }
 
 /** Where VOP3 takes literals, shrinking early gains nothing and ties the hands of later passes. */
-export function waitsForAllocation(fn: MachineFunction, opcode: Opcode): boolean {
+function waitsForAllocation(fn: MachineFunction, opcode: Opcode): boolean {
   const { subtarget } = fn;
   if (!subtarget.has('vop3-literal') || isAllocated(fn)) return false;
   return opcode.is.true16 || !subtarget.has('64-bit-literals');
-}
-
-/** The first of the named fields that is set. */
-export function findModifier(instruction: Instruction, names: readonly string[]): Operand | undefined {
-  for (const name of names) {
-    const operand = instruction.operand(name);
-    if (operand !== undefined && (operand.kind !== 'immediate' || operand.value !== 0n)) return operand;
-  }
-  return undefined;
 }
 
 function discardUnusedMask(copy: WorkingCopy, instruction: Instruction): void {
@@ -70,7 +66,7 @@ function discardUnusedMask(copy: WorkingCopy, instruction: Instruction): void {
   copy.updateOperand(mask, { register, subReg: null });
 }
 
-function findShapeBlocker(instruction: Instruction): Blocker<ShrinkReason> | undefined {
+function findShapeBlocker(instruction: Instruction): Blocker | undefined {
   const { canonical } = instruction.opcode;
   const src1 = instruction.operand('src1');
   const src2 = instruction.operand('src2');
@@ -88,7 +84,7 @@ function findShapeBlocker(instruction: Instruction): Blocker<ShrinkReason> | und
 }
 
 /** The short forms read and write lane masks only in VCC. A virtual mask is hinted there, for a later run. */
-function findMaskBlocker(copy: WorkingCopy, instruction: Instruction): Blocker<ShrinkReason> | undefined {
+function findMaskBlocker(copy: WorkingCopy, instruction: Instruction): Blocker | undefined {
   const { opcode } = instruction;
   const vcc = vccRegister(copy.subtarget);
   const first = instruction.register(0);
@@ -97,7 +93,7 @@ function findMaskBlocker(copy: WorkingCopy, instruction: Instruction): Blocker<S
   }
   const carry = instruction.register('sdst');
   const input = carry !== undefined || opcode.canonical === SELECT ? instruction.operand('src2') : undefined;
-  let blocker: Blocker<ShrinkReason> | undefined;
+  let blocker: Blocker | undefined;
   for (const mask of [carry, input]) {
     if (mask === undefined || (mask.kind === 'register' && mask.register === vcc)) continue;
     if (mask.kind === 'register' && mask.register.virtual) copy.setHint(mask.register, vcc);

@@ -72,7 +72,7 @@ for (const { name } of PASSES) {
         const placed = snapshot.functions()[0]!;
         const { fn } = placed.model;
         const results = new Set<string>();
-        for (const attempt of fn.instructions.flatMap((instruction) => attemptsAt(placed, instruction))) {
+        for (const attempt of fn.instructions.flatMap((instruction) => attemptsAt(instruction))) {
           if (attempt.kind !== 'opportunity') continue;
           const text = applyEdits(snapshot.text, editsOf(fn, attempt.apply));
           assert.notEqual(text, snapshot.text, `${attempt.title} changes nothing`);

@@ -238,7 +238,7 @@ describe('two accesses stay apart', () => {
     const kinds = (...parts: string[]) => {
       const { snapshot, cursor: at } = load(body(...parts));
       const placed = snapshot.functionAt(at)!;
-      return attemptsAt(placed, placed.model.fn.instructionAt(at - placed.start)!).map(({ kind }) => kind);
+      return attemptsAt(placed.model.fn.instructionAt(at - placed.start)!).map(({ kind }) => kind);
     };
     assert.deepEqual(kinds(first, dsRead(7, 4)), []);
     assert.deepEqual(kinds(first, second, globalLoad(8, 64)), ['opportunity']);
