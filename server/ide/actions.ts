@@ -115,7 +115,11 @@ function* passFixes(snapshot: Snapshot, placed: PlacedFunction, span: Span): Ste
   const disabled = yield* whyNotRewritable(snapshot, placed);
   if (disabled !== undefined) return [{ title: 'Merge, shrink or fold here', disabled }];
 
-  const attempts = instructions.flatMap((instruction) => attemptsAt(instruction));
+  const attempts: Attempt[] = [];
+  for (const instruction of instructions) {
+    attempts.push(...attemptsAt(instruction));
+    yield;
+  }
   const rank = (attempt: Attempt): number =>
     (attempt.kind === 'blocked' ? 2 : 0) + (meets(attempt.span, local) ? 0 : 1);
   const distinct = new Map<string, Attempt>();
@@ -123,7 +127,12 @@ function* passFixes(snapshot: Snapshot, placed: PlacedFunction, span: Span): Ste
     const key = `${attempt.title} ${attempt.span.start} ${attempt.kind === 'blocked' ? attempt.culprit?.start : ''}`;
     if (!distinct.has(key)) distinct.set(key, attempt);
   }
-  return [...distinct.values()].flatMap((attempt) => asQuickFix(snapshot, placed, attempt));
+  const fixes: QuickFix[] = [];
+  for (const attempt of distinct.values()) {
+    fixes.push(...asQuickFix(snapshot, placed, attempt));
+    yield;
+  }
+  return fixes;
 }
 
 function instructionsIn({ model: { fn } }: PlacedFunction, span: Span): Instruction[] {

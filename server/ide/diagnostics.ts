@@ -1,13 +1,13 @@
-import type { RuleLevel, Severity } from '../../shared/settings';
+import type { Severity } from '../../shared/settings';
 import { finish, type Steps } from '../ir/steps';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
 import { shifted, type Span, type TextEdit } from '../syntax/span';
-import { ALL_RULES, ruleDirectives } from '../target/context/directives';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
 import { createFinding } from '../verify/run';
 import { REFUSED } from './limits';
+import { RuleLevels } from './rule-levels';
 import type { PlacedFunction, Snapshot } from './snapshot';
 import { stageOf } from './stage';
 
@@ -62,9 +62,9 @@ function* finishedCodeFindings(
   const { stage, origin } = yield* stageOf(snapshot, placed);
   const due = yield* model.findingsAt(stage);
   const isNamed = origin === 'option' || origin === 'comment';
-  if (isNamed || !FINISHED_RULES.some(({ code }) => collector.turnsOn(code, placed))) return due;
+  if (isNamed || !FINISHED_RULES.some(({ code }) => collector.levels.turnsOn(code, placed))) return due;
   const others = (yield* model.findingsAt('finished')).slice(due.length);
-  return due.concat(others.filter((finding) => collector.turnsOn(finding.rule.code, shifted(finding, start))));
+  return due.concat(others.filter((finding) => collector.levels.turnsOn(finding.rule.code, shifted(finding, start))));
 }
 
 /** Only those that no single function shows, such as an assumed processor. */
@@ -89,23 +89,17 @@ export function shiftedEdits(edits: readonly TextEdit[], by: number): TextEdit[]
 /** Places findings in the file, at the level that the user has chosen for them. */
 export class DiagnosticCollector {
   readonly diagnostics: Diagnostic[] = [];
-  private readonly directives: Map<string, { readonly level: RuleLevel; readonly scope: Span }[]>;
+  readonly levels: RuleLevels;
 
   constructor(private readonly snapshot: Snapshot) {
-    this.directives = new Map();
-    for (const directive of ruleDirectives(snapshot.file)) {
-      const list = this.directives.get(directive.code) ?? [];
-      list.push(directive);
-      this.directives.set(directive.code, list);
-    }
+    this.levels = new RuleLevels(snapshot.file);
   }
 
   add(findings: readonly Finding[], base: number): void {
     for (const finding of findings) {
       const { rule, message, related, fixes } = finding;
       const start = finding.start + base;
-      const directed = this.directives.size > 0 ? this.levelAt(rule.code, start) : undefined;
-      const severity = directed ?? this.snapshot.options.rules?.[rule.code] ?? finding.severity;
+      const severity = this.levels.at(rule.code, start) ?? this.snapshot.options.rules?.[rule.code] ?? finding.severity;
       if (severity === 'off') continue;
       this.diagnostics.push({
         start,
@@ -118,18 +112,6 @@ export class DiagnosticCollector {
         fixes: fixes && placedFixes.bind(undefined, rule, fixes, base),
       });
     }
-  }
-
-  /** Whether a comment gives the rule, by its own code, a level other than `off` somewhere in the span. */
-  turnsOn(code: string, { start, end }: Span): boolean {
-    const directives = this.directives.get(code);
-    return directives?.some(({ level, scope }) => level !== 'off' && scope.start < end && start < scope.end) === true;
-  }
-
-  private levelAt(code: string, offset: number): RuleLevel | undefined {
-    const levelOf = (key: string): RuleLevel | undefined =>
-      this.directives.get(key)?.findLast(({ scope }) => scope.start <= offset && offset < scope.end)?.level;
-    return levelOf(code) ?? levelOf(ALL_RULES);
   }
 }
 

@@ -23,6 +23,7 @@ export class Snapshot {
   readonly file: SourceFile;
   readonly parts: readonly FilePart[];
   private readonly models: WeakMap<FunctionDocument, FunctionModel>;
+  private partStarts: number[] | undefined;
   private lineIndex: LineIndex | undefined;
 
   /** Whatever of `previous` the new text and options leave valid is kept. */
@@ -70,7 +71,8 @@ export class Snapshot {
   }
 
   private partOf(index: number): FilePart | undefined {
-    return this.parts.find(({ first, last }) => first <= index && index < last);
+    const part = this.parts[indexAt((this.partStarts ??= this.parts.map(({ first }) => first)), index)];
+    return part !== undefined && index < part.last ? part : undefined;
   }
 
   private functionOf(index: number): PlacedFunction | undefined {

@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { attemptsAt, passNamed, runPass } from '../../../server/ide/passes';
 import { Snapshot } from '../../../server/ide/snapshot';
 import { editsOf } from '../../../server/ir/edit/diff';
-import { WorkingCopy } from '../../../server/ir/edit/working-copy';
 import { finish } from '../../../server/ir/steps';
 import { PASSES } from '../../../server/passes/index';
 import { applyEdits, touches } from '../../../server/syntax/span';
@@ -59,9 +58,9 @@ for (const { name } of PASSES) {
       forGeneratedFunctions(name, RUNS, (snapshot) => {
         const fn = functionOf(snapshot);
         const examined = fn.instructions.flatMap((instruction) =>
-          pass.examine(new WorkingCopy(fn), instruction).filter(({ span }) => touches(instruction.span, span.start)),
+          pass.examine(instruction).filter(({ span }) => touches(instruction.span, span.start)),
         );
-        const surveyed = finish(pass.survey(new WorkingCopy(fn)));
+        const surveyed = finish(pass.survey(fn));
         assert.deepEqual(shown(surveyed), shown(examined.filter(({ kind }) => kind === 'opportunity')));
       });
     });

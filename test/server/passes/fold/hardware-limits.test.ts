@@ -63,17 +63,17 @@ describe('si-fold-operands: writes of $mode', () => {
   const double = `%2:vgpr_32 = nsz nofpexcept ‸V_ADD_F32_e64 0, %1, 0, %1, 0, 0, ${FP}`;
   const clamp = `%2:vgpr_32 = nofpexcept ‸V_MAX_F32_e64 0, %1, 0, %1, 1, 0, ${FP}`;
   const blocked: Record<string, string[]> = {
-    'a factor after a write': [rcp(0), `«S_ROUND_MODE 1, ${MODE}»`, double],
-    'a clamp after a write': [rcp(0), `«S_DENORM_MODE 0, ${MODE}»`, clamp],
-    'a factor with denormals turned on': [`«S_DENORM_MODE 3, ${MODE}»`, rcp(0), double],
-    'a factor with IEEE mode turned on': [`«S_SETREG_IMM32_B32 1, 577, ${MODE}»`, rcp(0), double],
-    'a factor in an unknown mode': [`«S_SETREG_B32 undef $sgpr0, 2305, ${MODE}»`, rcp(0), double],
+    'a factor after a write': [rcp(0), `«S_ROUND_MODE» 1, ${MODE}`, double],
+    'a clamp after a write': [rcp(0), `«S_DENORM_MODE» 0, ${MODE}`, clamp],
+    'a factor with denormals turned on': [`«S_DENORM_MODE» 3, ${MODE}`, rcp(0), double],
+    'a factor with IEEE mode turned on': [`«S_SETREG_IMM32_B32» 1, 577, ${MODE}`, rcp(0), double],
+    'a factor in an unknown mode': [`«S_SETREG_B32» undef $sgpr0, 2305, ${MODE}`, rcp(0), double],
     'a clamp in a loop that writes later': [
       'bb.0:',
       rcp(0),
       'bb.1:',
       clamp,
-      `«S_ROUND_MODE 1, ${MODE}»`,
+      `«S_ROUND_MODE» 1, ${MODE}`,
       'S_BRANCH %bb.1',
     ],
   };

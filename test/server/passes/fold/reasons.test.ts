@@ -21,7 +21,7 @@ describe('si-fold-operands: why not', () => {
     bb.0:
       S_ENDPGM 0
     bb.1:
-      «%1:sreg_32 = S_MOV_B32 7»
+      %1:sreg_32 = «S_MOV_B32» 7
       ‸%2:sreg_32 = S_BREV_B32 %1`);
   blocked('redefined', /line 8 writes %1 too/, `
     %1:sreg_32 = S_MOV_B32 7
@@ -103,11 +103,11 @@ describe('si-fold-operands: why not', () => {
     «$exec_lo» = S_MOV_B32 -1
     ‸%2:vgpr_32 = V_BFREV_B32_e32 %1, implicit $exec`);
   blocked('exec-may-change', /more than 20 instructions away/, `
-    «%1:vgpr_32 = V_MOV_B32_e32 %0, implicit $exec»${'\n    S_NOP 0'.repeat(21)}
+    %1:vgpr_32 = «V_MOV_B32_e32» %0, implicit $exec${'\n    S_NOP 0'.repeat(21)}
     ‸%2:vgpr_32 = V_BFREV_B32_e32 %1, implicit $exec`);
   blocked('exec-may-change', /in another block/, `
     bb.0:
-      «%1:vgpr_32 = V_MOV_B32_e32 7, implicit $exec»
+      %1:vgpr_32 = «V_MOV_B32_e32» 7, implicit $exec
     bb.1:
       ‸%2:sreg_32_xm0 = V_READFIRSTLANE_B32 %1, implicit $exec`);
   blocked('divergent-loop', /lanes leave the loop at line 9 on different trips/, `
@@ -115,7 +115,7 @@ describe('si-fold-operands: why not', () => {
     bb.1:
       %1:sreg_32 = IMPLICIT_DEF
       %2:vgpr_32 = COPY %1
-      «S_CBRANCH_EXECNZ %bb.1, implicit $exec»
+      «S_CBRANCH_EXECNZ» %bb.1, implicit $exec
     bb.2:
       ‸%3:vgpr_32 = V_BFREV_B32_e32 %2, implicit $exec`);
   blocked('copy-stays', /\$sgpr0 is in the class of %1/, `
@@ -159,13 +159,13 @@ describe('si-fold-operands: why not', () => {
     ‸%2:vgpr_32 = nofpexcept V_MAX_F32_e64 0, %1, 0, %1, 1, 0, ${FP}
     S_NOP 0, «implicit %1»`);
   blocked('fp-exception', /V_RCP_F32_e64 may raise an exception/, `
-    «%1:vgpr_32 = V_RCP_F32_e64 0, %0, 0, 0, ${FP}»
+    %1:vgpr_32 = «V_RCP_F32_e64» 0, %0, 0, 0, ${FP}
     ‸%2:vgpr_32 = nofpexcept V_MAX_F32_e64 0, %1, 0, %1, 1, 0, ${FP}`);
   blocked('no-output-modifier', /V_RCP_F32_e32 has no clamp/, `
-    «%1:vgpr_32 = nofpexcept V_RCP_F32_e32 %0, ${FP}»
+    %1:vgpr_32 = nofpexcept «V_RCP_F32_e32» %0, ${FP}
     ‸%2:vgpr_32 = nofpexcept V_MAX_F32_e64 0, %1, 0, %1, 1, 0, ${FP}`);
   blocked('no-output-modifier', /is read as another type/, `
-    «%1:vgpr_32 = nofpexcept V_CVT_I32_F32_e64 0, %0, 0, 0, ${FP}»
+    %1:vgpr_32 = nofpexcept «V_CVT_I32_F32_e64» 0, %0, 0, 0, ${FP}
     ‸%2:vgpr_32 = nsz V_ADD_F32_e64 0, %1, 0, %1, 0, 0, ${FP}`, { header: OMOD_MODE });
   blocked('float-mode', /ieee: false/, `
     %1:vgpr_32 = nofpexcept V_RCP_F32_e64 0, %0, 0, 0, ${FP}
