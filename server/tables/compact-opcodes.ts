@@ -3,6 +3,7 @@ import { item } from '../target/table/container';
 import type { OpcodeRow, RelationsRow, SlotRow } from '../target/table/format';
 import { availabilityRows } from './amdgpu/availability';
 import { imageFacts } from './amdgpu/images';
+import { matrixRows } from './amdgpu/matrix';
 import { operandNames } from './amdgpu/operand-names';
 import { labelOperandTypes } from './amdgpu/operand-types';
 import { amdgpuTraits } from './amdgpu/traits';
@@ -64,6 +65,8 @@ export function writeOpcodes(writer: ContainerWriter, dump: Dump, options: Compa
   writer.column('opcodeImages', sorted(dump.opcodes.map((opcode) => imageFacts(opcode) ?? null)));
   writer.column('opcodeAvailability', sorted(availability));
   writer.json('opcodeRenames', renames);
+  const matrix = matrixRows(dump);
+  if (matrix.some((row) => Object.keys(row).length > 0)) writer.column('opcodeMatrix', sorted(matrix));
 }
 
 function commonTraits(dump: Dump, { name, flags }: DumpedOpcode, id: number): OpcodeTrait[] {

@@ -1,6 +1,6 @@
 // What the dumper prints. Opcodes, registers, classes and indices are referred to by LLVM's numbers.
 import type { Architecture } from '../target/model';
-import type { ImageFacts } from '../target/table/format';
+import type { ImageFacts, MatrixCell } from '../target/table/format';
 
 export interface Dump {
   readonly architecture: Architecture;
@@ -94,6 +94,8 @@ interface DumpedSubtarget extends SubtargetRequest {
   readonly operandClasses: number;
   readonly encodings: number;
   readonly reserved: number;
+  /** By opcode name. */
+  readonly matrix?: Readonly<Record<string, MatrixCell>>;
 }
 
 export interface MnemonicVerdicts {

@@ -120,6 +120,17 @@ export interface Opcode {
   slotIndex(name: string): number;
   related(relation: OpcodeRelation): Opcode | undefined;
   readonly image: ImageInfo | undefined;
+  /** What its own table says. `matrixFacts` in `amdgpu/matrix.ts` also answers for tables that do not. */
+  matrixFacts(processor: string): MatrixFacts | undefined;
+}
+
+/** Of an MFMA or a WMMA on one processor. */
+export interface MatrixFacts {
+  /** As on gfx942 and later. On gfx90a, all but `dgemm` are XDL. */
+  readonly pipeline: 'xdl' | 'dgemm' | 'plain';
+  readonly passes: number;
+  /** Of an `F8F6F4` opcode where neither factor is of 8 bits. */
+  readonly narrowPasses: number;
 }
 
 export interface OperandSlot {

@@ -18,6 +18,7 @@ export function unknownOpcode(name: string): Opcode {
     slotIndex: () => -1,
     related: () => undefined,
     image: undefined,
+    matrixFacts: () => undefined,
   };
 }
 

@@ -4,6 +4,7 @@
 //   dumper (TRIPLE CPU FEATURES)...      everything, with these subtargets; the first gives the common facts
 //
 // Needs -fno-access-control, as old releases keep their processors private, and BACKENDS, such as `X(AMDGPU) X(X86)`.
+#include "matrix.h"
 #include "registers.h"
 #include "subtargets.h"
 
@@ -36,7 +37,7 @@ static std::string everything(int Count, char **Arguments) {
   SubtargetRows Rows;
   for (int At = 0; At < Count; At += 3) {
     Machine Variant(Arguments[At], Arguments[At + 1], Arguments[At + 2]);
-    Subtargets.add(subtarget(Variant, Rows));
+    Subtargets.add(subtarget(Variant, Rows).set("matrix", matrixOpcodes(Variant)).object());
   }
   Out.set("subtargets", Subtargets.list()).set("operandClasses", Rows.OperandClasses.list());
   return Out.set("encodings", Rows.Encodings.list()).set("reserved", Rows.Reserved.list()).object();

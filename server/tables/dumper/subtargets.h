@@ -58,7 +58,7 @@ struct SubtargetRows {
   RowPool OperandClasses, Encodings, Reserved;
 };
 
-inline std::string subtarget(Machine &M, SubtargetRows &Rows) {
+inline Json subtarget(Machine &M, SubtargetRows &Rows) {
   std::vector<int> Classes, Encodings, Reserved;
   for (unsigned Opcode = 0; Opcode < M.Instructions->getNumOpcodes(); ++Opcode) {
     const MCInstrDesc &Desc = M.Instructions->get(Opcode);
@@ -76,5 +76,5 @@ inline std::string subtarget(Machine &M, SubtargetRows &Rows) {
   Json Entry;
   Entry.set("enabled", featureNames(*M.Subtarget, M.Subtarget->getFeatureBits()));
   Entry.set("operandClasses", Rows.OperandClasses.add(Classes)).set("encodings", Rows.Encodings.add(Encodings));
-  return Entry.set("reserved", Rows.Reserved.add(Reserved)).object();
+  return Entry.set("reserved", Rows.Reserved.add(Reserved));
 }

@@ -1,7 +1,7 @@
 // The file that holds a table: a header, then named sections that are decoded only when asked for.
 
 export const MAGIC = 'MIRTABLE';
-/** Raise it with any change to the container or to the rows of `format.ts`. */
+/** Raise it with any change to the container or to the rows of `format.ts`. A section that may be absent is none. */
 export const FORMAT_VERSION = 1;
 /** The magic, the format version and the length of the directory. */
 export const HEADER_BYTES = MAGIC.length + 8;

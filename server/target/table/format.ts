@@ -1,5 +1,13 @@
 // The rows of a table's sections. Opcodes are numbered in the order of their names, the rest as LLVM numbers them.
-import type { Architecture, ImageInfo, OpcodeRelation, OpcodeTrait, OperandSlot, RegisterFile } from '../model';
+import type {
+  Architecture,
+  ImageInfo,
+  MatrixFacts,
+  OpcodeRelation,
+  OpcodeTrait,
+  OperandSlot,
+  RegisterFile,
+} from '../model';
 import type { Runs } from './runs';
 
 export interface Head {
@@ -24,6 +32,10 @@ export interface OpcodeRow {
 export type RelationsRow = Readonly<Partial<Record<OpcodeRelation, number>>>;
 
 export type ImageFacts = Omit<ImageInfo, 'operation' | 'variant'>;
+
+/** By processor. A table may lack their section. */
+export type MatrixRow = Readonly<Record<string, MatrixCell>>;
+export type MatrixCell = readonly [pipeline: MatrixFacts['pipeline'], passes: number, narrowPasses: number];
 
 export interface SlotRow extends OperandSlot {
   /** By a variant's `classMode`, a class or -1. */

@@ -1,7 +1,7 @@
-import type { ImageInfo, Opcode, OpcodeRelation, OperandSlot, PhysicalRegister } from '../model';
+import type { ImageInfo, MatrixFacts, Opcode, OpcodeRelation, OperandSlot, PhysicalRegister } from '../model';
 import { traitRecord } from '../traits';
 import type { Container, Lines } from './container';
-import type { ImageFacts, OpcodeRow, RelationsRow, SlotRow } from './format';
+import type { ImageFacts, MatrixRow, OpcodeRow, RelationsRow, SlotRow } from './format';
 import { NameCache } from './name-cache';
 import { fallbackOperandNames } from './operand-names';
 import type { RegisterTable } from './registers';
@@ -25,9 +25,13 @@ export class OpcodeTable {
   /** From this release's names to LLVM 22's, where they differ. */
   readonly renames: Readonly<Record<string, string>>;
   private formerNames: Map<string, string> | undefined;
+  private matrixRows: ((id: number) => MatrixRow) | undefined;
   private readonly made = new Map<number, Opcode>();
 
-  constructor(container: Container, registers: RegisterTable) {
+  constructor(
+    private readonly container: Container,
+    registers: RegisterTable,
+  ) {
     const slotAt = container.rows('slots', (row: SlotRow) => new TableSlot(row, row.name));
     this.names = container.lines('opcodeNames');
     this.factsOf = container.column('opcodes', (row: OpcodeRow) => ({
@@ -48,6 +52,11 @@ export class OpcodeTable {
     let opcode = this.made.get(id);
     if (opcode === undefined) this.made.set(id, (opcode = new TableOpcode(this, id)));
     return opcode;
+  }
+
+  matrixRowOf(id: number): MatrixRow {
+    if (!this.container.has('opcodeMatrix')) return {};
+    return (this.matrixRows ??= this.container.column('opcodeMatrix', (row: MatrixRow) => row))(id);
   }
 
   private optional(id: number): Opcode | undefined {
@@ -130,6 +139,12 @@ export class TableOpcode implements Opcode {
   related(relation: OpcodeRelation): Opcode | undefined {
     const distance = this.relations[relation];
     return distance === undefined ? undefined : this.#table.at(this.id + distance);
+  }
+
+  matrixFacts(processor: string): MatrixFacts | undefined {
+    const row = this.#table.matrixRowOf(this.id);
+    const cell = Object.hasOwn(row, processor) ? row[processor] : undefined;
+    return cell && { pipeline: cell[0], passes: cell[1], narrowPasses: cell[2] };
   }
 }
 
