@@ -9,5 +9,10 @@ export const Command = {
 } as const;
 
 /** The passes that the server runs itself, by llc's names. */
-export const PASS_NAMES = ['si-load-store-opt', 'si-shrink-instructions', 'si-fold-operands'] as const;
+export const PASS_NAMES = [
+  'si-load-store-opt',
+  'si-shrink-instructions',
+  'si-fold-operands',
+  'post-RA-hazard-rec',
+] as const;
 export type PassName = (typeof PASS_NAMES)[number];

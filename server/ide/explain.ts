@@ -1,5 +1,6 @@
 import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
+import { explainRemedy } from './hover/hazard';
 import { attemptsAt, lineFinder, whyNotRewritable } from './passes';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
@@ -27,6 +28,7 @@ export function* explainLine(snapshot: Snapshot, line: number): Steps<Explanatio
   const instruction = placed?.model.fn.instructionAt(offset - placed.start);
   if (placed === undefined || instruction === undefined) return undefined;
   const refusal = yield* whyNotRewritable(snapshot, placed);
-  if (refusal !== undefined) return { sentences: [`no pass runs: ${refusal}`], refused: true };
-  return { sentences: explainAttempts(snapshot, placed, instruction), refused: false };
+  const covered = yield* explainRemedy(instruction, lineFinder(snapshot, placed));
+  if (refusal !== undefined) return { sentences: [...covered, `no pass runs: ${refusal}`], refused: true };
+  return { sentences: covered.concat(explainAttempts(snapshot, placed, instruction)), refused: false };
 }

@@ -29,7 +29,7 @@ export function* runPass(snapshot: Snapshot, pass: Pass, functions: readonly Pla
   const refusals: string[] = [];
   let failed = false;
   for (const placed of functions) {
-    const refusal = yield* whyNotRewritable(snapshot, placed);
+    const refusal = (yield* whyNotRewritable(snapshot, placed)) ?? pass.declines?.(placed.model.fn);
     if (refusal === undefined)
       edits.push(
         shiftedEdits(

@@ -133,6 +133,10 @@ export class MachineFunction {
     return instructionsOf(this);
   }
 
+  get opcodes(): ReadonlySet<Opcode> {
+    return opcodesOf(this);
+  }
+
   /** A parsed virtual register, by its name or number without the `%`. */
   register(name: string): VirtualRegister | undefined {
     return /^\d+$/.test(name) ? this.numberedRegisters[Number(name)] : this.namedRegisters.get(name);

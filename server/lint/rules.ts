@@ -14,6 +14,7 @@ import { missedShrink } from './missed-shrink';
 import { missedSwap } from './missed-swap';
 import { NOTE_RULES } from './notes';
 import { unknownRule } from './unknown-rule';
+import { unresolvedHazard } from './unresolved-hazard';
 
 /** Every rule, under its heading in the reference. Of two faults in one instruction, the earlier rule's is reported. */
 export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
@@ -26,6 +27,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   'The AMDGPU verifier': AMDGPU_RULES,
   'What llc lets through': LENIENT_RULES,
   'Memory operands': MEMORY_RULES,
+  'Finished code': [unresolvedHazard],
   Opportunities: [missedMerge, missedSwap, missedShrink, missedFold, deadMove],
 };
 

@@ -1,4 +1,5 @@
 import { foldOperands } from './fold/index';
+import { hazardRecognizer } from './hazards/index';
 import { loadStoreOptimizer } from './merge/index';
 import type { Pass } from './pass';
 import { shrinkInstructions } from './shrink/index';
@@ -6,4 +7,4 @@ import type { SteppedPass } from './stepped-pass';
 
 export const STEPPED_PASSES: readonly SteppedPass[] = [loadStoreOptimizer, shrinkInstructions, foldOperands];
 
-export const PASSES: readonly Pass[] = [...STEPPED_PASSES];
+export const PASSES: readonly Pass[] = [...STEPPED_PASSES, hazardRecognizer];

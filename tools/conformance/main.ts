@@ -4,9 +4,11 @@ import { expandPaths } from '../../server/cli/paths';
 import { setFaultLog } from '../../server/verify/faults';
 import { PASS_NAMES, type PassName } from '../../shared/commands';
 import { PROCESSORS, type Processor } from '../generators/builder';
-import { generateFunction } from '../generators/index';
+import { HAZARD_TARGETS, type HazardTarget } from '../generators/hazards';
+import { BLOCK_PASSES, generateFunction, type BlockPass } from '../generators/index';
 import { generateLoop } from '../generators/loops';
 import { Random } from '../generators/random';
+import { compareHazards, HAZARD_PASS, hazardFunctions } from './hazards';
 import { Llc } from './llc';
 import { mutate } from './mutations';
 import { comparePass } from './passes';
@@ -24,7 +26,7 @@ Compares generated functions, or else the .mir files under each PATH.
   --seed N        the first seed (1)
   --count N       generated functions for each pass and processor (25)
   --mutants N     mutated functions for check (80)
-  --mcpu NAME     generate for one of ${PROCESSORS.map(({ name }) => name).join(', ')}
+  --mcpu NAME     generate for one of ${[...new Set([...PROCESSORS, ...HAZARD_TARGETS].map(({ name }) => name))].join(', ')}
   --print         print the generated functions instead`;
 
 const OPTIONS = {
@@ -44,6 +46,7 @@ interface Plan {
   readonly checks: boolean;
   readonly pressure: boolean;
   readonly processors: readonly Processor[];
+  readonly hazardTargets: readonly HazardTarget[];
   readonly seed: number;
   readonly count: number;
   readonly mutants: number;
@@ -77,7 +80,8 @@ function readPlan(): Plan {
   const unknown = values.only.find((name) => !OPTIONS.only.default.includes(name));
   if (unknown !== undefined) throw new Error(`--only takes one of ${OPTIONS.only.default.join(', ')}, not ${unknown}`);
   const processors = PROCESSORS.filter(({ name }) => name === (values.mcpu ?? name));
-  if (processors.length === 0) throw new Error(`no functions are generated for ${values.mcpu}`);
+  const hazardTargets = HAZARD_TARGETS.filter(({ name }) => name === (values.mcpu ?? name));
+  if (processors.length + hazardTargets.length === 0) throw new Error(`no functions are generated for ${values.mcpu}`);
   const wholeNumber = (flag: 'seed' | 'count' | 'mutants'): number => {
     if (!/^\d{1,9}$/.test(values[flag])) throw new Error(`--${flag} takes a whole number`);
     return Number(values[flag]);
@@ -93,6 +97,7 @@ function readPlan(): Plan {
     checks: values.only.includes('check'),
     pressure: values.only.includes(PRESSURE),
     processors,
+    hazardTargets: values.only.includes(HAZARD_PASS) ? hazardTargets : [],
     seed: wholeNumber('seed'),
     count: wholeNumber('count'),
     mutants: wholeNumber('mutants'),
@@ -110,18 +115,19 @@ function compareFiles(plan: Plan, llc: Llc, tally: Tally): void {
 }
 
 function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
-  for (const pass of plan.passes) {
+  for (const pass of BLOCK_PASSES.filter((each) => plan.passes.includes(each))) {
     for (const processor of plan.processors) {
       const sample = generatedSample('generated for', functionsFor(plan, pass, processor), processor, llc.release);
       comparePass({ llc, tally, pass, heading: pass }, sample);
     }
   }
+  for (const target of plan.hazardTargets) compareHazards(llc, tally, target, plan.seed, plan.count);
   for (const processor of plan.pressure ? plan.processors : []) {
     comparePressure(llc, tally, generatedSample('loop for', loopsFor(plan, processor), processor, llc.release));
   }
-  for (let seed = plan.seed; plan.checks && seed < plan.seed + plan.mutants; seed++) {
+  for (let seed = plan.seed; plan.checks && plan.processors.length > 0 && seed < plan.seed + plan.mutants; seed++) {
     const random = new Random(seed);
-    const [pass, processor] = [random.pick(PASS_NAMES), random.pick(plan.processors)];
+    const [pass, processor] = [random.pick(BLOCK_PASSES), random.pick(plan.processors)];
     const { text, was, is } = mutate(generateFunction(pass, processor, seed), random);
     const sample = generatedSample(`mutant of ${pass} seed_${seed} for`, text, processor, llc.release);
     compareVerdict(llc, tally, 'check', sample, [`was:  ${was}`, `is:   ${is}`]);
@@ -130,8 +136,9 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
 
 function printFunctions(plan: Plan): number {
   const [pass, ...otherPasses] = plan.pressure ? [...plan.passes, 'amdgpu-print-rp' as const] : plan.passes;
+  if (pass === HAZARD_PASS && otherPasses.length === 0) return printHazardFunctions(plan);
   const [processor, ...otherProcessors] = plan.processors;
-  if (!pass || !processor || otherPasses.length + otherProcessors.length > 0) {
+  if (!pass || pass === HAZARD_PASS || !processor || otherPasses.length + otherProcessors.length > 0) {
     throw new Error('--print needs one pass or pressure in --only, and --mcpu');
   }
   console.log(`# RUN: llc -mtriple=amdgcn -mcpu=${processor.name} -run-pass=${pass} -o - %s`);
@@ -139,10 +146,21 @@ function printFunctions(plan: Plan): number {
   return 0;
 }
 
+/** A processor may have several targets, and `split-file` takes them apart. */
+function printHazardFunctions({ hazardTargets, seed, count }: Plan): number {
+  for (const [index, target] of hazardTargets.entries()) {
+    const flags = `-mcpu=${target.name}${target.mattr === undefined ? '' : ` -mattr=${target.mattr}`}`;
+    if (hazardTargets.length > 1) console.log(`#--- ${index}.mir`);
+    console.log(`# RUN: llc -mtriple=amdgcn ${flags} -run-pass=${HAZARD_PASS} -o - %s`);
+    process.stdout.write(hazardFunctions(target, seed, count));
+  }
+  return 0;
+}
+
 function loopsFor({ seed, count }: Plan, processor: Processor): string {
   return Array.from({ length: count }, (_, index) => generateLoop(processor, seed + index)).join('');
 }
 
-function functionsFor({ seed, count }: Plan, pass: PassName, processor: Processor): string {
+function functionsFor({ seed, count }: Plan, pass: BlockPass, processor: Processor): string {
   return Array.from({ length: count }, (_, index) => generateFunction(pass, processor, seed + index)).join('');
 }

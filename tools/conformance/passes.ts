@@ -101,9 +101,13 @@ function functionNamed(side: Side, name: string): MachineFunction | undefined {
   return side.read.functions()[indexOf(side, name)]?.model.fn;
 }
 
-/** In wave32 llc prints an implicit `$vcc` as `$vcc_lo`, and cannot read that whatever the pass did. */
 function textOfOnly(side: Side, name: string, sample: Sample): string {
   const wanted = indexOf(side, name);
   const { text } = withFunctions({ ...sample, text: side.read.text }, (index) => index === wanted);
-  return text.replace(/(implicit(?:-def)? (?:\w+ )*\$vcc)_lo\b/g, '$1');
+  return widenVcc(text);
+}
+
+/** In wave32 llc prints an implicit `$vcc` as `$vcc_lo`, and cannot read that whatever the pass did. */
+export function widenVcc(printed: string): string {
+  return printed.replace(/(implicit(?:-def)? (?:\w+ )*\$vcc)_lo\b/g, '$1');
 }

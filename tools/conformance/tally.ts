@@ -3,6 +3,7 @@ const RESULTS = {
   same: 'same',
   untouched: 'left alone by both',
   llcMiscompiles: 'llc changes the behaviour',
+  llcOverlooks: 'llc overlooks a path',
   llcFails: 'llc crashes or writes invalid MIR',
   deliberate: 'different on purpose',
   rejected: 'skipped, as llc rejects the input',

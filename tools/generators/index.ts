@@ -1,5 +1,4 @@
 // Seeded generators of valid functions that give each pass work, and reasons to leave it.
-import type { PassName } from '../../shared/commands';
 import { chooseFamily, type Family } from './accesses';
 import * as snippets from './arithmetic';
 import { FunctionBuilder, PROCESSORS, type Processor } from './builder';
@@ -17,8 +16,12 @@ const GENERATORS = {
   'si-fold-operands': foldableFunction,
 } as const;
 
+/** The passes whose functions are one block of values. */
+export type BlockPass = keyof typeof GENERATORS;
+export const BLOCK_PASSES = Object.keys(GENERATORS) as BlockPass[];
+
 /** One function, as a YAML document. Its name holds the seed. */
-export function generateFunction(pass: PassName, processor: Processor, seed: number): string {
+export function generateFunction(pass: BlockPass, processor: Processor, seed: number): string {
   // Each processor gets functions of its own.
   const random = new Random(seed * PROCESSORS.length + PROCESSORS.indexOf(processor));
   return GENERATORS[pass](random, processor).finish(`seed_${seed}`);

@@ -6,6 +6,7 @@ import { lineEnd, lineStart } from '../../syntax/text';
 import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
+import { hazardSection } from './hazard';
 import { constantHover, immediateHover } from './immediate';
 import { code } from './markdown';
 import { memoryAccessSection } from './memory-access';
@@ -73,7 +74,10 @@ function physicalNameAt(scene: Scene, offset: number): Found {
 function* inInstruction(scene: Scene, instruction: Instruction, offset: number): Steps<Found> {
   if (touches(instruction.opcodeSpan, offset)) {
     const about = opcodeHover(scene, instruction).concat(memoryAccessSection(scene, instruction));
-    return [instruction.opcodeSpan, about.concat(yield* whyNotSection(scene, instruction))];
+    return [
+      instruction.opcodeSpan,
+      about.concat(yield* hazardSection(scene, instruction), yield* whyNotSection(scene, instruction)),
+    ];
   }
   const memory = instruction.syntax?.memory.find(({ source }) => touches(instruction.spanOf(source), offset));
   return memory && [instruction.spanOf(memory.source), memoryOperandHover(scene, memory)];

@@ -4,10 +4,9 @@ import { quickFixes } from '../../../server/ide/actions';
 import { Snapshot } from '../../../server/ide/snapshot';
 import { finish } from '../../../server/ir/steps';
 import { applyEdits } from '../../../server/syntax/span';
-import { PASS_NAMES } from '../../../shared/commands';
 import { PROCESSORS } from '../../../tools/generators/builder';
 import { branchingFunction } from '../../../tools/generators/control-flow';
-import { generateFunction } from '../../../tools/generators/index';
+import { BLOCK_PASSES, generateFunction } from '../../../tools/generators/index';
 import { Random } from '../../../tools/generators/random';
 import { errorsOf } from '../../support/checks';
 
@@ -41,7 +40,7 @@ function slipped(slip, seed: number) {
   const options = { llvm: '22', mtriple: 'amdgcn', mcpu: processor.name };
   const original = slip.branching
     ? branchingFunction(random, 'f')
-    : generateFunction(random.pick(PASS_NAMES), processor, seed);
+    : generateFunction(random.pick(BLOCK_PASSES), processor, seed);
   assert.deepEqual(errorsOf(new Snapshot(original, options)), []);
   const matches = [...original.matchAll(slip.at)];
   if (matches.length === 0) return undefined;

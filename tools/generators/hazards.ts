@@ -1,0 +1,160 @@
+// Allocated functions with loops, bundles, calls and inline asm, on so few registers that most hazards arise.
+import { bundledTarget } from '../../server/target/load';
+import { NEWEST_RELEASE, type Opcode, type OperandSlot, type Subtarget, type Target } from '../../server/target/model';
+import { Random } from './random';
+
+export interface HazardTarget {
+  readonly name: string;
+  readonly mattr?: string;
+}
+
+export const HAZARD_TARGETS: readonly HazardTarget[] = [
+  ...['tahiti', 'bonaire', 'gfx801', 'gfx900', 'gfx908', 'gfx90a', 'gfx942', 'gfx950'].map((name) => ({ name })),
+  ...['gfx1010', 'gfx1030', 'gfx1100', 'gfx1150', 'gfx1200', 'gfx1250'].map((name) => ({ name })),
+  { name: 'gfx1010', mattr: '+wavefrontsize64,-xnack' },
+  { name: 'gfx1100', mattr: '+wavefrontsize64' },
+];
+
+/** By operand name, the texts to choose from. `s` stands for any SGPR that fits. */
+type Choices = Readonly<Record<string, readonly (string | number)[]>>;
+
+/** A weight, the opcodes, operands that are not simply vector registers and zeros, and the generations if limited. */
+type Kind = readonly [weight: number, opcodes: RegExp, choices?: Choices, from?: number, to?: number];
+
+const FORMATS = [0, 1, 2, 4];
+const KINDS: readonly Kind[] = [
+  [8, /^V_(?:MOV_B32|ADD_F32|MUL_F32)_e32$/, { src0: ['s', 'v', 'v', 'v'] }],
+  [4, /^V_(?:RCP|SQRT)_F32_e32$/],
+  [2, /^V_(?:FMA_F32|FMA_F64|DIV_FMAS_F32)_e64$/],
+  [2, /^V_(?:CMP_EQ_U32_e(?:32|64)|ADD_CO_U32_e64)$/],
+  [2, /^V_CMPX_EQ_U32_(?:nosdst_)?e(?:32|64)$/],
+  [4, /^V_(?:CNDMASK_B32|ADDC_U32)_e(?:32|64)$/],
+  [3, /^V_READ(?:FIRST)?LANE_B32$/, { src1: ['s', 1] }],
+  [1, /^V_WRITELANE_B32$/, { src0: [1], src1: ['s'] }],
+  [1, /^V_MOV_B32_dpp$/],
+  [1, /^V_MOV_B32_sdwa$/, { dst_sel: [4, 6], src0_sel: [6] }, 8, 10],
+  [1, /^V_PK_ADD_F16$/, { src0_modifiers: [0, 8] }],
+  [1, /^V_CVT_(?:SR_FP8_F32|SCALEF32_(?:SR_)?PK_FP4_F32)_e64$/, { src2_modifiers: [0, 4, 8] }],
+  [2, /^V_(?:DOT2_F32_F16|DOT4_I32_I8)$/],
+  [2, /^V_PERMLANE(?:16_B32_e64|16_SWAP_B32_e32)$/, { src1: [0], src2: [0] }],
+  [
+    1,
+    /^V_LSHLREV_B64_e64$/,
+    { src0: ['$vgpr7', '$vgpr7', '$vgpr47', 'v'], vdst: ['v', '$vgpr6_vgpr7'], src1: ['v', '$vgpr6_vgpr7'] },
+  ],
+  [1, /^V_NOP_e32$/],
+  [9, /^V_(?:MFMA|SMFMAC)_\w*[FI](?:32|64)_\d+X\w+_e64$/, { cbsz: FORMATS, blgp: FORMATS }],
+  [5, /^V_ACCVGPR_(?:READ|WRITE)_B32_e64$/],
+  [7, /^V_(?:WMMA|SWMMAC)_\w+_twoaddr(?:_w\d\d)?$/, { matrix_a_fmt: FORMATS, matrix_b_fmt: FORMATS }],
+  [5, /^S_(?:MOV|AND)_B(?:32|64)$/],
+  [2, /^S_MOV_B32$/, { sdst: ['$m0', '$m0', '$exec_lo', '$exec_lo', '$vcc_hi'] }],
+  [2, /^S_[GS]ETREG_B32$/, { simm16: [1, 1, 2, 3, 20, 2051] }],
+  [1, /^S_(?:SENDMSG|TTRACEDATA|MOVRELS_B32|RFE_B64|DENORM_MODE|SETPRIO)$/, { simm16: [0, 1, 3] }],
+  [2, /^S_NOP$/, { simm16: [0, 0, 1, 3, 7, 15] }],
+  [1, /^S_WAITCNT$/, { simm16: [0, 127, 3952] }],
+  [1, /^S_WAITCNT_(?:VS|LGKM)CNT$/, { sdst: ['$sgpr_null'], simm16: [0, 1] }],
+  [1, /^S_WAITCNT_DEPCTR$/, { simm16: [0, 3999, 61855, 62367, 65411, 65437, 65438] }],
+  [4, /^S_(?:BUFFER_)?LOAD_DWORD_IMM$/],
+  [3, /^BUFFER_(?:LOAD_DWORD|STORE_DWORDX4)_OFFEN$/, { soffset: ['s', 0], offset: [0, 4] }, 6, 11],
+  [3, /^BUFFER_(?:LOAD_DWORD|STORE_DWORDX4)_VBUFFER_OFFEN$/, {}, 12],
+  [3, /^(?:FLAT|GLOBAL)_(?:LOAD_DWORD|STORE_DWORD(?:X4)?|ATOMIC_FMAX)$/],
+  [1, /^(?:BUFFER_LOAD_DWORD_LDS_OFFSET|DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64|V_INTERP_P1_F32)$/],
+  [2, /^DS_(?:READ|WRITE)_B32$/],
+  [1, /^IMAGE_SAMPLE_C_B_CL_V1_V6_nsa_gfx10$/, { dmask: [1], dim: [2] }],
+  [2, /^L?DS_PARAM_LOAD$/, { waitvdst: [0, 15], waitvsrc: [0, 1] }],
+  [1, /^EXP$/],
+];
+
+const OTHER_LINES = [
+  '$vgpr0 = IMPLICIT_DEF',
+  'KILL $sgpr4',
+  'INLINEASM &"", 1, 12, implicit-def early-clobber $vgpr1',
+  '$sgpr30_sgpr31 = SI_CALL $sgpr4_sgpr5, 0, csr_amdgpu',
+];
+const SCRATCH_BASE_LINES = ['$sgpr102 = S_MOV_B32 0', '$sgpr4 = S_MOV_B32 $src_flat_scratch_base_lo'];
+
+/** Registers start below these numbers. */
+const VECTOR_LIMIT = 9;
+const SCALAR_LIMIT = 8;
+
+export class HazardGenerator {
+  private readonly subtarget: Subtarget;
+  private readonly kinds: (readonly [readonly Opcode[], Choices])[];
+  private readonly registers = new Map<string, string[]>();
+  private random = new Random(0);
+
+  constructor(private readonly processor: HazardTarget) {
+    const target = bundledTarget('amdgpu', NEWEST_RELEASE) as Target;
+    const subtarget = (this.subtarget = target.subtarget('amdgcn', processor.name, processor.mattr ?? ''));
+    const otherWaveSize = subtarget.waveSize === 32 ? '_w64' : '_w32';
+    this.kinds = KINDS.flatMap(([weight, pattern, choices = {}, from = 0, to = Infinity]) => {
+      if (subtarget.generation < from || subtarget.generation > to) return [];
+      const opcodes = namesMatching(target, pattern)
+        .map((name) => target.opcode(name) as Opcode)
+        .filter((opcode) => subtarget.supports(opcode) === true && !opcode.name.includes(otherWaveSize));
+      return Array.from({ length: opcodes.length > 0 ? weight : 0 }, () => [opcodes, choices] as const);
+    });
+  }
+
+  /** One function, as a YAML document. Its name holds the seed. */
+  generate(seed: number): string {
+    const random = (this.random = new Random(seed * HAZARD_TARGETS.length + HAZARD_TARGETS.indexOf(this.processor)));
+    // With few kinds in a function, the two of a hazard meet.
+    const kinds = Array.from({ length: random.between(3, 12) }, () => random.pick(this.kinds));
+    const blockCount = random.pick([1, 1, 2, 3, 4, 6]);
+    const lines: string[] = [];
+    for (let block = 0; block < blockCount; block++) {
+      lines.push(`bb.${block}:`);
+      for (let left = random.between(0, blockCount === 1 ? 16 : 6); left > 0; left--) {
+        const next = (): string => this.instruction(...random.pick(kinds));
+        if (random.chance(6)) lines.push('  BUNDLE {', `    ${next()}`, `    ${next()}`, '  }');
+        else lines.push(`  ${random.chance(8) ? this.otherLine() : next()}`);
+      }
+      if (block === blockCount - 1) lines.push('  S_ENDPGM 0');
+      else if (random.chance(60))
+        lines.push(`  S_CBRANCH_SCC1 %bb.${random.between(1, blockCount - 1)}, implicit $scc`);
+      else if (random.chance(40)) lines.push(`  S_BRANCH %bb.${random.between(1, blockCount - 1)}`);
+    }
+    return `---\nname: seed_${seed}\nbody: |\n${lines.map((line) => `  ${line}\n`).join('')}...\n`;
+  }
+
+  private otherLine(): string {
+    const hasScratchBase = this.subtarget.has('gfx1250-insts') && this.random.chance(60);
+    return this.random.pick(hasScratchBase ? SCRATCH_BASE_LINES : OTHER_LINES);
+  }
+
+  private instruction(opcodes: readonly Opcode[], choices: Choices): string {
+    const opcode = this.random.pick(opcodes);
+    const operands: string[] = [];
+    for (const slot of opcode.slots) {
+      const choice = String(this.random.pick(choices[slot.name ?? ''] ?? ['v']));
+      operands.push(operands[slot.tiedTo] ?? (choice === 'v' || choice === 's' ? this.operand(slot, choice) : choice));
+    }
+    const defs = operands.splice(0, opcode.defCount);
+    operands.push(...opcode.implicitDefs.map(({ name }) => `implicit-def $${name}`));
+    operands.push(...opcode.implicitUses.map(({ name }) => `implicit $${name}`));
+    const memory = opcode.image === undefined ? '' : ' :: (load (s32))';
+    return `${defs.length > 0 ? `${defs.join(', ')} = ` : ''}${opcode.name} ${operands.join(', ')}`.trimEnd() + memory;
+  }
+
+  private operand(slot: OperandSlot, wanted: 'v' | 's'): string {
+    const registerClass = this.subtarget.slotClass(slot);
+    if (registerClass === undefined) return '0';
+    const key = `${registerClass.name} ${wanted}`;
+    let names = this.registers.get(key);
+    if (names === undefined) {
+      const all = registerClass.members().map(({ name }) => name);
+      const below = (pattern: RegExp, limit: number): string[] =>
+        all.filter((name) => Number(pattern.exec(name)?.[1]) < limit);
+      const vectors = wanted === 'v' ? below(/^[va]gpr(\d+)/, Math.max(VECTOR_LIMIT, registerClass.bits / 16)) : [];
+      const vcc = all.filter((name) => name === 'vcc' || name === 'vcc_lo');
+      names = vectors.length > 0 ? vectors : below(/^sgpr(\d+)/, SCALAR_LIMIT).concat(vcc);
+      this.registers.set(key, names);
+    }
+    return `$${this.random.pick(names)}`;
+  }
+}
+
+function namesMatching(target: Target, pattern: RegExp): string[] {
+  return target.opcodeNames().filter((name) => pattern.test(name) && target.opcode(name)?.is.pseudo === true);
+}
