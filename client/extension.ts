@@ -7,6 +7,7 @@ import { previewPass } from './preview-pass';
 import { selectTarget } from './select-target';
 import { Server } from './server';
 import { StatusItem } from './status-item';
+import { makeTables } from './tables/command';
 import { FunctionPanel } from './view/panel';
 
 let running: Server | undefined;
@@ -26,6 +27,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     showFunctionView: withMirEditor((editor) => panel.show(editor)),
     verifyWithLlc: withMirEditor((editor) => llc.verify(editor)),
     runWithLlc: withMirEditor((editor) => llc.runPass(editor)),
+    makeTables: () => makeTables(context, server),
     restartServer: () => server.restart(),
   };
   context.subscriptions.push(diffs, status, panel, llc);

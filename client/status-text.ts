@@ -3,6 +3,7 @@ import type { StageStatus, Status } from '../shared/requests';
 const RELEASE_ORIGINS: Record<Status['releaseOrigin'], string> = {
   option: 'from the settings',
   comment: 'from the mir-lsp comment',
+  checkout: 'from the LLVM checkout around the file',
   detected: 'detected from the text',
   default: 'the default',
   'custom tables': 'from your own tables',

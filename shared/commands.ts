@@ -5,6 +5,7 @@ export const Command = {
   showFunctionView: 'mir-lsp.showFunctionView',
   verifyWithLlc: 'mir-lsp.verifyWithLlc',
   runWithLlc: 'mir-lsp.runWithLlc',
+  makeTables: 'mir-lsp.makeTables',
   restartServer: 'mir-lsp.restartServer',
 } as const;
 

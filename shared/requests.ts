@@ -43,9 +43,9 @@ export interface Range {
 }
 
 export interface Status {
-  /** The major LLVM release whose tables are in use. */
+  /** The major LLVM release that the file is checked against. */
   readonly release: number;
-  readonly releaseOrigin: 'option' | 'comment' | 'detected' | 'default' | 'custom tables';
+  readonly releaseOrigin: 'option' | 'comment' | 'checkout' | 'detected' | 'default' | 'custom tables';
   /** Whether the file is taken to be for a release after `release`. */
   readonly trunk: boolean;
   /** The label of the subtarget that drives the passes, such as `gfx1100 +wavefrontsize64`. */
@@ -53,7 +53,7 @@ export interface Status {
   readonly subtargetOrigin: 'option' | 'run line' | 'module' | 'guess';
   /** The labels of the file's subtargets. `TargetOptions.subtargetIndex` picks one. */
   readonly choices: readonly string[];
-  /** The releases that have tables for the file's architecture. */
+  /** The releases that are known for the file's architecture. */
   readonly releases: readonly number[];
   /** The processors of the release in use. */
   readonly processors: readonly string[];

@@ -4,7 +4,7 @@ import type { Options } from '../ide/snapshot';
 import { RULES } from '../lint/rules';
 import { parseRelease } from '../target/context/directives';
 import { loadTargetFile } from '../target/load';
-import { NEWEST_RELEASE, OLDEST_RELEASE } from '../target/model';
+import { DESCRIBED_RELEASE, OLDEST_RELEASE } from '../target/model';
 import { didYouMean } from '../verify/suggest';
 
 export const ExitStatus = { clean: 0, errors: 1, failure: 2 } as const;
@@ -81,7 +81,7 @@ function serviceOptions(values: Parsed<typeof COMMON_FLAGS>['values']): Options 
   const { llvm, mtriple, march, mcpu, mattr, stage, tables = [], rule = [], disable = [] } = values;
   if (llvm !== undefined && parseRelease(llvm) === undefined) {
     throw new CommandError(
-      `--llvm takes a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}, or trunk, not '${llvm}'`,
+      `--llvm takes a release from ${OLDEST_RELEASE} to ${DESCRIBED_RELEASE}, or trunk, not '${llvm}'`,
     );
   }
   const disabled = disable.flatMap((codes) => codes.split(',')).map((code) => `${code}=off`);

@@ -1,9 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { MAX_FILE_LENGTH, NOT_TEXT, TOO_LARGE } from '../ide/limits';
 import { Snapshot, type Options } from '../ide/snapshot';
+import { findCheckoutRoot, readCheckout } from '../target/checkout';
 import { knowsProcessor } from '../target/context/file-context';
+import type { Checkout } from '../target/context/model';
 import { didYouMean } from '../verify/suggest';
 import { CommandError } from './arguments';
 
@@ -31,11 +34,23 @@ export function readInput(path: string, options: Options, onDisk?: Uint8Array): 
   if (!isUtf8(bytes)) return refused(NOT_TEXT);
   const text = bytes.toString();
   const byteOrderMark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
-  const snapshot = new Snapshot(text.slice(byteOrderMark.length), options);
+  const snapshot = new Snapshot(text.slice(byteOrderMark.length), { ...options, checkout: checkoutAround(path) });
   rejectUnknownProcessor(snapshot);
   return snapshot.refusal === undefined
     ? { name, snapshot, byteOrderMark, refusal: undefined }
     : refused(snapshot.refusal);
+}
+
+const checkouts = new Map<string, Checkout | undefined>();
+
+function checkoutAround(path: string): Checkout | undefined {
+  if (path === STANDARD_INPUT) return undefined;
+  const folder = dirname(path);
+  if (!checkouts.has(folder)) {
+    const root = findCheckoutRoot(path);
+    checkouts.set(folder, root === undefined ? undefined : readCheckout(root));
+  }
+  return checkouts.get(folder);
 }
 
 /** In a RUN line an unknown processor is the file's fault, and gets a warning; in a flag it is a wrong call. */

@@ -1,5 +1,5 @@
 import { PRODUCT } from '../ide/version';
-import { NEWEST_RELEASE, OLDEST_RELEASE } from '../target/model';
+import { DESCRIBED_RELEASE, OLDEST_RELEASE } from '../target/model';
 import { logFault, setFaultLog } from '../verify/faults';
 import { didYouMean } from '../verify/suggest';
 import { CommandError, ExitStatus, splitAtDashes } from './arguments';
@@ -73,7 +73,7 @@ ${SUBCOMMANDS.map(({ name, help }) => hanging(`  ${name}`.padEnd(HELP_COLUMN), h
   --stdio   Run as a language server.
 
 Options, which override what the file says:
-  --llvm N             The release: ${OLDEST_RELEASE} to ${NEWEST_RELEASE}, or trunk
+  --llvm N             The release: ${OLDEST_RELEASE} to ${DESCRIBED_RELEASE}, or trunk
   --mtriple T, --march A, --mcpu CPU, --mattr FEATURES
                        The subtarget, as for llc
   --stage STAGE        finished, to check waits and hazards, or unfinished

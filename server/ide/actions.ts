@@ -4,12 +4,12 @@ import { atOnce, type Steps } from '../ir/steps';
 import { PASSES } from '../passes/index';
 import type { Attempt } from '../passes/attempt';
 import { meets, shifted, type Span, type TextEdit } from '../syntax/span';
-import { lineBreakOf } from '../syntax/text';
 import { logFault } from '../verify/faults';
 import { diagnose, shiftedEdits, type Diagnostic } from './diagnostics';
 import { offerFor, safeEdits } from './fixes';
 import { renumber } from './navigation/rename';
 import { attemptsAt, lineFinder, runPass, whyNotRewritable } from './passes';
+import { releaseFixes } from './release-fixes';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
 /** Of a larger selection, only the first few instructions and findings get quick fixes. */
@@ -92,19 +92,7 @@ function* fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): Steps<QuickFix[]>
       disabled: `it would leave an error: ${rejected.error}`,
     });
   }
-  const mayBeNew =
-    diagnostic.code === 'unknown-key' ||
-    (diagnostic.code.startsWith('unknown-') && diagnostic.rule?.restsOnTables === true);
-  return mayBeNew && diagnostic.severity === 'error' ? offered.concat(trunkFix(snapshot, diagnostic)) : offered;
-}
-
-function trunkFix({ text }: Snapshot, finding: Diagnostic): QuickFix {
-  const start = text.startsWith('\uFEFF') ? 1 : 0;
-  const written = /(?<=mir-lsp:[^\r\n]*\bllvm=)\w+/.exec(text.includes('mir-lsp:') ? text : '');
-  const edit = written
-    ? { start: written.index, end: written.index + written[0].length, text: 'trunk' }
-    : { start, end: start, text: `# mir-lsp: llvm=trunk${lineBreakOf(text)}` };
-  return { title: 'Treat this file as LLVM trunk', finding, edits: [edit] };
+  return offered.concat(yield* releaseFixes(snapshot, diagnostic));
 }
 
 function* passFixes(snapshot: Snapshot, placed: PlacedFunction, span: Span): Steps<QuickFix[]> {

@@ -1,8 +1,10 @@
 import type { Severity } from '../../shared/settings';
 import { finish, type Steps } from '../ir/steps';
+import { noteNovelties } from '../lint/newer-llvm';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
-import { shifted, type Span, type TextEdit } from '../syntax/span';
+import { shifted, type Name, type Span, type TextEdit } from '../syntax/span';
+import type { Releases } from '../target/release/releases';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
 import { createFinding } from '../verify/run';
@@ -17,6 +19,8 @@ export interface Diagnostic extends Span {
   readonly message: string;
   readonly related: readonly Related[];
   readonly rule?: Rule;
+  /** Other releases that accept the line. */
+  readonly acceptedBy?: Releases;
   /** Candidates, which `offerFor` tries. */
   readonly fixes?: () => readonly Fix[];
 }
@@ -48,6 +52,7 @@ function* gather(
     collector.add(yield* finishedCodeFindings(snapshot, placed, collector), start);
     if (releases) model.release();
   }
+  collector.addNote();
   return inOrder(collector.diagnostics);
 }
 
@@ -90,6 +95,7 @@ export function shiftedEdits(edits: readonly TextEdit[], by: number): TextEdit[]
 export class DiagnosticCollector {
   readonly diagnostics: Diagnostic[] = [];
   readonly levels: RuleLevels;
+  private readonly novelties: Name[] = [];
 
   constructor(private readonly snapshot: Snapshot) {
     this.levels = new RuleLevels(snapshot.file);
@@ -97,9 +103,15 @@ export class DiagnosticCollector {
 
   add(findings: readonly Finding[], base: number): void {
     for (const finding of findings) {
-      const { rule, message, related, fixes } = finding;
+      const { rule, message, related, fixes, novelty, acceptedBy } = finding;
       const start = finding.start + base;
-      const severity = this.levels.at(rule.code, start) ?? this.snapshot.options.rules?.[rule.code] ?? finding.severity;
+      const chosen = this.levels.at(rule.code, start) ?? this.snapshot.options.rules?.[rule.code];
+      if (novelty !== undefined && chosen === undefined) {
+        this.novelties.push({ start, end: finding.end + base, text: novelty });
+        continue;
+      }
+      const mayBeRight = acceptedBy !== 0 && (acceptedBy & (this.snapshot.partAt(start)?.alternatives ?? 0)) !== 0;
+      const severity = chosen ?? (mayBeRight ? 'warning' : finding.severity);
       if (severity === 'off') continue;
       this.diagnostics.push({
         start,
@@ -109,9 +121,19 @@ export class DiagnosticCollector {
         message,
         related: related.length === 0 ? related : shiftedRelated(related, base),
         rule,
+        acceptedBy,
         fixes: fixes && placedFixes.bind(undefined, rule, fixes, base),
       });
     }
+  }
+
+  /** One for the whole file, on all that has been added and may be new in its release. */
+  addNote(): void {
+    const places = new Map<string, Span>();
+    for (const novelty of this.novelties.sort((a, b) => a.start - b.start))
+      if (!places.has(novelty.text)) places.set(novelty.text, novelty);
+    const part = this.novelties[0] && this.snapshot.partAt(this.novelties[0].start);
+    if (part !== undefined) this.add([noteNovelties(part.context, places)], 0);
   }
 }
 

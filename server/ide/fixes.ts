@@ -44,8 +44,9 @@ export function* offerFor(snapshot: Snapshot, diagnostic: Diagnostic): Steps<Off
   // A name that suits the operands and the processor leaves no room for one that does not.
   if (best.fix.rank !== undefined) passed = passed.filter(({ fit }) => fit === best.fit);
 
-  // What the tables lack may well exist on trunk.
-  const mayBeRight = diagnostic.severity !== 'error' && snapshot.partAt(diagnostic.start)?.context.trunk === true;
+  // What the tables lack may well exist in a later release.
+  const mayBeRight =
+    diagnostic.severity !== 'error' && snapshot.partAt(diagnostic.start)?.context.beyondTables === true;
   const restores = best.fix.restores === true && best.fit !== Fit.WithWarning && !mayBeRight;
   return {
     fixes: passed.map(({ fix }) => fix),

@@ -7,6 +7,7 @@ import { RULES } from '../lint/rules';
 import type { FunctionDocument } from '../syntax/tree';
 import type { FunctionContext } from '../target/context/model';
 import { withoutConsequences } from '../verify/consequences';
+import { withOtherReleases } from '../verify/dialect/other-releases';
 import type { Finding } from '../verify/rule';
 import { RuleSet } from '../verify/rule-set';
 
@@ -24,6 +25,7 @@ export class FunctionModel {
   private built = this.building();
   private evidence: StageEvidence | undefined;
   private readonly checked = new SharedSteps(() => this.runRules(CHECKS));
+  private readonly shown = new SharedSteps(() => this.faultsToShow());
   private readonly surveyed = new SharedSteps(() => this.runRules(SURVEYS));
   private readonly waitsChecked = new SharedSteps(() => this.runRules(WAIT_CHECKS));
   private readonly finishedChecked = new SharedSteps(() => this.runRules(FINISHED_CHECKS));
@@ -59,7 +61,7 @@ export class FunctionModel {
 
   *findings(): Steps<readonly Finding[]> {
     const surveyed = (yield* this.firstError()) === undefined ? yield* this.surveyed.get() : [];
-    return (this.finished ??= withoutConsequences(yield* this.build(), yield* this.faults()).concat(surveyed));
+    return (this.finished ??= (yield* this.shown.get()).concat(surveyed));
   }
 
   *stageEvidence(): Steps<StageEvidence> {
@@ -80,6 +82,11 @@ export class FunctionModel {
 
   private building(): SharedSteps<MachineFunction> {
     return new SharedSteps(() => buildFunction(this.document, this.context));
+  }
+
+  private *faultsToShow(): Steps<readonly Finding[]> {
+    const fn = yield* this.build();
+    return yield* withOtherReleases(fn, withoutConsequences(fn, yield* this.faults()), CHECKS);
   }
 
   private *runRules(rules: RuleSet): Steps<Finding[]> {

@@ -1,6 +1,7 @@
 import type { Status } from '../../shared/requests';
 import type { Steps } from '../ir/steps';
 import { bundledReleases } from '../target/load';
+import { DESCRIBED_RELEASE } from '../target/model';
 import type { Snapshot } from './snapshot';
 import { stageOf } from './stage';
 
@@ -18,7 +19,7 @@ export function* statusAt(snapshot: Snapshot, offset: number): Steps<Omit<Status
     subtarget: own.label,
     subtargetOrigin: own === subtargets[0] ? subtargetOrigin : 'module',
     choices: choices.map(({ label }) => label),
-    releases: bundledReleases(target.architecture),
+    releases: [...bundledReleases(target.architecture), DESCRIBED_RELEASE],
     processors: target.processorNames(),
     stage: placed && target.architecture === 'amdgpu' ? yield* stageOf(snapshot, placed) : undefined,
   };

@@ -1,15 +1,17 @@
 import type { InstructionStatement, NoteSyntax, OperandSyntax, RegisterSyntax, Statement } from '../syntax/body/nodes';
+import { withoutUnknownWords } from '../syntax/body/unknown-words';
 import { NONE } from '../syntax/lists';
 import { shifted, type Name } from '../syntax/span';
 import type { FunctionDocument } from '../syntax/tree';
+import { mayHaveNewSyntax } from '../target/context/file-context';
 import type { FunctionContext } from '../target/context/model';
-import type { SubRegIndex } from '../target/model';
-import { unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
+import type { Opcode, SubRegIndex } from '../target/model';
+import { changedOpcode, unknownOpcode, unknownSubRegIndex } from '../target/stand-ins';
 import { Block, MachineFunction } from './function';
 import { infoFromDump } from './info/dump';
 import { infoFromHeader } from './info/header';
 import { UNKNOWN_INFO, type FunctionInfo } from './info/model';
-import { Instruction, isImplicit, type Note } from './instruction';
+import { Instruction, isImplicit, isPhi, type Note } from './instruction';
 import {
   BlockOperand,
   ImmediateOperand,
@@ -79,15 +81,38 @@ class Builder {
   private addStatements(first: number, last: number): void {
     const { statements, starts } = this.fn.document.body;
     for (let index = first; index < last; index++) {
-      const statement = statements[index] as Statement;
+      const parsed = statements[index] as Statement;
       const offset = starts[index] as number;
+      const statement = parsed.problem === undefined ? parsed : this.reread(parsed, offset);
       this.fn.statements.push({ statement, offset });
       if (statement.kind === 'blank') continue;
       const block = (statement.kind === 'label' ? undefined : this.block) ?? this.openBlock(statement, offset);
       block.end = offset + statement.length;
-      if (statement.kind === 'instruction') this.addInstruction(block, statement, offset);
+      if (statement.kind === 'instruction') this.addInstruction(block, statement, offset, statement !== parsed);
       else this.addToBlockHeader(block, statement, offset);
     }
+  }
+
+  private reread(statement: Statement, offset: number): Statement {
+    const { context, document, form, unknownWords } = this.fn;
+    if (!mayHaveNewSyntax(context.file)) return statement;
+    const found = withoutUnknownWords(
+      document.text.slice(offset, offset + statement.length),
+      statement,
+      form !== 'mir',
+    );
+    for (const word of found?.words ?? []) unknownWords.push({ ...word, ...shifted(word, offset) });
+    return found?.statement ?? statement;
+  }
+
+  private opcodeOf(name: string, hasUnknownWord: boolean): Opcode {
+    const { target, context } = this.fn;
+    const opcode = target.opcode(name);
+    if (opcode === undefined) return unknownOpcode(name);
+    const { reshaped } = context.file;
+    // The PHIs that follow one must still be seen to lead their block.
+    const isChanged = hasUnknownWord ? !isPhi(opcode) : reshaped.length > 0 && reshaped.includes(name);
+    return isChanged ? changedOpcode(name) : opcode;
   }
 
   private addToBlockHeader(block: Block, statement: Statement, offset: number): void {
@@ -112,9 +137,9 @@ class Builder {
     return (this.block = block);
   }
 
-  private addInstruction(block: Block, statement: InstructionStatement, offset: number): void {
+  private addInstruction(block: Block, statement: InstructionStatement, offset: number, hasUnknownWord: boolean): void {
     const { fn } = this;
-    const opcode = fn.target.opcode(statement.opcode.text) ?? unknownOpcode(statement.opcode.text);
+    const opcode = this.opcodeOf(statement.opcode.text, hasUnknownWord);
     const instruction = new Instruction(fn.instructionCount++, opcode, statement);
     instruction.offset = offset;
     instruction.flags = statement.flags.length === 0 ? NONE : statement.flags.map(({ text }) => text);

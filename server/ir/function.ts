@@ -1,6 +1,6 @@
 // Every offset and span of a function is relative to its document.
 import type { LabelStatement, LiveInsStatement, Statement, SuccessorsStatement } from '../syntax/body/nodes';
-import { indexAt, shifted, type Span } from '../syntax/span';
+import { indexAt, shifted, type Name, type Span } from '../syntax/span';
 import type { FunctionDocument, FunctionForm } from '../syntax/tree';
 import type { FunctionContext } from '../target/context/model';
 import type { Opcode, PhysicalRegister, Subtarget, Target } from '../target/model';
@@ -101,6 +101,8 @@ export class MachineFunction {
   readonly blocksByNumber = new Map<number, Block>();
   /** What it was built from. */
   readonly statements: Placed<Statement>[] = [];
+  /** What `statements` pass over, as a later LLVM may have added it. */
+  readonly unknownWords: Name[] = [];
   /** Every instruction's `id` is below this. */
   instructionCount = 0;
   /** By id. */

@@ -12,13 +12,14 @@ import { missedFold } from './missed-fold';
 import { missedMerge } from './missed-merge';
 import { missedShrink } from './missed-shrink';
 import { missedSwap } from './missed-swap';
+import { newerLlvm } from './newer-llvm';
 import { NOTE_RULES } from './notes';
 import { unknownRule } from './unknown-rule';
 import { unresolvedHazard } from './unresolved-hazard';
 
 /** Every rule, under its heading in the reference. Of two faults in one instruction, the earlier rule's is reported. */
 export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
-  Notes: [...NOTE_RULES, unknownRule(() => RULES.map(({ code }) => code))],
+  Notes: [...NOTE_RULES, newerLlvm, unknownRule(() => RULES.map(({ code }) => code))],
   'Syntax and names': PARSER_RULES,
   'The YAML header': HEADER_RULES,
   'Other releases': DIALECT_RULES,

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import {
   ErrorCodes,
   ResponseError,
@@ -11,6 +12,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { TargetOptions } from '../../shared/settings';
 import { Snapshot, type Options } from '../ide/snapshot';
 import { applyEdits, type Span, type TextEdit as OffsetEdit } from '../syntax/span';
+import { findCheckoutRoot, readCheckout } from '../target/checkout';
 
 /** A document that the client has open, and the conversion between its positions and the service's offsets. */
 export class OpenDocument {
@@ -20,6 +22,7 @@ export class OpenDocument {
   /** What `mir-lsp/setTarget` has set. */
   overrides: TargetOptions = {};
   private readonly content: TextDocument;
+  private readonly checkoutRoot: string | undefined;
   private latest: { readonly snapshot: Snapshot; readonly generation: number } | undefined;
 
   constructor(
@@ -27,6 +30,7 @@ export class OpenDocument {
     private readonly options: () => Options,
   ) {
     this.uri = item.uri;
+    this.checkoutRoot = checkoutRootOf(item.uri);
     this.content = TextDocument.create(item.uri, item.languageId, item.version, item.text);
   }
 
@@ -37,9 +41,11 @@ export class OpenDocument {
   /** Made when first asked for, so that a burst of edits is parsed once. */
   get snapshot(): Snapshot {
     if (this.latest?.generation !== this.generation) {
+      // Read anew each time, as a change of branch changes it.
+      const checkout = this.checkoutRoot === undefined ? undefined : readCheckout(this.checkoutRoot);
       const snapshot = new Snapshot(
         this.content.getText(),
-        { ...this.options(), ...this.overrides },
+        { ...this.options(), ...this.overrides, checkout },
         this.latest?.snapshot,
       );
       this.latest = { snapshot, generation: this.generation };
@@ -87,5 +93,14 @@ export class OpenDocument {
       edits.push(edit);
     }
     return [{ text: applyEdits(this.content.getText(), edits) }];
+  }
+}
+
+function checkoutRootOf(uri: string): string | undefined {
+  try {
+    return findCheckoutRoot(fileURLToPath(uri));
+  } catch {
+    // It names no file of this machine.
+    return undefined;
   }
 }

@@ -10,7 +10,7 @@ import { amdgpuTraits } from './amdgpu/traits';
 import type { CompactOptions } from './compact';
 import { Pool, sortedPositions, type ContainerWriter } from './container-writer';
 import type { Dump, DumpedOpcode } from './dump';
-import { findRenames } from './renames';
+import { findRenames, laterRenames } from './renames';
 
 /** LLVM's maps between opcodes, by function. */
 const RELATIONS: Readonly<Record<string, OpcodeRelation>> = {
@@ -47,7 +47,7 @@ export function writeOpcodes(writer: ContainerWriter, dump: Dump, options: Compa
     const traits = [...commonTraits(dump, opcode, id), ...(targetTraits[id] ?? [])];
     return { traits, defCount, bytes, implicitDefs, implicitUses };
   });
-  const renames = options.newest === undefined ? {} : findRenames(dump, options.newest);
+  const renames = options.newest === undefined ? laterRenames(dump) : findRenames(dump, options.newest);
   const canonicalNames = dump.opcodes.map(({ name }) => renames[name] ?? name);
   const availability = isAmdgpu ? availabilityRows(dump, canonicalNames, options.newest) : dump.opcodes.map(() => '');
   const slots = new Pool<SlotRow>();

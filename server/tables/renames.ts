@@ -1,5 +1,6 @@
 // Finds what the newest release calls the opcodes of an older one.
 import type { Target } from '../target/model';
+import { RENAMED_OPCODES } from '../target/release/llvm23';
 import type { Dump } from './dump';
 
 type Rename = readonly [lastRelease: number, former: RegExp, canonical: string];
@@ -43,6 +44,11 @@ export function findRenames(dump: Dump, newest: Target): Record<string, string> 
     if (canonical !== undefined) renames[name] = canonical;
   }
   return renames;
+}
+
+/** The canonical names of what a later release has renamed. */
+export function laterRenames({ opcodes }: Dump): Record<string, string> {
+  return Object.fromEntries([...RENAMED_OPCODES].filter(([renamed]) => opcodes.some(({ name }) => name === renamed)));
 }
 
 /** LLVM 16 to 20 have `_t16` opcodes that work on 32-bit registers, which later became the `_fake16` ones. */

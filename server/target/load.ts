@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { NEWEST_RELEASE, OLDEST_RELEASE, type Architecture, type Target } from './model';
+import { DESCRIBED_RELEASE, NEWEST_RELEASE, OLDEST_RELEASE, type Architecture, type Target } from './model';
+import { DescribedTarget } from './release/described-target';
 import { openBundled } from './table/bundled';
 import { Container, TableError } from './table/container';
 import { TableTarget } from './table/target';
@@ -19,6 +20,16 @@ export function bundledTarget(architecture: Architecture, release: number): Targ
   if (!loaded.has(name) && bundledReleases(architecture).includes(release))
     loaded.set(name, new TableTarget(openBundled(name)));
   return loaded.get(name);
+}
+
+const described = new Map<Architecture, Target>();
+
+/** As `bundledTarget`, but a release after the tables gets them with the changes that are known. */
+export function targetOf(architecture: Architecture, release: number): Target | undefined {
+  if (release < DESCRIBED_RELEASE) return bundledTarget(architecture, release);
+  if (!described.has(architecture))
+    described.set(architecture, new DescribedTarget(openBundled(`${architecture}-${NEWEST_RELEASE}`)));
+  return described.get(architecture);
 }
 
 /** Ascending. */

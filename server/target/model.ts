@@ -1,7 +1,10 @@
 // What one release of LLVM knows about one architecture. Objects are interned: equal means identical.
 
 export const OLDEST_RELEASE = 8;
+/** The newest that has tables. */
 export const NEWEST_RELEASE = 22;
+/** The one after it, of which only a list of changes is known. */
+export const DESCRIBED_RELEASE = 23;
 
 /** `other` has no tables: it knows the target-independent opcodes and nothing else. */
 export type Architecture = 'amdgpu' | 'x86' | 'aarch64' | 'riscv' | 'other';
@@ -34,6 +37,8 @@ export interface Target {
   intrinsic(name: string): Intrinsic | undefined;
   intrinsicNames(): readonly string[];
   processorNames(): readonly string[];
+  /** The processor that stands in for one which may have come after the tables. */
+  relativeOf(cpu: string): string | undefined;
   featureNames(): readonly string[];
   /** As llc resolves these flags; `cpu` may be empty for the triple's default. Interned. */
   subtarget(triple: string, cpu: string, features: string): Subtarget;
@@ -44,6 +49,8 @@ export interface Subtarget {
   readonly triple: string;
   /** As given; empty for llc's default processor. */
   readonly cpu: string;
+  /** The processor whose facts it borrows, if the tables lack `cpu`. */
+  readonly relative: string | undefined;
   /** As given, such as `+wavefrontsize64,-xnack`. */
   readonly features: string;
   /** For messages, with only what differs from the processor's defaults: `gfx900`, `gfx1030 +wavefrontsize64`, `the default processor`. */

@@ -1,5 +1,5 @@
 // Which releases know a name, without opening their tables. A set of releases is a mask with bit `1 << release` each.
-import type { Architecture } from './model';
+import type { Architecture, Opcode } from './model';
 import { openBundled } from './table/bundled';
 import type { Container } from './table/container';
 import { NameCache } from './table/name-cache';
@@ -31,6 +31,18 @@ export interface OpcodeShape {
   /** Register names, without the `$`. */
   readonly implicitUses: readonly string[];
   readonly implicitDefs: readonly string[];
+}
+
+export function shapeOf(opcode: Opcode, releases: number): OpcodeShape {
+  return {
+    releases,
+    explicit: opcode.slots.length,
+    defs: opcode.defCount,
+    variadic: opcode.is.variadic,
+    call: opcode.is.call,
+    implicitUses: opcode.implicitUses.map(({ name }) => name),
+    implicitDefs: opcode.implicitDefs.map(({ name }) => name),
+  };
 }
 
 let container: Container | undefined;

@@ -2,14 +2,15 @@
 import type { Opcode, PhysicalRegister, SubRegIndex } from './model';
 import { traitRecord } from './traits';
 
-const NO_TRAITS = traitRecord([]);
+/** Nothing is known of it, so nothing may move across it. */
+const BARRIER = traitRecord(['sideEffects']);
 
 export function unknownOpcode(name: string): Opcode {
   return {
     name,
     canonical: name,
     known: false,
-    is: NO_TRAITS,
+    is: BARRIER,
     slots: [],
     defCount: 0,
     implicitDefs: [],
@@ -20,6 +21,11 @@ export function unknownOpcode(name: string): Opcode {
     image: undefined,
     matrixFacts: () => undefined,
   };
+}
+
+/** For a line that a later LLVM writes in another way. Its name matches none that a rule or a pass looks for. */
+export function changedOpcode(name: string): Opcode {
+  return unknownOpcode(`a changed ${name}`);
 }
 
 export function unknownRegister(name: string): PhysicalRegister {

@@ -7,6 +7,7 @@ import type { Span, TextEdit } from '../syntax/span';
 import type { SourceFile } from '../syntax/tree';
 import type { FilePart } from '../target/context/model';
 import type { Architecture, Opcode, Subtarget, Target } from '../target/model';
+import type { Releases } from '../target/release/releases';
 
 export interface Rule {
   readonly code: string;
@@ -22,7 +23,7 @@ export interface Rule {
   readonly docs: RuleDocs;
   /** It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed. */
   readonly local?: boolean;
-  /** It needs the target's tables: it is skipped without them, and on trunk its errors are warnings. */
+  /** It needs the target's tables: it is skipped without them, and after the last tables its errors need proof. */
   readonly restsOnTables?: boolean;
   /** Its verdict depends on `context.subtarget`, so it runs once for each. */
   readonly perSubtarget?: boolean;
@@ -87,6 +88,14 @@ export interface FindingDetails {
   readonly severity?: Severity;
   /** A register whose class or type is the fault. Its other mentions then count as faulty, and get no errors. */
   readonly culprit?: VirtualRegister;
+  /** The releases that take it, if the rule knows and its message says so. */
+  readonly acceptedBy?: Releases;
+  /** What to call it if the file's release may well have it, such as "the key `x`". It then joins the file's one note. */
+  readonly novelty?: string;
+  /** Whether a pass that did not know the novelty could go wrong, so that none runs. */
+  readonly stopsPasses?: boolean;
+  /** Whether it is of a kind that releases keep changing, so that one without tables may take it though none did before. */
+  readonly mayChange?: boolean;
 }
 
 export interface Related extends Span {
@@ -108,8 +117,12 @@ export interface Finding extends Span {
   readonly rule: Rule;
   readonly severity: Severity;
   readonly message: string;
-  /** Whether llc rejects the function for it, or would but for the file being for trunk. */
+  /** Whether llc rejects the function for it, or would if its release had no more than the tables. */
   readonly blocking: boolean;
+  /** Other releases that accept the line. */
+  readonly acceptedBy: Releases;
+  readonly novelty: string | undefined;
+  readonly mayChange: boolean;
   readonly related: readonly Related[];
   readonly fixes: (() => readonly Fix[]) | undefined;
 }

@@ -3,6 +3,7 @@ import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
 import { memoize } from '../syntax/memoize';
 import type { Span } from '../syntax/span';
+import { mayHaveNewSyntax } from '../target/context/file-context';
 import type { FileContext } from '../target/context/model';
 import type { Subtarget, Target } from '../target/model';
 import { logFault } from './faults';
@@ -31,16 +32,21 @@ export function createFinding(
   details?: FindingDetails,
 ): Finding {
   const severity = details?.severity ?? rule.severity;
-  const blocking = severity === 'error';
+  const mayBeNew = rule.restsOnTables === true ? file.beyondTables : mayHaveNewSyntax(file);
+  const novelty = mayBeNew ? details?.novelty : undefined;
+  const blocking = novelty === undefined ? severity === 'error' : details?.stopsPasses === true;
   return {
     start: span.start,
     end: span.end,
     rule,
-    severity: blocking && file.trunk && rule.restsOnTables === true ? 'warning' : severity,
+    severity: novelty !== undefined || (blocking && mayBeNew && rule.restsOnTables === true) ? 'warning' : severity,
     message,
     blocking,
     related: details?.related ?? NO_RELATED,
-    fixes: details?.fixes,
+    fixes: novelty === undefined ? details?.fixes : undefined,
+    acceptedBy: details?.acceptedBy ?? 0,
+    novelty,
+    mayChange: details?.mayChange === true,
   };
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import manifest from '../../package.json';
-import { NEWEST_RELEASE, OLDEST_RELEASE } from '../../server/target/model';
+import { DESCRIBED_RELEASE, OLDEST_RELEASE } from '../../server/target/model';
 import { Command } from '../../shared/commands';
 import { REGISTER_FILES } from '../../shared/requests';
 import { DEFAULT_LLC_TIMEOUT_SECONDS } from '../../shared/settings';
@@ -18,9 +18,9 @@ describe('package.json', () => {
     );
   });
 
-  it('offers every release that has tables', () => {
-    const count = NEWEST_RELEASE - OLDEST_RELEASE + 1;
-    const releases = Array.from({ length: count }, (_, age) => String(NEWEST_RELEASE - age));
+  it('offers every known release', () => {
+    const count = DESCRIBED_RELEASE - OLDEST_RELEASE + 1;
+    const releases = Array.from({ length: count }, (_, age) => String(DESCRIBED_RELEASE - age));
     assert.deepEqual(settings['mir-lsp.llvm'].enum, ['', 'trunk', ...releases]);
   });
 

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
-import { bundledReleases, bundledTarget } from '../../server/target/load';
+import { bundledReleases, targetOf } from '../../server/target/load';
+import { DESCRIBED_RELEASE } from '../../server/target/model';
 import { TABLED_ARCHITECTURES } from '../../server/target/release-index';
 
 const SOURCE = join(__dirname, '../../server');
@@ -16,7 +17,9 @@ const ALTERNATIVE = /(?<=\(\?:|\(|\|)[A-Za-z0-9_]{2,}(?=[|)])/g;
 const NAMES = [
   ...new Set(
     TABLED_ARCHITECTURES.flatMap((architecture) =>
-      bundledReleases(architecture).flatMap((release) => bundledTarget(architecture, release)!.opcodeNames()),
+      [...bundledReleases(architecture), DESCRIBED_RELEASE].flatMap((release) =>
+        targetOf(architecture, release)!.opcodeNames(),
+      ),
     ),
   ),
 ];

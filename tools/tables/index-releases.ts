@@ -1,6 +1,6 @@
 // Makes the file behind `server/target/release-index.ts`.
 import type { Architecture, Target } from '../../server/target/model';
-import type { NameKind, OpcodeShape } from '../../server/target/release-index';
+import { shapeOf, type NameKind, type OpcodeShape } from '../../server/target/release-index';
 import { ContainerWriter } from '../../server/tables/container-writer';
 
 const NAMES: Readonly<Record<NameKind, (target: Target) => readonly string[]>> = {
@@ -35,15 +35,7 @@ function shapesByOpcode(targets: readonly Target[]): Map<string, OpcodeShape[]> 
   const shapes = new Map<string, OpcodeShape[]>();
   for (const target of targets) {
     for (const opcode of target.opcodeNames().flatMap((name) => target.opcode(name) ?? [])) {
-      const shape: OpcodeShape = {
-        releases: 0,
-        explicit: opcode.slots.length,
-        defs: opcode.defCount,
-        variadic: opcode.is.variadic,
-        call: opcode.is.call,
-        implicitUses: opcode.implicitUses.map(({ name }) => name),
-        implicitDefs: opcode.implicitDefs.map(({ name }) => name),
-      };
+      const shape = shapeOf(opcode, 0);
       const known = shapes.get(opcode.name) ?? [];
       const same = known.find((other) => JSON.stringify({ ...other, releases: 0 }) === JSON.stringify(shape));
       const releases = (same?.releases ?? 0) | (1 << target.release);

@@ -41,6 +41,7 @@ export function findExchange(fn: MachineFunction, first: Instruction, window: nu
   let distance = 0;
   for (let next = following(fn, first); next !== undefined && distance < window; next = following(fn, next)) {
     if (next.opcode.is.debug) continue;
+    if (!next.opcode.known) return undefined;
     distance++;
     const [result] = next.operands;
     // Until X is overwritten, only an instruction that writes it is of interest.

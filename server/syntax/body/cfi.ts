@@ -3,7 +3,7 @@ import { Token, type Lexer } from './lexer';
 import { takeInteger64, takeUnsigned32 } from './literals';
 import type { RegisterListSyntax } from './nodes';
 
-type Argument = 'register' | 'offset' | 'addressSpace' | 'bytes';
+type Argument = 'register' | 'offset' | 'addressSpace' | 'bytes' | 'size' | 'lanes';
 
 export const CFI_DIRECTIVES: ReadonlyMap<string, readonly Argument[]> = new Map<string, readonly Argument[]>([
   ['remember_state', []],
@@ -23,6 +23,10 @@ export const CFI_DIRECTIVES: ReadonlyMap<string, readonly Argument[]> = new Map<
   ['llvm_def_aspace_cfa', ['register', 'offset', 'addressSpace']],
   ['register', ['register', 'register']],
   ['escape', ['bytes']],
+  ['llvm_register_pair', ['register', 'register', 'size', 'register', 'size']],
+  ['llvm_vector_registers', ['register', 'lanes']],
+  ['llvm_vector_offset', ['register', 'size', 'register', 'size', 'offset']],
+  ['llvm_vector_register_mask', ['register', 'register', 'size', 'register', 'size']],
 ]);
 
 const MIN_OFFSET = -(2n ** 31n);
@@ -37,6 +41,8 @@ export function parseCfi(lexer: Lexer, parameters: readonly Argument[]): Registe
     if (parameter === 'register') registers.push(lexer.expectName(Token.Physical, 'a physical register'));
     else if (parameter === 'addressSpace') takeUnsigned32(lexer, 'an address space');
     else if (parameter === 'offset') parseOffset(lexer);
+    else if (parameter === 'size') takeUnsigned32(lexer, 'a size in bits');
+    else if (parameter === 'lanes') parseLanes(lexer, registers);
     else parseBytes(lexer);
   }
   return { kind: 'cfi', start: keyword.start, end: lexer.consumed, keyword, registers };
@@ -46,6 +52,16 @@ function parseOffset(lexer: Lexer): void {
   const span = lexer.span();
   const offset = takeInteger64(lexer, 'an offset');
   if (offset < MIN_OFFSET || offset > MAX_OFFSET) lexer.report(span, 'a CFI offset must fit 32 bits');
+}
+
+function parseLanes(lexer: Lexer, registers: Name[]): void {
+  do {
+    registers.push(lexer.expectName(Token.Physical, 'a physical register'));
+    for (const wanted of ['a lane', 'a size in bits']) {
+      lexer.expect(Token.Comma, '`,`');
+      takeUnsigned32(lexer, wanted);
+    }
+  } while (lexer.accept(Token.Comma));
 }
 
 function parseBytes(lexer: Lexer): void {

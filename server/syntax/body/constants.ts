@@ -1,10 +1,12 @@
 // IR constants as operands: `i32 7`, `float 1.0`.
+import type { Name } from '../span';
 import { quoted } from '../text';
 import { Token, type Lexer } from './lexer';
 import type { ConstantSyntax } from './nodes';
 
 const MAX_INTEGER_BITS = 2 ** 23;
 const HEX_DOUBLE_LENGTH = '0x'.length + 16;
+const FLOAT_WORD = /(f0x[\da-fA-F]+\b)|([+-]inf\b)|[+-](?:qnan\b|s?nan\(0x[\da-fA-F]+\))/y;
 /** The letter after `0x` that gives a constant as the bits of its own type. */
 const HEX_LETTERS: Readonly<Record<string, string>> = {
   half: 'H',
@@ -31,15 +33,26 @@ export function parseTypedInteger(lexer: Lexer): ConstantSyntax {
 
 export function parseFloatConstant(lexer: Lexer): ConstantSyntax {
   const typeName = lexer.takeName();
-  if (!lexer.at(Token.Float) && !lexer.at(Token.Hex)) lexer.fail('a floating-point number such as `1.0`');
-  const literal = lexer.takeName();
-  if (!fitsType(literal.text, typeName.text)) {
-    lexer.report(
-      literal,
-      `${quoted(literal.text)} is not exactly a \`${typeName.text}\`; plain hex gives a double's bits`,
-    );
+  const isNumber = lexer.at(Token.Float) || lexer.at(Token.Hex);
+  const literal = isNumber ? lexer.takeName() : takeFloatWord(lexer);
+  if (isNumber && !fitsType(literal.text, typeName.text)) {
+    if (!/^0x/i.test(literal.text)) lexer.mark('inexact-float', literal);
+    else
+      lexer.report(
+        literal,
+        `${quoted(literal.text)} is not exactly a \`${typeName.text}\`; plain hex gives a double's bits`,
+      );
   }
   return { kind: 'float', start: typeName.start, end: literal.end, typeName, literal };
+}
+
+function takeFloatWord(lexer: Lexer): Name {
+  FLOAT_WORD.lastIndex = lexer.start;
+  const [text, bits, infinity] = FLOAT_WORD.exec(lexer.text) ?? lexer.fail('a floating-point number such as `1.0`');
+  const literal = { start: lexer.here, end: lexer.here + text.length, text };
+  lexer.mark(bits ? 'float-bits' : infinity ? 'infinity-word' : 'nan-word', literal);
+  lexer.resumeAt(FLOAT_WORD.lastIndex);
+  return literal;
 }
 
 function fitsType(literal: string, type: string): boolean {

@@ -18,7 +18,7 @@ export const REGISTER_FLAGS: ReadonlyMap<string, number> = new Map([
 
 export const INSTRUCTION_FLAGS =
   wordSet(`frame-setup frame-destroy nnan ninf nsz arcp contract afn reassoc nuw nsw exact
-  fpexcept nofpexcept nomerge unpredictable noconvergent nneg disjoint nusw samesign inbounds lr-split`);
+  fpexcept nofpexcept nomerge unpredictable noconvergent nneg disjoint nusw samesign inbounds lr-split nonnull`);
 
 /** In the order in which they must be written. */
 export const NOTE_KEYWORDS: readonly string[] = [

@@ -24,7 +24,7 @@ export interface IrName extends Name {
   readonly numbered: boolean;
 }
 
-/** A low-level type such as `s32`, `p1` or `<4 x s16>`. Equal types are the same object. */
+/** A low-level type such as `s32`, `p1` or `<4 x s16>`. Types of one spelling are the same object; `sameType` compares. */
 export interface LowLevelType {
   /** The spelling that llc prints. */
   readonly text: string;
@@ -234,6 +234,10 @@ export type DialectForm =
   | 'quoted-block-name'
   | 'inline-asm-words'
   | 'typed-scalar'
+  | 'float-bits'
+  | 'inexact-float'
+  | 'infinity-word'
+  | 'nan-word'
   | 'expression-ends-line'
   | 'offset-without-pointer';
 

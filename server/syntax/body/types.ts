@@ -31,6 +31,19 @@ export function typeBits(type: LowLevelType, pointerBits: (addressSpace: number)
   return type.count * (addressSpace === undefined ? scalarBits : pointerBits(addressSpace));
 }
 
+/** `s32` is the same as `i32` and as `f32`, which differ from each other. */
+export function sameType(a: LowLevelType | undefined, b: LowLevelType | undefined): boolean {
+  if (a === b || a === undefined || b === undefined) return a === b;
+  if (a.element !== undefined)
+    return a.count === b.count && a.scalable === b.scalable && sameType(a.element, b.element);
+  return a.scalarBits > 0 && a.scalarBits === b.scalarBits && hasKind(a) !== hasKind(b);
+}
+
+/** Whether it is a scalar that says what it holds: an integer, or a float of some format. */
+function hasKind({ scalarBits, text }: LowLevelType): boolean {
+  return scalarBits > 0 && !text.startsWith('s');
+}
+
 export function parseType(lexer: Lexer): TypeSyntax {
   const start = lexer.here;
   const type = lexer.accept(Token.Less) ? parseVector(lexer) : parseElement(lexer);
@@ -69,6 +82,7 @@ function parseVector(lexer: Lexer): LowLevelType {
 function parseElement(lexer: Lexer): LowLevelType {
   const word = lexer.at(Token.Word) ? lexer.value() : '';
   const type = interned.get(word) ?? readElement(lexer, word);
+  if (hasKind(type)) lexer.mark('typed-scalar', lexer.span());
   lexer.advance();
   return type;
 }
@@ -80,6 +94,5 @@ function readElement(lexer: Lexer, word: string): LowLevelType {
     return pointerType(size);
   }
   if (size > MAX_SCALAR_BITS) lexer.fail(`a scalar of at most ${MAX_SCALAR_BITS} bits`);
-  if (!word.startsWith('s')) lexer.mark('typed-scalar', lexer.span());
-  return scalarType(size);
+  return word.startsWith('s') ? scalarType(size) : intern({ ...ELEMENT_FIELDS, text: word, scalarBits: size });
 }

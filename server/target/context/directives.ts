@@ -5,7 +5,7 @@ import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, type Name, type Span } from '../../syntax/span';
 import { lineEnd, lineStart, quoted } from '../../syntax/text';
 import type { Document, SourceFile } from '../../syntax/tree';
-import { NEWEST_RELEASE, OLDEST_RELEASE } from '../model';
+import { DESCRIBED_RELEASE, OLDEST_RELEASE } from '../model';
 import type { ContextNote } from './model';
 import { splitParts } from './parts';
 import { readRunLines } from './run-lines';
@@ -23,7 +23,7 @@ interface RuleDirective {
 }
 
 export interface Directives {
-  readonly releases: readonly { readonly release: NamedRelease; readonly scope: Span }[];
+  readonly releases: readonly { readonly release: NamedRelease; readonly scope: Span; readonly value: Span }[];
   readonly stages: readonly { readonly stage: Stage; readonly scope: Span }[];
   readonly rules: readonly RuleDirective[];
   readonly faults: readonly ContextNote[];
@@ -43,11 +43,11 @@ export function ruleDirectives(file: SourceFile): RuleDirective[] {
     .concat(placeholderLines(file));
 }
 
-/** Reads a release as a flag, a setting or a comment gives it. One after the newest tables is trunk. */
+/** Reads a release as a flag, a setting or a comment gives it. One after the last that is known is trunk. */
 export function parseRelease(text: string): NamedRelease | undefined {
   if (text === 'trunk') return text;
   const major = Number(/^(\d+)(?:\.\d+)*$/.exec(text)?.[1]);
-  return major > NEWEST_RELEASE ? 'trunk' : major >= OLDEST_RELEASE ? major : undefined;
+  return major > DESCRIBED_RELEASE ? 'trunk' : major >= OLDEST_RELEASE ? major : undefined;
 }
 
 /** What is left of a comment once the statement whose rules it sets is gone. A release holds for the file, and stays. */
@@ -72,8 +72,8 @@ function parseDirectives(file: SourceFile): Directives {
     const level = RULE_LEVELS.find((candidate) => candidate === value.text);
     if (key.text === 'llvm') {
       const release = parseRelease(value.text);
-      if (release !== undefined) releases.push({ release, scope: partScope });
-      else fault({ ...key, end: value.end }, `\`llvm=\` takes ${OLDEST_RELEASE} to ${NEWEST_RELEASE} or \`trunk\``);
+      if (release !== undefined) releases.push({ release, scope: partScope, value });
+      else fault({ ...key, end: value.end }, `\`llvm=\` takes ${OLDEST_RELEASE} to ${DESCRIBED_RELEASE} or \`trunk\``);
     } else if (key.text === 'stage') {
       const stage = STAGES.find((candidate) => candidate === value.text);
       if (stage !== undefined) stages.push({ stage, scope: partScope });

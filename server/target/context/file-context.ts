@@ -1,4 +1,5 @@
-import type { Subtarget, Target } from '../model';
+import { memoize } from '../../syntax/memoize';
+import { NEWEST_RELEASE, type Subtarget, type Target } from '../model';
 import type { FileContext, FunctionContext } from './model';
 import { pointerSizes } from './triples';
 
@@ -49,11 +50,36 @@ export function fileContext(fields: ContextFields, previous: readonly FileContex
   return context;
 }
 
+const inTargets = memoize((context: FileContext) =>
+  memoize((target: Target): FileContext | null => {
+    const fields = fieldsOf.get(context) as ContextFields;
+    const cpuOf = ({ cpu, relative }: Subtarget): string => relative ?? cpu;
+    if (!fields.subtargets.every((each) => knowsProcessor(target, cpuOf(each)))) return null;
+    const subtargets = distinct(
+      fields.subtargets.map((each) => target.subtarget(each.triple, cpuOf(each), each.features)),
+    );
+    // A new processor may do what its relative cannot, so no error may rest on that.
+    const assumed = fields.assumed || fields.subtargets.some(({ relative }) => relative !== undefined);
+    const release = { target, trunk: false, beyondTables: false, reshaped: [] };
+    return fileContext({ ...fields, ...release, subtargets, choices: subtargets, assumed }, []);
+  }),
+);
+
+/** The file as another release would take it, to the letter. Undefined if that lacks one of its processors. */
+export function inTarget(context: FileContext, target: Target): FileContext | undefined {
+  return inTargets(context)(target) ?? undefined;
+}
+
+/** Tables hold no syntax, so this is so even with the user's own. */
+export function mayHaveNewSyntax({ target }: FileContext): boolean {
+  return target.release > NEWEST_RELEASE;
+}
+
 /** Whether the target has the processor. The empty name is its default one. */
 export function knowsProcessor(target: Target, cpu: string): boolean {
   // AArch64 also takes aliases, such as `cyclone`, that its tables do not list.
   if (target.architecture === 'other' || target.architecture === 'aarch64') return true;
-  return cpu === '' || target.processorNames().includes(cpu);
+  return cpu === '' || target.processorNames().includes(cpu) || target.relativeOf(cpu) !== undefined;
 }
 
 export function distinct(subtargets: readonly Subtarget[]): Subtargets {

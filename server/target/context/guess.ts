@@ -1,7 +1,8 @@
 // The target and the processor of a text that names neither.
 import type { Architecture, Subtarget, Target } from '../model';
-import { opcodeShapes, releasesKnowing, TABLED_ARCHITECTURES, type NameKind } from '../release-index';
+import { releasesKnowing, TABLED_ARCHITECTURES, type NameKind } from '../release-index';
 import { opcodeNames, type Census } from '../release/census';
+import { shapesOf } from '../release/shapes';
 
 const NUMBERED_PROCESSOR = /^gfx(\d+)[\da-f]{2}$/;
 const OLDEST_GUESSED_GENERATION = 9;
@@ -11,7 +12,7 @@ export function guessArchitecture(census: Census, cpu: string | undefined): Arch
   const makers = TABLED_ARCHITECTURES.filter((each) => cpu && releasesKnowing(each, 'processor', cpu) !== 0);
   if (makers.length === 1) return makers[0] as Architecture;
 
-  const opcodes = [...opcodeNames(census)].filter((name) => opcodeShapes('other', name).length === 0);
+  const opcodes = [...opcodeNames(census)].filter((name) => shapesOf('other', name).length === 0);
   const registers = [...census.facts('register').keys()].filter((name) => name !== 'noreg');
   const classes = [...census.facts('class').keys()].filter((name) => name !== '_');
   const total = opcodes.length + registers.length + classes.length;
@@ -21,7 +22,7 @@ export function guessArchitecture(census: Census, cpu: string | undefined): Arch
   for (const architecture of TABLED_ARCHITECTURES) {
     const knows = (kind: NameKind, name: string): boolean => releasesKnowing(architecture, kind, name) !== 0;
     const known =
-      opcodes.filter((name) => opcodeShapes(architecture, name).length > 0).length +
+      opcodes.filter((name) => shapesOf(architecture, name).length > 0).length +
       registers.filter((name) => knows('register', name)).length +
       classes.filter((name) => knows('anyClass', name) || knows('bank', name)).length;
     // No other target shares AMDGPU's names, but the others share a few, such as `$sp` and `gpr`, with many.

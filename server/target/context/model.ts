@@ -2,10 +2,19 @@ import type { TargetOptions } from '../../../shared/settings';
 import type { IrFunction, IrModule } from '../../syntax/module/outline';
 import type { Span } from '../../syntax/span';
 import type { Subtarget, Target } from '../model';
+import type { Releases } from '../release/releases';
 
 export interface ContextOptions extends TargetOptions {
   /** Tables of the user's own, which replace the bundled ones for their architecture. */
   readonly customTargets?: readonly Target[];
+  /** The LLVM checkout that holds the file. */
+  readonly checkout?: Checkout;
+}
+
+export interface Checkout {
+  readonly release: number;
+  /** Whether it is from before that release branched, so that its files mix it with the one before. */
+  readonly unreleased: boolean;
 }
 
 /** One file, or one `split-file` part of it. */
@@ -14,6 +23,8 @@ export interface FilePart {
   readonly first: number;
   readonly last: number;
   readonly context: FileContext;
+  /** The releases that it may as well be for. What one of them accepts is no error. */
+  readonly alternatives: Releases;
   /** What the user should know about how the context was chosen. Spans are absolute. */
   readonly notes: readonly ContextNote[];
 }
@@ -24,9 +35,13 @@ export interface FilePart {
  */
 export interface FileContext {
   readonly target: Target;
-  readonly releaseOrigin: 'option' | 'comment' | 'detected' | 'default' | 'custom tables';
-  /** Whether the file is for a release after the newest tables, so that errors which rest on them are warnings. */
+  readonly releaseOrigin: 'option' | 'comment' | 'checkout' | 'detected' | 'default' | 'custom tables';
+  /** Whether the file is for a release after the last that is known. */
   readonly trunk: boolean;
+  /** Whether its release has no tables, so that a name which `target` lacks may well exist. */
+  readonly beyondTables: boolean;
+  /** The opcodes whose operands such a release seems to have changed. They count as unknown. */
+  readonly reshaped: readonly string[];
   /** Distinct and never empty: those meant to succeed, if there are any. The first drives the passes. */
   readonly subtargets: readonly [Subtarget, ...Subtarget[]];
   /** The same subtargets in the file's order, for the user to choose from by `subtargetIndex`. */

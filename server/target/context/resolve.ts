@@ -1,13 +1,13 @@
 // Decides which target, release and subtargets a file is for.
 import { indexAt } from '../../syntax/span';
 import type { Document, SourceFile } from '../../syntax/tree';
-import { bundledTarget } from '../load';
-import { NEWEST_RELEASE, type Architecture, type Target } from '../model';
 import { Census } from '../release/census';
-import { detectRelease } from '../release/detect';
+import { detectRelease, type Detection } from '../release/detect';
+import { reshapedOpcodes } from '../release/reshaped';
 import { surroundings } from '../release/surroundings';
-import { parseRelease, readDirectives, type NamedRelease } from './directives';
-import { fileContext, type ContextFields } from './file-context';
+import { chooseRelease } from './choose-release';
+import { readDirectives, type NamedRelease } from './directives';
+import { fileContext } from './file-context';
 import { guessArchitecture } from './guess';
 import type { ContextNote, ContextOptions, FileContext, FilePart } from './model';
 import { contextNotes } from './notes';
@@ -16,8 +16,6 @@ import { commandsFor, subtargetRequests, type SubtargetRequest } from './request
 import { readRunLines, type LlcCommand } from './run-lines';
 import { chooseSubtargets } from './subtargets';
 import { architectureOf } from './triples';
-
-type ReleaseChoice = Pick<ContextFields, 'target' | 'releaseOrigin' | 'trunk'>;
 
 interface FileFacts {
   readonly file: SourceFile;
@@ -91,41 +89,22 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const others = ranked.slice(1).filter(({ triple }) => triple === '' || architectureOf(triple) === architecture);
   const requests = [leading, ...others] as const;
 
-  const detect = (): NamedRelease | undefined =>
+  const detect = (): Detection =>
     detectRelease(architecture, census(), surroundings(architecture, moduleDocument, requests));
-  const release = chooseRelease(architecture, options, comment, detect);
+  const { alternatives, ...release } = chooseRelease(architecture, options, comment, detect);
+  const reshaped = release.beyondTables ? reshapedOpcodes(release.target, census()) : [];
   const { subtargetIndex } = options;
   const subtargets = chooseSubtargets(release.target, { requests, module, subtargetIndex, census });
   const context = fileContext(
-    { ...release, ...subtargets, module, foreign, placeholders: facts.placeholders },
+    { ...release, ...subtargets, reshaped, module, foreign, placeholders: facts.placeholders },
     previous,
   );
-  return { first, last, context, notes: contextNotes(file, range, context, requests).concat(faults) };
+  return { first, last, context, alternatives, notes: contextNotes(file, range, context, requests).concat(faults) };
 }
 
 /** A command that names its target and is meant to succeed says most about the file. */
 function rank(request: SubtargetRequest): number {
   return (request.triple === '' ? 2 : 0) + (request.expectsFailure ? 1 : 0);
-}
-
-function chooseRelease(
-  architecture: Architecture,
-  options: ContextOptions,
-  comment: NamedRelease | undefined,
-  detect: () => NamedRelease | undefined,
-): ReleaseChoice {
-  const option = parseRelease(options.llvm ?? '');
-  const named = option ?? comment;
-  const custom = options.customTargets?.find((target) => target.architecture === architecture);
-  if (custom !== undefined) return { target: custom, releaseOrigin: 'custom tables', trunk: false };
-
-  const chosen = named ?? detect();
-  const release = typeof chosen === 'number' ? chosen : NEWEST_RELEASE;
-  return {
-    target: bundledTarget(architecture, release) ?? (bundledTarget('other', release) as Target),
-    releaseOrigin: option ? 'option' : comment ? 'comment' : chosen ? 'detected' : 'default',
-    trunk: chosen === 'trunk',
-  };
 }
 
 function isRustMir([document]: readonly Document[]): boolean {

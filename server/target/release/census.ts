@@ -6,7 +6,7 @@ import { itemsAt, scalarAt } from '../../syntax/yaml';
 import { NEWEST_RELEASE } from '../model';
 import { forEachHeaderMarker } from './header-markers';
 import { includes, until, type Releases } from './releases';
-import { BYTE_SIZE_ERA, forEachSpelling, MARKS, type Spelling } from './spellings';
+import { BYTE_SIZE_ERA, forEachSpelling, LIKE_SLIPS, type Spelling } from './spellings';
 
 /** A `plainIntrinsic` is one whose opcode does not say `CONVERGENT`. */
 export const FACT_KINDS = [
@@ -15,6 +15,7 @@ export const FACT_KINDS = [
   'class',
   'subRegIndex',
   'registerMask',
+  'memoryFlag',
   'intrinsic',
   'plainIntrinsic',
 ] as const;
@@ -86,8 +87,8 @@ export class Census {
   private readonly countSpelling = (spelling: Spelling): void => {
     const releases = spelling.read | spelling.printedOnly;
     this.countMarker(releases);
-    // Nobody slips into the spellings of another time, but for writing IR's `i32` in place of `s32`.
-    if (!includes(releases, NEWEST_RELEASE) && spelling !== MARKS['typed-scalar']) this.countSign(releases);
+    // Nobody slips into the spellings of another time, but for a few.
+    if (!includes(releases, NEWEST_RELEASE) && !LIKE_SLIPS.has(spelling)) this.countSign(releases);
   };
 
   private countStatement(statement: Statement): void {
@@ -122,7 +123,8 @@ export class Census {
       if (!operand.virtual) this.count('register', operand.name.text);
       if (operand.registerClass !== undefined) this.count('class', operand.registerClass.text);
     }
-    for (const { size, align, offset } of statement.memory) {
+    for (const { size, align, offset, targetFlags } of statement.memory) {
+      for (const flag of targetFlags) this.count('memoryFlag', flag.text);
       if (typeof size === 'number') this.countSign(BYTE_SIZE_ERA);
       if (align !== undefined && offset % align !== 0) this.countMarker(ALIGN_OF_BASE);
     }

@@ -1,9 +1,9 @@
 // Finds the release that a file was written for: the newest of those that take most of it.
 import { bundledReleases } from '../load';
-import { NEWEST_RELEASE, type Architecture } from '../model';
+import { DESCRIBED_RELEASE, NEWEST_RELEASE, type Architecture } from '../model';
 import { FACT_KINDS, type Census, type Tally } from './census';
 import { fitOf, type Fit } from './fit';
-import { EVERY_RELEASE, includes, newestOf, oldestOf, TRUNK, type Releases } from './releases';
+import { between, EVERY_RELEASE, includes, newestOf, oldestOf, TRUNK, type Releases } from './releases';
 import type { Surroundings } from './surroundings';
 
 interface Evidence extends Fit {
@@ -17,27 +17,35 @@ const MOST_REPEATS = 2;
 /** With no other sign, so many lines must be off before the newest release is given up. */
 const LINES_THAT_CONVINCE = 2;
 
+/** Files of these are about as common as those of the newest tables, and have no sign that sets them apart. */
+const NEIGHBOURS = between(NEWEST_RELEASE - 1, DESCRIBED_RELEASE);
+
 const fits = new WeakMap<Tally, { architecture: Architecture; fit: Fit }>();
 
-/** Undefined where nothing speaks for one release more than for the newest. */
-export function detectRelease(
-  architecture: Architecture,
-  census: Census,
-  surroundings: Surroundings,
-): number | 'trunk' | undefined {
+export interface Detection {
+  /** Undefined where nothing speaks for one release more than for the newest. */
+  readonly release: number | undefined;
+  /** Those that the file may as well be for, if it turns out to differ in what no marker shows. */
+  readonly alternatives: Releases;
+}
+
+export function detectRelease(architecture: Architecture, census: Census, surroundings: Surroundings): Detection {
   const evidence = gatherEvidence(architecture, census, surroundings);
-  const range = cheapest([...bundledReleases(architecture), TRUNK], evidence);
-  if (includes(range, NEWEST_RELEASE)) return oldestOf(range) === NEWEST_RELEASE ? NEWEST_RELEASE : undefined;
+  const range = cheapest([...bundledReleases(architecture), DESCRIBED_RELEASE, TRUNK], evidence);
+  const signs = [...census.signs.keys(), ...surroundings.signs].sort((a, b) => b - a);
+  // The verifier has grown stricter in ways that no marker shows, so an old file is best held to its own time.
+  const narrowed = signs.reduce((releases, sign) => releases & sign || releases, range);
+  const hasSign = signs.some((sign) => (sign & range) !== 0);
+  const alternatives = hasSign ? narrowed : range & NEIGHBOURS;
+  if (includes(range, NEWEST_RELEASE))
+    return { release: oldestOf(range) === NEWEST_RELEASE ? NEWEST_RELEASE : undefined, alternatives };
 
   const newest = newestOf(range);
   const telling = evidence
     .filter(({ exact, tolerated }) => exact !== 0 && includes(tolerated, newest) && !includes(exact, NEWEST_RELEASE))
     .reduce((lines, { count, deliberate }) => lines + (deliberate ? LINES_THAT_CONVINCE : count), 0);
-  const signs = [...census.signs.keys(), ...surroundings.signs].sort((a, b) => b - a);
-  if (telling < LINES_THAT_CONVINCE && !signs.some((sign) => (sign & range) !== 0)) return undefined;
-  // The verifier has grown stricter in ways that no marker shows, so an old file is best held to its own time.
-  const release = newestOf(signs.reduce((narrowed, sign) => narrowed & sign || narrowed, range));
-  return release === TRUNK ? 'trunk' : release;
+  if (telling < LINES_THAT_CONVINCE && !hasSign) return { release: undefined, alternatives };
+  return { release: includes(narrowed, DESCRIBED_RELEASE) ? DESCRIBED_RELEASE : newestOf(narrowed), alternatives };
 }
 
 function gatherEvidence(architecture: Architecture, census: Census, surroundings: Surroundings): Evidence[] {

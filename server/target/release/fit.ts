@@ -1,9 +1,11 @@
 // Which releases take a name or an instruction as it is written.
 import { bundledTarget } from '../load';
-import { NEWEST_RELEASE, type Architecture } from '../model';
-import { opcodeShapes, releasesKnowing, type OpcodeShape } from '../release-index';
+import { DESCRIBED_RELEASE, NEWEST_RELEASE, type Architecture } from '../model';
+import { releasesKnowing, type OpcodeShape } from '../release-index';
 import { writtenShape, type FactKind, type WrittenShape } from './census';
-import { EVERY_RELEASE, includes, until, withTrunk, type Releases } from './releases';
+import { NEW_MEMORY_FLAG } from './llvm23';
+import { EVERY_RELEASE, includes, since, until, withTrunk, type Releases } from './releases';
+import { shapesOf } from './shapes';
 
 export interface Fit {
   /** Those in which it is right. */
@@ -14,6 +16,7 @@ export interface Fit {
   readonly deliberate?: boolean;
 }
 
+const DESCRIBED = since(DESCRIBED_RELEASE);
 const TAKE_EXTRA_IMMEDIATES = until(14);
 const TAKE_ANY_CLASS = until(15);
 const LACK_CONVERGENT_OPCODES = until(17);
@@ -25,6 +28,8 @@ export function fitOf(architecture: Architecture, kind: FactKind, fact: string):
     const releases = convergent ? LACK_CONVERGENT_OPCODES : EVERY_RELEASE;
     return { exact: releases, tolerated: releases };
   }
+  if (kind === 'memoryFlag' && fact === NEW_MEMORY_FLAG)
+    return { exact: DESCRIBED, tolerated: DESCRIBED, deliberate: true };
   let known = releasesKnowing(architecture, kind, fact);
   if (kind === 'class') {
     // A class that was once allocatable, such as `sreg_128`, stayed in use for as long as llc took it.
@@ -40,7 +45,7 @@ function instructionFit(architecture: Architecture, written: WrittenShape): Fit 
   let exact = 0;
   let lenient = 0;
   let deliberate = false;
-  for (const shape of opcodeShapes(architecture, written.opcode)) {
+  for (const shape of shapesOf(architecture, written.opcode)) {
     named |= shape.releases;
     if (includes(shape.releases, NEWEST_RELEASE)) deliberate = written.explicit > shape.explicit + 1;
     if (shape.variadic || shape.call) exact |= shape.releases;
@@ -50,11 +55,17 @@ function instructionFit(architecture: Architecture, written: WrittenShape): Fit 
   }
   // Where the operands are wrong in every release, the opcode's name still counts.
   if ((exact | lenient) === 0) exact = named;
-  return { exact: withTrunk(exact), tolerated: withTrunk(exact) | lenient, deliberate };
+  // Nobody slips into a name that has yet to come.
+  return { exact, tolerated: exact | lenient, deliberate: deliberate || named === DESCRIBED };
 }
 
-function hasImplicitOperands({ implicit }: WrittenShape, shape: OpcodeShape): boolean {
-  // In wave32, llc prints `$vcc_lo` where the opcode says `$vcc`.
-  const isWritten = (name: string): boolean => implicit.includes(name) || implicit.includes(`${name}_lo`);
-  return shape.implicitUses.every(isWritten) && shape.implicitDefs.every(isWritten);
+function hasImplicitOperands(written: WrittenShape, { implicitUses, implicitDefs }: OpcodeShape): boolean {
+  return (
+    implicitUses.every((name) => isWritten(written, name)) && implicitDefs.every((name) => isWritten(written, name))
+  );
+}
+
+/** Whether a register is among the implicit operands. In wave32, llc prints `$vcc_lo` where the opcode says `$vcc`. */
+export function isWritten({ implicit }: WrittenShape, register: string): boolean {
+  return implicit.includes(register) || implicit.includes(`${register}_lo`);
 }

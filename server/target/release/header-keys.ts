@@ -1,7 +1,7 @@
 // Which releases read which keys of a function's YAML header, and what each key takes.
 import type { Architecture } from '../model';
 import type { HeaderKey, MappingKind, RegisterKind, ValueKind } from './header-values';
-import { between, EVERY_RELEASE, since, until, type Releases } from './releases';
+import { between, EVERY_RELEASE, since, TRUNK, until, type Releases } from './releases';
 
 const BOOLEAN: ValueKind = { kind: 'boolean' };
 const TEXT: ValueKind = { kind: 'text' };
@@ -42,6 +42,8 @@ function functionKeys(architecture: Architecture): MappingKind {
       required(keys('class', { kind: 'registerClass' })),
       keys('preferred-register', { kind: 'register', takes: 'either', optional: true }),
       keys('flags', list(architecture === 'amdgpu' ? choice(['WWM_REG']) : TEXT), since(20)),
+      keys('split-from', { kind: 'register', takes: 'virtual', optional: true }, since(23)),
+      keys('assigned-phys', OPTIONAL_PHYSICAL, since(23)),
     ]),
     entries('liveins', [
       required(keys('reg', PHYSICAL)),
@@ -100,8 +102,10 @@ function functionKeys(architecture: Architecture): MappingKind {
       ),
       entries('entries', [required(keys('id', U32)), keys('blocks', list({ kind: 'block' }))]),
     ]),
-    keys('machineMetadataNodes', list({ kind: 'metadataDefinition' }), since(13)),
+    keys('machineMetadataNodes', list({ kind: 'metadataDefinition' }), between(13, 23)),
+    keys('machineMetadataNodes', list(TEXT), since(TRUNK)),
     entries('calledGlobals', [callSite, required(keys('callee', TEXT)), required(keys('flags', U32))], since(20)),
+    keys('prefetch-targets', list(TEXT), since(23)),
     keys('body', { kind: 'body' }),
   ]);
 }
@@ -116,6 +120,7 @@ function frameInfo(): HeaderKey[] {
     keys('hasOpaqueSPAdjustment hasVAStart hasMustTailInVarArgFunc', BOOLEAN),
     keys('hasTailCall', BOOLEAN, since(13)),
     keys('isCalleeSavedInfoValid', BOOLEAN, since(19)),
+    keys('framePointerPolicy', choice(['none non-leaf all reserved non-leaf-no-reserve']), since(23)),
     keys('stackSize', U64),
     keys('offsetAdjustment', I32),
     keys('maxAlignment maxCallFrameSize cvBytesOfCalleeSavedRegisters localFrameSize', U32),
@@ -173,7 +178,9 @@ function amdgpuFunctionInfo(): HeaderKey[][] {
     placeholder,
   });
   return [
-    keys('isEntryFunction noSignedZerosFPMath memoryBound waveLimiter', BOOLEAN),
+    keys('isEntryFunction memoryBound waveLimiter', BOOLEAN),
+    keys('noSignedZerosFPMath', BOOLEAN, until(22)),
+    keys('hasNoWWMPoolSGPRSpillFallback', BOOLEAN, since(TRUNK)),
     keys('hasSpilledSGPRs hasSpilledVGPRs', BOOLEAN, since(12)),
     keys('returnsVoid', BOOLEAN, since(15)),
     keys('isChainFunction', BOOLEAN, since(18)),
@@ -191,6 +198,7 @@ function amdgpuFunctionInfo(): HeaderKey[][] {
     keys('maxMemoryClusterDWords', U32, since(20)),
     keys('dynamicVGPRBlockSize scratchReservedForDynamicVGPRs', U32, since(21)),
     keys('numWaveDispatchSGPRs numWaveDispatchVGPRs numKernargPreloadSGPRs', U32, since(22)),
+    keys('minNumAGPRs', U32, since(23)),
     // Release 9 takes the wider class here and for `privateSegmentBuffer`.
     keys('scratchRSrcReg', classed('sreg_128', 'private_rsrc_reg'), until(9)),
     keys('scratchRSrcReg', classed('sgpr_128', 'private_rsrc_reg'), since(10)),

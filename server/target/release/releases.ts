@@ -1,10 +1,10 @@
 // Sets of releases, as bit masks in which release N is bit N.
-import { NEWEST_RELEASE, OLDEST_RELEASE } from '../model';
+import { DESCRIBED_RELEASE, NEWEST_RELEASE, OLDEST_RELEASE } from '../model';
 
 export type Releases = number;
 
-/** Whatever follows the newest release that has tables. */
-export const TRUNK = NEWEST_RELEASE + 1;
+/** Whatever follows the last release that is known. */
+export const TRUNK = DESCRIBED_RELEASE + 1;
 export const EVERY_RELEASE = between(OLDEST_RELEASE, TRUNK);
 
 export function between(first: number, last: number): Releases {
@@ -35,13 +35,13 @@ export function oldestOf(releases: Releases): number {
 /** Such as `LLVM 15 to 20` or `LLVM 13 and later`. */
 export function describeReleases(releases: Releases): string {
   const [first, last] = [oldestOf(releases), newestOf(releases)];
-  if (first === TRUNK) return `LLVM after ${NEWEST_RELEASE}`;
+  if (first === TRUNK) return `LLVM after ${DESCRIBED_RELEASE}`;
   if (last === TRUNK) return `LLVM ${first} and later`;
   if (first === last) return `LLVM ${first}`;
   return first === OLDEST_RELEASE ? `LLVM up to ${last}` : `LLVM ${first} to ${last}`;
 }
 
-/** What the newest release has, trunk is taken to have too. */
+/** What the newest release has, the later ones are taken to have too. */
 export function withTrunk(releases: Releases): Releases {
-  return includes(releases, NEWEST_RELEASE) ? releases | (1 << TRUNK) : releases;
+  return includes(releases, NEWEST_RELEASE) ? releases | since(DESCRIBED_RELEASE) : releases;
 }

@@ -21,7 +21,7 @@ export interface Spelling {
 
 type SpellingVisitor = (spelling: Spelling, span: Span) => void;
 
-export const ONLY_TRUNK = since(TRUNK);
+const ONLY_TRUNK = since(TRUNK);
 /** The releases that print the size of an access as a number of bytes. All of them read it. */
 export const BYTE_SIZE_ERA = until(12);
 
@@ -36,7 +36,8 @@ const FLAGS = words({
   samesign: [since(20)],
   nusw: [since(21), between(19, 20)],
   inbounds: [since(22)],
-  'lr-split': [ONLY_TRUNK],
+  'lr-split': [since(23)],
+  nonnull: [ONLY_TRUNK],
 });
 const NOTES = words({
   'heap-alloc-marker': [since(10)],
@@ -44,7 +45,7 @@ const NOTES = words({
   pcsections: [since(16)],
   'cfi-type': [since(16)],
   'deactivation-symbol': [since(22)],
-  mmra: [ONLY_TRUNK, between(19, 22)],
+  mmra: [since(23), between(19, 22)],
 });
 const BLOCK_ATTRIBUTES = words({
   'address-taken': [until(15)],
@@ -64,6 +65,10 @@ const OPERAND_WORDS = words({
   bfloat: [since(19)],
   negate_ra_sign_state_with_pc: [since(20)],
   lanemask: [since(22)],
+  llvm_register_pair: [since(23)],
+  llvm_vector_registers: [since(23)],
+  llvm_vector_offset: [since(23)],
+  llvm_vector_register_mask: [since(23)],
 });
 const MEMORY_WORDS = words({
   basealign: [since(12)],
@@ -74,18 +79,24 @@ const MEMORY_WORDS = words({
 export const MARKS: Readonly<Record<DialectForm, Spelling>> = {
   'operand-comment': spelling('a `/* */` comment', since(11)),
   'quoted-block-name': spelling('a block name in quotes', ONLY_TRUNK),
-  'inline-asm-words': spelling('an `INLINEASM` flag in words', ONLY_TRUNK),
-  'typed-scalar': spelling('a type such as `i32` or `f32`', ONLY_TRUNK),
+  'inline-asm-words': spelling('an `INLINEASM` flag in words', since(23)),
+  'typed-scalar': spelling('a type such as `i32` or `f32`', since(23)),
+  'float-bits': spelling('a constant such as `f0x3F800000`', since(23)),
+  'inexact-float': spelling('a decimal that its type cannot hold exactly', since(23)),
+  'infinity-word': spelling('`+inf` or `-inf`', ONLY_TRUNK, since(23)),
+  'nan-word': spelling('a NaN in words', 0, since(23)),
   'expression-ends-line': spelling('`!DIExpression` at the end of a line', until(18), since(19)),
   'offset-without-pointer': spelling('an offset without a pointer', 0, until(12)),
 };
+/** Those that are also what a slip leaves, such as IR's `i32` in place of `s32`. */
+export const LIKE_SLIPS: ReadonlySet<Spelling> = new Set([MARKS['typed-scalar'], MARKS['inexact-float']]);
 export const TYPED_ACCESS = spelling("a type as a memory operand's size", since(13));
 const SCALABLE_VECTOR = spelling('`vscale`', since(18));
 const EMPTY_SCALAR = spelling('`s0`', since(19));
 const EMPTY_CUSTOM_MASK = spelling('an empty `CustomRegMask`', since(15));
 const SINGLE_SHUFFLE = spelling('a `shufflemask` of one element', between(10, 21));
 const SYMBOLIC_DELAY = spelling('a symbolic `S_DELAY_ALU` operand', since(19));
-const SYMBOLIC_WAIT = spelling('a symbolic wait count', ONLY_TRUNK);
+const SYMBOLIC_WAIT = spelling('a symbolic wait count', since(23));
 
 /** Visits the spellings of a statement that some release does not read. Spans are the statement's. */
 export function forEachSpelling(statement: Statement, visit: SpellingVisitor): void {

@@ -2,10 +2,10 @@
 import { memoize } from '../../syntax/memoize';
 import type { ModuleDocument } from '../../syntax/tree';
 import type { SubtargetRequest } from '../context/requests';
-import type { Architecture } from '../model';
+import { DESCRIBED_RELEASE, type Architecture } from '../model';
 import { releasesKnowing } from '../release-index';
+import { mayBeNewProcessor } from './relatives';
 import { between, since, until, withTrunk, type Releases } from './releases';
-import { ONLY_TRUNK } from './spellings';
 
 export interface Surroundings {
   /** Each is something that only these releases take. */
@@ -29,8 +29,7 @@ const LAYOUTS: readonly (readonly [RegExp, Releases])[] = [
   [/-ni:7/, between(9, 11)],
   [/^e-p/, until(8)],
 ];
-/** A name that continues the newest families is a processor that the tables do not have yet. */
-const FUTURE_PROCESSOR = /^gfx1[1-4][\da-f]{2}$/;
+const AFTER_THE_TABLES = since(DESCRIBED_RELEASE);
 
 interface ModuleFacts extends Surroundings {
   readonly layout: Releases | undefined;
@@ -48,11 +47,11 @@ export function surroundings(
   if (architecture === 'amdgpu' && module?.layout !== undefined) signs.push(module.layout);
   if (requests.some((request) => request.usesMarch)) signs.push(MARCH_ERA);
 
-  const decisive = requests.some((request) => request.trunk) ? [ONLY_TRUNK] : [];
+  const decisive = requests.some((request) => request.trunk) ? [AFTER_THE_TABLES] : [];
   for (const cpu of new Set(requests.map((request) => request.cpu ?? '').concat(module?.processors ?? []))) {
     const known = withTrunk(releasesKnowing(architecture, 'processor', cpu));
-    if (known === 0 && FUTURE_PROCESSOR.test(cpu)) decisive.push(ONLY_TRUNK);
-    else if (known !== 0) (known & ONLY_TRUNK ? markers : decisive).push(known);
+    if (known === 0 && mayBeNewProcessor(cpu)) decisive.push(AFTER_THE_TABLES);
+    else if (known !== 0) (known & AFTER_THE_TABLES ? markers : decisive).push(known);
   }
   return { markers: markers.concat(decisive), signs: signs.concat(decisive) };
 }

@@ -76,6 +76,8 @@ export function fallbackOperandNames(
   { is, defCount }: Pick<Opcode, 'is' | 'defCount'>,
 ): readonly string[] | undefined {
   const names = opcode.startsWith('G_ATOMICRMW_') ? 'old addr value' : NAMES[opcode];
+  // LLVM 23 has dropped the immediate.
+  if (opcode === 'SUBREG_TO_REG' && slots.length === 3) return ['dst', 'subsrc', 'subidx'];
   if (names !== undefined) return names.split(' ');
   const isOperation = defCount === 1 && !is.variadic && !is.mayLoad && !is.mayStore;
   if (!isOperation || slots.some((slot) => slot.kind !== 'generic')) return undefined;

@@ -1,5 +1,13 @@
 import { describeSubtarget } from '../describe';
-import type { Opcode, OperandSlot, PhysicalRegister, RegisterClass, Subtarget } from '../model';
+import {
+  DESCRIBED_RELEASE,
+  type Opcode,
+  type OperandSlot,
+  type PhysicalRegister,
+  type RegisterClass,
+  type Subtarget,
+} from '../model';
+import { TRUE16_DEFAULT_GENERATION } from '../release/llvm23';
 import { Availability, variantKey } from './format';
 import { TableOpcode, TableSlot } from './opcodes';
 import { registerId } from './registers';
@@ -23,13 +31,17 @@ const NEUTRAL_FLAG =
 /** Without a flag, code must run with these on or off, so either sign says something. */
 const TARGET_ID_FEATURE = /^(xnack|sram-?ecc)$/;
 
+const TRUE16 = 'real-true16';
+
 export class TableSubtarget implements Subtarget {
+  readonly relative: string | undefined;
   readonly generation: number;
   readonly waveSize: 32 | 64;
   private readonly enabled: ReadonlySet<string>;
   private readonly processor: number;
   /** Whether it is a real processor with just its own opcodes. */
   private readonly stock: boolean;
+  private readonly mayDifferIn16Bits: boolean;
   private readonly classMode: number;
   private readonly reservedRow: number;
   private changes: readonly string[] | undefined = undefined;
@@ -45,13 +57,17 @@ export class TableSubtarget implements Subtarget {
     const isAmdgpu = target.architecture === 'amdgpu';
     const hsa = triple.includes('amdhsa');
     const flags = features.toLowerCase().split(',').filter(Boolean);
-    const processor = [cpu, hsa && cpu === '' ? 'generic-hsa' : '', 'generic'].find((name) =>
+    this.relative = target.relativeOf(cpu);
+    const processor = [this.relative ?? cpu, hsa && cpu === '' ? 'generic-hsa' : '', 'generic'].find((name) =>
       processors.includes(name),
     );
     this.processor = processors.indexOf(processor ?? '');
     const enabled = target.features.resolve(this.processor, flags, { hsa });
     this.generation = isAmdgpu ? generationOf(enabled, { hsa }) : 0;
     this.waveSize = isAmdgpu ? settleWaveSize(enabled, flags, this.generation) : 64;
+    const hasNewDefault = target.release >= DESCRIBED_RELEASE && this.generation >= TRUE16_DEFAULT_GENERATION;
+    this.mayDifferIn16Bits = features.includes(TRUE16) || (hasNewDefault && !enabled.has(TRUE16));
+    if (hasNewDefault && !features.includes(TRUE16)) enabled.add(TRUE16);
     this.enabled = enabled;
     this.stock = processor === cpu && !cpu.startsWith('generic') && flags.every((flag) => NEUTRAL_FLAG.test(flag));
     [this.classMode, this.reservedRow] = variants[
@@ -60,7 +76,10 @@ export class TableSubtarget implements Subtarget {
   }
 
   get label(): string {
-    return describeSubtarget(this.cpu, (this.changes ??= this.findChanges()));
+    return describeSubtarget(
+      this.relative === undefined ? this.cpu : `${this.cpu} (as ${this.relative})`,
+      (this.changes ??= this.findChanges()),
+    );
   }
 
   has(feature: string): boolean {
@@ -82,7 +101,7 @@ export class TableSubtarget implements Subtarget {
     const availability = this.availabilityOf(opcode);
     if (availability === Availability.present) return true;
     // The assembler was asked in the processor's default 16-bit mode, and the other mode has mnemonics of its own.
-    if (this.features.includes('real-true16') && opcode.name.includes('16')) return undefined;
+    if (this.mayDifferIn16Bits && opcode.name.includes('16')) return undefined;
     const lacks = availability === Availability.absent || availability === Availability.notEncoded;
     return lacks && this.stock ? false : undefined;
   }

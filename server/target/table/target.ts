@@ -27,6 +27,7 @@ export class TableTarget implements Target {
   readonly operandFlags: Target['operandFlags'];
   readonly memoryFlags: readonly string[];
   readonly targetIndices: readonly string[];
+  readonly relativeOf: Target['relativeOf'] = () => undefined;
   readonly registers: RegisterTable;
   readonly reservedRegisters: (row: number) => Uint8Array;
   private readonly opcodes: OpcodeTable;

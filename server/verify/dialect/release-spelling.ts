@@ -1,9 +1,11 @@
 import { pointerPreposition } from '../../syntax/body/memory';
 import type { Statement } from '../../syntax/body/nodes';
 import { shifted, touches, type Span } from '../../syntax/span';
-import { describeReleases, includes, TRUNK } from '../../target/release/releases';
+import { quoted } from '../../syntax/text';
+import { mayHaveNewSyntax } from '../../target/context/file-context';
+import { describeReleases, includes } from '../../target/release/releases';
 import { forEachSpelling, MARKS, TYPED_ACCESS, type Spelling } from '../../target/release/spellings';
-import { releaseOf, severityFor } from '../header/fields';
+import { detailsFor, releaseOf } from '../header/fields';
 import type { Fix, Rule, RuleContext } from '../rule';
 
 export const releaseSpelling: Rule = {
@@ -20,6 +22,10 @@ export const releaseSpelling: Rule = {
   checkFunction(context) {
     const { document, context: functionContext } = context.fn;
     const release = releaseOf(functionContext.file);
+    for (const word of context.fn.unknownWords)
+      context.report(word, `no known release reads ${quoted(word.text)} here`, {
+        novelty: `the word ${quoted(word.text)}`,
+      });
     const { statements, starts } = document.body;
     const lastOffset = starts[statements.findLastIndex(({ kind }) => kind !== 'blank')];
     for (const { statement, offset } of context.fn.statements) {
@@ -28,15 +34,20 @@ export const releaseSpelling: Rule = {
         if (includes(spelling.read, release)) return;
         // Nothing follows the body's last line for the expression to run into.
         if (spelling === MARKS['expression-ends-line'] && offset === lastOffset) return;
-        // Trunk may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
-        if (includes(spelling.printedOnly, release) && (release === TRUNK || document.form !== 'mir')) return;
+        // A later release may have learnt to read what it prints, and a snippet is mostly a piece of llc's output.
+        if (
+          includes(spelling.printedOnly, release) &&
+          (mayHaveNewSyntax(functionContext.file) || document.form !== 'mir')
+        )
+          return;
         report(context, spelling, shifted(span, offset), replacement(context, spelling, statement, span, offset));
       });
     }
   },
 };
 
-function report(context: RuleContext, { label, read, printedOnly }: Spelling, span: Span, text?: string): void {
+function report(context: RuleContext, spelling: Spelling, span: Span, text?: string): void {
+  const { label, read, printedOnly } = spelling;
   const { file } = context.fn.context;
   const release = releaseOf(file);
   const own = describeReleases(1 << release);
@@ -51,7 +62,9 @@ function report(context: RuleContext, { label, read, printedOnly }: Spelling, sp
     return;
   }
   const message = read === 0 ? `llc cannot read ${label}` : `only ${describeReleases(read)} reads ${label}, not ${own}`;
-  context.report(span, message, { severity: severityFor(file, read), fixes });
+  // Far more often than a number printed by a later release, this is one that was typed.
+  const isSlip = spelling === MARKS['inexact-float'];
+  context.report(span, message, { ...detailsFor(file, read, label), ...(isSlip && { severity: 'error' }), fixes });
 }
 
 /** How the file's release says the same, where there is one plain way. */

@@ -1,3 +1,4 @@
+import { sameType } from '../../syntax/body/types';
 import type { Rule } from '../rule';
 import { elementOf, isVector, reportNeed, stated, typedOperand, typeOf } from './types';
 
@@ -28,7 +29,7 @@ export const invalidShuffle: Rule = {
         outlawedIn: SCALARS_REJECTED_SINCE,
       });
     }
-    if (elementOf(typeOf(result)) !== elementOf(typeOf(source))) {
+    if (!sameType(elementOf(typeOf(result)), elementOf(typeOf(source)))) {
       return reportNeed(context, result, `the elements of its sources (${stated(source)})`);
     }
     const { values } = mask.node;

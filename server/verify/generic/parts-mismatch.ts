@@ -1,4 +1,5 @@
 import type { Instruction } from '../../ir/instruction';
+import { sameType } from '../../syntax/body/types';
 import type { Rule, RuleContext } from '../rule';
 import {
   bitsOf,
@@ -57,7 +58,7 @@ export const partsMismatch: Rule = {
 function areAlike(context: RuleContext, instruction: Instruction, first: TypedOperand, count: number): boolean {
   for (let index = first.index + 1; index < first.index + count; index++) {
     const part = typedOperand(instruction, index);
-    if (part !== undefined && typeOf(part) === typeOf(first)) continue;
+    if (part !== undefined && sameType(typeOf(part), typeOf(first))) continue;
     if (part !== undefined) reportNeed(context, part, `the type of the first part (${stated(first)})`);
     return false;
   }
@@ -75,7 +76,7 @@ function checkUnmerge(context: RuleContext, whole: TypedOperand, part: TypedOper
   if (element === undefined || context.target.release < UNMERGED_VECTORS_CHECKED_SINCE)
     checkTotal(context, whole, part, count);
   else if (!isVector(typeOf(whole))) reportNeed(context, whole, `a vector, as ${stated(part)}`);
-  else if (elementOf(typeOf(whole)) === element || holdsPointers(typeOf(whole)))
+  else if (sameType(elementOf(typeOf(whole)), element) || holdsPointers(typeOf(whole)))
     checkTotal(context, whole, part, count);
   else reportNeed(context, whole, `the elements of its parts (${stated(part)})`);
 }
@@ -84,7 +85,8 @@ function checkBuildVector(context: RuleContext, whole: TypedOperand, part: Typed
   if (!buildsVector(context, whole, part)) return;
   const type = typeOf(whole);
   if (context.target.release < TYPE_RULES_SINCE) checkTotal(context, whole, part, count);
-  else if (type.element !== typeOf(part)) reportNeed(context, whole, `elements of its sources' type (${stated(part)})`);
+  else if (!sameType(type.element, typeOf(part)))
+    reportNeed(context, whole, `elements of its sources' type (${stated(part)})`);
   else if (type.count !== count) reportNeed(context, whole, `as many elements as there are sources, ${count}`);
 }
 

@@ -1,4 +1,5 @@
 import type { Instruction } from '../../ir/instruction';
+import { sameType } from '../../syntax/body/types';
 import type { Rule, RuleContext } from '../rule';
 import { isGeneric, reportNeed, stated, typedOperand, typeOf, type TypedOperand } from './types';
 
@@ -18,7 +19,7 @@ export const typeMismatch: Rule = {
     for (let index = 1; index < instruction.explicitCount; index++) {
       const operand = typedOperand(instruction, index);
       const model = operand && firstOfGroup(instruction, index);
-      if (operand !== undefined && model !== undefined && typeOf(model) !== typeOf(operand)) {
+      if (operand !== undefined && model !== undefined && !sameType(typeOf(model), typeOf(operand))) {
         return reportOddOne(context, model, operand);
       }
     }
@@ -44,7 +45,7 @@ function reportOddOne(context: RuleContext, first: TypedOperand, other: TypedOpe
       index > first.index && firstOfGroup(parent, index) === first ? typedOperand(parent, index) : undefined,
     )
     .filter((operand) => operand !== undefined);
-  const outvoted = rest.length > 1 && rest.every((operand) => typeOf(operand) === typeOf(other));
+  const outvoted = rest.length > 1 && rest.every((operand) => sameType(typeOf(operand), typeOf(other)));
   const [odd, model] = outvoted ? [first, other] : [other, first];
   // Where only two disagree, the source's type has passed its own def, and the result's is new.
   const suspect = rest.length === 1 && first.isDef ? first : odd;

@@ -15,6 +15,7 @@ import {
   type ValueKind,
 } from '../../target/release/header-values';
 import { includes, oldestOf, TRUNK, type Releases } from '../../target/release/releases';
+import type { FindingDetails } from '../rule';
 
 export interface Section {
   readonly kind: MappingKind;
@@ -57,16 +58,22 @@ export const headerFields = perFunction((fn): HeaderFields => {
   return fields;
 });
 
-/** The release whose syntax the file is held to; `TRUNK` for any after the newest. */
+/** The release whose syntax the file is held to; `TRUNK` for any after the last that is known. */
 export function releaseOf({ trunk, target }: FileContext): number {
   return trunk ? TRUNK : Math.min(target.release, TRUNK);
 }
 
-/** How grave it is that only `readers` take something. Trunk or a fork may take what no release does. */
-export function severityFor(file: FileContext, readers: Releases): Severity {
+/** How grave it is that only `readers` take something. A later release or a fork may take what no release does. */
+function severityFor(file: FileContext, readers: Releases): Severity {
   const release = releaseOf(file);
-  const mayBeNew = release === TRUNK || file.releaseOrigin === 'custom tables';
+  const mayBeNew = file.beyondTables || file.releaseOrigin === 'custom tables';
   return mayBeNew || oldestOf(readers) > release ? 'warning' : 'error';
+}
+
+/** How to report `what`, which only `readers` take. Unless an earlier release had it, it may be new. */
+export function detailsFor(file: FileContext, readers: Releases, what: string): FindingDetails {
+  const isRetired = readers !== 0 && oldestOf(readers) < releaseOf(file);
+  return { severity: severityFor(file, readers), acceptedBy: readers, novelty: isRetired ? undefined : what };
 }
 
 /** Whether a sibling's value takes the key out of this mapping. */

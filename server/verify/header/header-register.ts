@@ -4,6 +4,7 @@ import { scalarAt } from '../../syntax/yaml';
 import { describeClass, describeRegister } from '../../target/describe';
 import type { RegisterKind } from '../../target/release/header-values';
 import { classFixes, registerFixes } from '../parser/name-fixes';
+import { registerNovelty } from '../parser/unknown-register';
 import type { Rule, RuleContext } from '../rule';
 import { codeOf, headerFields, inQuotes, type Field } from './fields';
 import { isWellFormed } from './invalid-value';
@@ -34,6 +35,8 @@ function checkClass(context: RuleContext, node: YamlScalar): void {
   const { text } = node;
   if (text === '_' || target.registerClass(text) !== undefined || target.bank(text) !== undefined) return;
   context.report(node, `LLVM ${target.release} has no register class or bank ${quoted(text)}`, {
+    novelty: `the class ${quoted(text)}`,
+    stopsPasses: true,
     fixes: () => classFixes(target, inQuotes(node), text),
   });
 }
@@ -51,6 +54,7 @@ function checkRegister(context: RuleContext, { section, entry, node }: Field<Yam
   const register = target.register(name);
   if (register === undefined) {
     context.report(node, `there is no register ${quoted(code)}`, {
+      novelty: registerNovelty(name),
       fixes: () => registerFixes(target, inQuotes(node), name),
     });
     return;

@@ -10,7 +10,7 @@ import {
 import { describeReleases, includes } from '../../target/release/releases';
 import type { Fix, Rule, RuleContext } from '../rule';
 import { spellingFixes } from '../suggest';
-import { codeOf, headerFields, inQuotes, releaseOf, severityFor, type Field } from './fields';
+import { codeOf, detailsFor, headerFields, inQuotes, releaseOf, type Field } from './fields';
 import { removeEntry } from './remove-entry';
 
 const REGISTERS = { physical: /^\$[\w$-]*$/, virtual: /^%\d+$/, either: /^(?:\$[\w$-]*|%\d+)$/ };
@@ -71,7 +71,7 @@ function reportShape(context: RuleContext, field: Field): void {
   const elsewhere = readers === 0 ? '' : `; only ${describeReleases(readers)} reads this value`;
   const message = `${isItem ? 'an item of ' : ''}\`${entry.key.text}\` needs ${wanted}${elsewhere}`;
   context.report(isAbsent(node) ? entry.key : node, message, {
-    severity: readers !== 0 || kind.kind === 'choice' ? severityFor(file, readers) : 'error',
+    ...((readers !== 0 || kind.kind === 'choice') && detailsFor(file, readers, `a value of \`${entry.key.text}\``)),
     fixes: () => valueFixes(context, field),
   });
 }

@@ -7,7 +7,7 @@ import { keysNamed, keysOf, type MappingKind } from '../../target/release/header
 import { describeReleases } from '../../target/release/releases';
 import type { Rule, RuleContext } from '../rule';
 import { closestNames, NameRank, spellingFixes } from '../suggest';
-import { headerFields, isExcluded, releaseOf, severityFor, type Section } from './fields';
+import { detailsFor, headerFields, isExcluded, releaseOf, type Section } from './fields';
 import { removeEntry } from './remove-entry';
 
 export const unknownKey: Rule = {
@@ -15,7 +15,7 @@ export const unknownKey: Rule = {
   severity: 'error',
   stage: 'parser',
   docs: {
-    what: "The file's release does not read this key here. It is a warning if a later release does, or on trunk.",
+    what: "The file's release does not read this key here. It is a warning if a later release does, or with your own tables.",
     why: 'llc rejects every key that it does not know.',
     bad: 'name: f\n«trackRegLiveness»: true',
     good: 'name: f\ntracksRegLiveness: true',
@@ -53,16 +53,16 @@ function reportStray(context: RuleContext, section: Section, entry: YamlEntry): 
   }
 
   const readers = known.reduce((releases, each) => releases | each.releases, 0);
-  const severity = severityFor(file, readers);
+  const details = detailsFor(file, readers, `the key ${quoted(key.text)}`);
   if (readers !== 0) {
     const message = `only ${describeReleases(readers)} reads \`${key.text}\`, not ${describeReleases(1 << release)}`;
-    context.report(key, message, { severity, fixes: removal });
+    context.report(key, message, { ...details, fixes: removal });
     return;
   }
   const homes = homesOf(key.text, headerSchema(context.target.architecture));
   const hint = homes.length === 1 ? `; it is a key of ${homes[0]}` : '';
   context.report(key, `${section.kind.title} has no key ${quoted(key.text)}${hint}`, {
-    severity,
+    ...details,
     fixes: () => {
       const spellings = spellingFixes(key, key.text, absentKeys(section, release));
       // The value of a key with a typo is wanted, and may be the whole body.

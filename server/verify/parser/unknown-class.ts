@@ -23,6 +23,8 @@ export const unknownClass: Rule = {
       if (target.registerClass(name.text) !== undefined || target.bank(name.text) !== undefined) continue;
       const span = instruction.spanOf(name);
       context.report(span, `LLVM ${target.release} has no register class or bank ${quoted(name.text)}`, {
+        novelty: `the class ${quoted(name.text)}`,
+        stopsPasses: true,
         fixes: () => classFixes(target, span, name.text),
       });
     }

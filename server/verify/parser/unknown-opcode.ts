@@ -1,6 +1,6 @@
 import { quoted } from '../../syntax/text';
-import { opcodeShapes } from '../../target/release-index';
-import { describeReleases, withTrunk } from '../../target/release/releases';
+import { describeReleases } from '../../target/release/releases';
+import { releasesWithOpcode } from '../../target/release/shapes';
 import type { Rule } from '../rule';
 import { opcodeFixes } from './name-fixes';
 
@@ -18,11 +18,19 @@ export const unknownOpcode: Rule = {
   },
   appliesTo: (opcode) => !opcode.known && opcode.name !== '',
   checkInstruction(context, instruction) {
-    const { opcode, opcodeSpan } = instruction;
-    const { target } = context;
-    const releases = opcodeShapes(target.architecture, opcode.name).reduce((all, shape) => all | shape.releases, 0);
-    const elsewhere = releases === 0 ? '' : `; it is in ${describeReleases(withTrunk(releases))}`;
-    context.report(opcodeSpan, `LLVM ${target.release} has no opcode ${quoted(opcode.name)}${elsewhere}`, {
+    const { opcodeSpan, syntax } = instruction;
+    const { target, fn } = context;
+    const name = syntax?.opcode.text ?? '';
+    if (fn.context.file.reshaped.includes(name)) {
+      const novelty = `the operands of ${quoted(name)}`;
+      return context.report(opcodeSpan, `${novelty} are not those of the tables anywhere in the file`, { novelty });
+    }
+    // Another word on its line is unknown.
+    if (target.opcode(name) !== undefined) return;
+    const releases = releasesWithOpcode(target.architecture, name);
+    const elsewhere = releases === 0 ? '' : `; it is in ${describeReleases(releases)}`;
+    context.report(opcodeSpan, `LLVM ${target.release} has no opcode ${quoted(name)}${elsewhere}`, {
+      novelty: releases === 0 ? `the opcode ${quoted(name)}` : undefined,
       fixes: () => opcodeFixes(target, instruction),
     });
   },

@@ -46,12 +46,19 @@ function lacksDwarfNumber({ target }: RuleContext, register: PhysicalRegister): 
   return target.architecture !== 'x86' && !register.hasDwarfNumber;
 }
 
+/** Releases add special registers. A wrong tuple is a slip in any. */
+export function registerNovelty(name: string): string | undefined {
+  return TUPLE.test(name) ? undefined : `the register ${quoted(`$${name}`)}`;
+}
+
 function report(context: RuleContext, span: Span, name: string): void {
   const { target } = context;
   const hint = TUPLE.test(name)
     ? "; a tuple's members are consecutive, and a scalar one starts at an aligned register"
     : '';
   context.report(span, `there is no register ${quoted(`$${name}`)}${hint}`, {
+    novelty: registerNovelty(name),
+    stopsPasses: true,
     fixes: () => registerFixes(target, span, name),
   });
 }

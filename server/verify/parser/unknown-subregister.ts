@@ -30,6 +30,8 @@ function report(context: RuleContext, span: Span, name: string, sigil: string): 
   const { target } = context;
   const names = (): string[] => target.subRegIndices().map((index) => index.name);
   context.report(span, `there is no sub-register index ${quoted(name)}`, {
+    novelty: `the index ${quoted(name)}`,
+    stopsPasses: true,
     fixes: () => spellingFixes(span, name, names(), sigil),
   });
 }

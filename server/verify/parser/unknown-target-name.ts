@@ -9,6 +9,8 @@ const DELAY = String.raw`(?:NONE|(?:VALU_DEP|TRANS32_DEP|SALU_CYCLE)_\d*)`;
 /** llc ignores whatever follows the second delay. */
 const SYMBOLIC_DELAY = new RegExp(String.raw`^id0_${DELAY}(?:$|_skip_(?:SAME|NEXT|SKIP_\d*)?_id1_${DELAY})`);
 
+const OPERAND_WORD = 'operand or register mask';
+
 export const unknownTargetName: Rule = {
   code: 'unknown-target-name',
   severity: 'error',
@@ -41,7 +43,7 @@ export const unknownTargetName: Rule = {
 function checkValue(context: RuleContext, instruction: Instruction, value: ValueSyntax): void {
   const { target } = context;
   if (value.kind === 'registerMask') {
-    checkName(context, instruction, value.name, 'operand or register mask', target.registerMaskNames());
+    checkName(context, instruction, value.name, OPERAND_WORD, target.registerMaskNames());
   } else if (value.kind === 'targetIndex') {
     checkName(context, instruction, value.name, 'target index', target.targetIndices);
   } else if (value.kind === 'symbolicImmediate' && target.architecture === 'amdgpu') {
@@ -50,6 +52,7 @@ function checkValue(context: RuleContext, instruction: Instruction, value: Value
     context.report(
       instruction.spanOf(value.name),
       `LLVM ${target.release} has no intrinsic ${quoted(value.name.text)}`,
+      { novelty: `the intrinsic ${quoted(value.name.text)}` },
     );
   }
 }
@@ -59,7 +62,10 @@ function checkSymbolicImmediate(context: RuleContext, instruction: Instruction, 
   // Trunk has words for the waits, which the rule on spellings reports.
   if (!opcode.known || opcode.name.startsWith('S_WAIT')) return;
   if (opcode.name !== 'S_DELAY_ALU') {
-    context.report(instruction.spanOf(name), `${quoted(opcode.name)} takes no symbolic immediate`);
+    context.report(instruction.spanOf(name), `${quoted(opcode.name)} takes no symbolic immediate`, {
+      novelty: `the immediate ${quoted(`.${name.text}`)}`,
+      stopsPasses: true,
+    });
   } else if (!SYMBOLIC_DELAY.test(name.text)) {
     context.report(instruction.spanOf(name), 'expected a delay such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`');
   }
@@ -87,6 +93,8 @@ function checkName(
   if (known.includes(name.text)) return;
   const span = instruction.spanOf(name);
   context.report(span, `there is no ${noun} ${quoted(name.text)}`, {
+    novelty: `the ${noun} ${quoted(name.text)}`,
+    stopsPasses: noun === OPERAND_WORD,
     fixes: () => spellingFixes(span, name.text, known),
   });
 }

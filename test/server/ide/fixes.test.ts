@@ -49,8 +49,8 @@ describe('the fixes that are offered', () => {
     assert.deepEqual(offered(line, { cpu: 'gfx90a' }), ['Change to `vreg_64_align2`!']);
   });
 
-  it('do not prefer a known name to one that trunk may have', () => {
-    assert.deepEqual(offered('$sgpr0 = ‸S_MOVE_B32 0', { llvm: 'trunk' }), ['Change to `S_MOV_B32`']);
+  it('do not rename what trunk may have', () => {
+    assert.deepEqual(offered('$sgpr0 = ‸S_MOVE_B32 0', { llvm: 'trunk' }), []);
   });
 
   it('do not prefer a register with another number', () => {

@@ -58,7 +58,7 @@ describe('the syntax of a body', () => {
     ['$vgpr0(«s32») = OP', /only a virtual register/],
     ['%0:_(<«0» x s32>) = OP', /1 to 65535 elements/],
     ['%0:_(«x32») = OP', /a type such as/],
-    ['OP float «0.1»', /not exactly a `float`/],
+    ['OP float «0x3FB999999999999A»', /not exactly a `float`/],
     ['OP i8 «true»', /an integer after/],
     ['OP target-flags(a) «$vgpr0»', /other than a register/],
     ['OP :: («lod» (s32))', /`load` or `store`/],

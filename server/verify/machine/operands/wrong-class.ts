@@ -1,7 +1,7 @@
 import { counted } from '../../../../shared/counted';
 import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
-import { DWORD_BITS } from '../../../target/amdgpu/registers';
+import { DWORD_BITS, HALF_BITS } from '../../../target/amdgpu/registers';
 import { describeClass, describeRegister } from '../../../target/describe';
 import type { OperandSlot, PhysicalRegister, RegisterClass } from '../../../target/model';
 import type { FindingDetails, Rule, RuleContext } from '../../rule';
@@ -43,9 +43,15 @@ function reports(context: RuleContext, operand: RegisterOperand, slot: OperandSl
   context.report(
     operand.span,
     `${slotLabel(operand)} needs ${describeClass(wanted)} (\`${wanted.name}\`); ${shown(operand)} ${fault}`,
-    register.virtual ? detailsFor(context, operand, register) : undefined,
+    { ...(register.virtual && detailsFor(context, operand, register)), mayChange: isNearMiss(operand, wanted) },
   );
   return true;
+}
+
+/** Releases widen and narrow classes, and move opcodes to 16-bit registers. A size or a side of the machine stays. */
+function isNearMiss({ bits = 0, file }: RegisterOperand, wanted: RegisterClass): boolean {
+  const sameSize = bits === wanted.bits || bits + wanted.bits === HALF_BITS + DWORD_BITS;
+  return sameSize && (wanted.file === 'vs' || (file === 'sgpr') === (wanted.file === 'sgpr'));
 }
 
 function physicalFault({ target }: RuleContext, register: PhysicalRegister, wanted: RegisterClass): string | undefined {

@@ -1,7 +1,7 @@
 import { counted } from '../../../../shared/counted';
 import type { RegisterOperand } from '../../../ir/operands';
 import type { LowLevelType } from '../../../syntax/body/nodes';
-import { typeBits } from '../../../syntax/body/types';
+import { sameType, typeBits } from '../../../syntax/body/types';
 import { DWORD_BITS, HALF_BITS } from '../../../target/amdgpu/registers';
 import type { Rule, RuleContext } from '../../rule';
 import { shown } from '../../wording';
@@ -23,7 +23,7 @@ export const copyMismatch: Rule = {
     if (result === undefined || source === undefined) return;
     const resultType = result.virtualRegister?.type;
     const sourceType = source.virtualRegister?.type;
-    if (resultType === sourceType) return;
+    if (sameType(resultType, sourceType)) return;
     const absent = [result, source].find(({ register }) => register === context.target.noRegister);
     if (absent !== undefined) {
       // llc takes the size of `%0`'s class for it, so it may pass, fail or crash.

@@ -1,6 +1,7 @@
 import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
 import type { LowLevelType } from '../../../syntax/body/nodes';
+import { sameType } from '../../../syntax/body/types';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { oncePerRun } from '../facts';
 
@@ -28,7 +29,7 @@ export const conflictingType: Rule = {
 function checkAnnotation(context: RuleContext, operand: RegisterOperand): void {
   const register = operand.virtualRegister;
   const written = operand.syntax?.type;
-  if (register?.type === undefined || written === undefined || written.type === register.type) return;
+  if (register?.type === undefined || written === undefined || sameType(written.type, register.type)) return;
   if (reported(context).has(register)) return;
   reported(context).add(register);
   const { name, type } = register;

@@ -110,7 +110,7 @@ describe('options', () => {
     };
     assert.equal(releaseOf({}), '15 comment false');
     assert.equal(releaseOf({ llvm: '11' }), '11 option false');
-    assert.equal(releaseOf({ llvm: 'trunk' }), '22 option true');
+    assert.equal(releaseOf({ llvm: 'trunk' }), '23 option true');
     assert.equal(releaseOf({ customTargets: [bundledTarget('amdgpu', 19)] }), '19 custom tables false');
   });
 });

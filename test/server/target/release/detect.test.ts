@@ -56,9 +56,10 @@ const CASES: [string, Case, number | 'trunk'][] = [
     { header: "exposesReturnsTwice: false\ncallSites: []\ndebugValueSubstitutions: []\nframeInfo: { savePoint: '' }" },
     13,
   ],
-  ["trunk's triple", { flags: '-mtriple=amdgpu11.00-amd-amdhsa' }, 'trunk'],
-  ["trunk's wait counts", { lines: ['S_WAITCNT .Vmcnt_0'] }, 'trunk'],
-  ['a processor after the newest', { flags: '-mtriple=amdgcn -mcpu=gfx1310' }, 'trunk'],
+  ['a triple with a processor', { flags: '-mtriple=amdgpu11.00-amd-amdhsa' }, 23],
+  ['wait counts in words', { lines: ['S_WAITCNT .Vmcnt_0'] }, 23],
+  ['a processor after the newest', { flags: '-mtriple=amdgcn -mcpu=gfx1310' }, 23],
+  ['a flag that came after 23', { lines: ['nonnull S_NOP 0'] }, 'trunk'],
 ];
 
 describe('release detection', () => {

@@ -27,9 +27,9 @@ describe('unknown-key', () => {
     ['name: f\nmachineFunctionInfo: { anything: 1 }', { mtriple: 'aarch64' }],
     ['name: f\nmachineFunctionInfo: { «ldsSize»: 1 }', { mtriple: 'x86_64' }],
   ]);
-  it('only warns of what a later release or trunk may read', () => {
+  it('only warns of what a later release reads', () => {
     assert.equal(checkRule('unknown-key', fn('«isSSA»: true'), { llvm: '19' })[0]!.severity, 'warning');
-    assert.equal(checkRule('unknown-key', fn('«brandNew»: true'), { llvm: 'trunk' })[0]!.severity, 'warning');
+    assert.equal(checkRule('unknown-key', fn('«prefetch-targets»: []'))[0]!.severity, 'warning');
   });
   it('mends the spelling', () =>
     checkFix(/legalized/, { before: fn('‸legalised: true'), after: fn('legalized: true') }));

@@ -60,12 +60,12 @@ describe('unknown names', () => {
     void checkRule('unknown-target-name', '$sgpr0 = S_MOV_B32 target-flags(amdgpu-rel32-lo, «amdgpu-rel32-hi») &a'));
   it('do not include banks', () => checkClean('%0:vgpr(s32) = G_IMPLICIT_DEF'));
 
-  it('are warnings on trunk, which a fix selects', () => {
+  it('are a note on trunk, which a fix selects', () => {
     const file = '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 %s\n---\nname: f\nbody: |\n  bb.0:\n    ‸S_BRAND_NEW 0\n...';
     checkFix(/trunk/, { before: file, after: `# mir-lsp: llvm=trunk\n${file}` });
     assert.deepEqual(
       diagnosticsOf(load(file, { llvm: 'trunk' }).snapshot).map(({ severity }) => severity),
-      ['warning'],
+      ['info'],
     );
   });
 
