@@ -25,6 +25,12 @@ const OTHER_OPCODES = wordSet(`fneg add fadd sub fsub mul fmul udiv sdiv fdiv ur
 /** What follows the opcode of a constant expression, but never that of an instruction. */
 const CONSTANT_OPERANDS =
   /(?:\s+(?:inbounds|inrange|nuw|nsw|nusw|exact|true|false|ord|uno|[osu]?(?:eq|ne|[gl][te]))\b){0,5}\s*\(/y;
+/** A run of tokens on one line that neither start a statement nor leave a bracket open. */
+const PLAIN_OPERANDS = new RegExp(
+  `(?:[ ,]*(?:(?!(?:${[...OTHER_OPCODES, ...WITHOUT_RESULT, ...TERMINATORS, ...CALLS, ...CALL_PREFIXES].join('|')}|volatile)\\b)` +
+    '[%@!#]?[-\\w$.]+(?![-\\w$.\\\\]|\\s*[=:"])|\\(\\d+\\))){1,64}',
+  'y',
+);
 
 export function outlineLocals(text: string, parameters: Span, body: Span | undefined): Locals {
   const locals: Locals = { values: [], valuesByKey: new Map(), blocksByKey: new Map() };
@@ -127,6 +133,10 @@ function* statementsOf(scanner: IrScanner): Generator<IrToken[]> {
     }
     tokens.push(token);
     depth += nesting(token);
+    // The operands of a named value are read only when its type is asked for, so here they may count as one token.
+    const skipsOperands = tokens.length > 2 && depth === 0 && tokens[1]?.text === '=' && hasPlainOperands(tokens);
+    const operands = skipsOperands ? scanner.takeRun(PLAIN_OPERANDS) : undefined;
+    if (operands !== undefined) tokens.push(operands);
   }
   if (tokens.length > 0) yield tokens;
 }
@@ -137,6 +147,11 @@ function startsInstruction(text: string, token: IrToken, before: readonly IrToke
   if (previous === '=' || previous === 'atomicrmw' || previous === 'volatile') return false;
   CONSTANT_OPERANDS.lastIndex = token.end;
   return !CALL_PREFIXES.has(previous) && !CONSTANT_OPERANDS.test(text);
+}
+
+function hasPlainOperands(tokens: readonly IrToken[]): boolean {
+  const opcode = tokens[opcodeIndex(tokens)]?.text;
+  return opcode !== undefined && opcode !== 'atomicrmw';
 }
 
 function isOpcode(word: string): boolean {

@@ -37,6 +37,17 @@ export class IrScanner {
     return this.at(text) && this.take() !== undefined;
   }
 
+  /** Takes what a sticky pattern matches at the next token, as one token without text. */
+  takeRun(pattern: RegExp): IrToken | undefined {
+    if (this.next === undefined) return undefined;
+    const { start, startsLine } = this.next;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.text) || pattern.lastIndex > this.range.end) return undefined;
+    const run = { start, end: pattern.lastIndex, text: '', startsLine };
+    this.resumeAt(run.end, false);
+    return run;
+  }
+
   /** Takes tokens up to the first for which `stops` holds. */
   takeUntil(stops: (token: IrToken) => boolean): IrToken[] {
     const tokens: IrToken[] = [];

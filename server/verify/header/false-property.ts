@@ -44,6 +44,7 @@ export const falseProperty: Rule = {
 
 function findNonSsa(fn: MachineFunction): Related | undefined {
   for (const register of fn.registers) {
+    if (register.defs.count <= 1 && register.defs.first?.subReg === undefined) continue;
     // A line that is cut short or broken in two starts with what only looks like a def.
     const defs = register.defs.toArray().filter(({ parent }) => !parent.isBroken);
     const last = defs.at(-1);
