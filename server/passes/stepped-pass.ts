@@ -84,7 +84,8 @@ class TablePass<Context> implements SteppedPass {
     for (const block of fn.blocks) {
       for (const step of preparing) yield* step.prepare?.(context, block) ?? NONE;
       for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
-        for (const attempt of this.attempts(context, instruction)) if (attempt.kind !== 'blocked') found.push(attempt);
+        const attempts = this.attempts(context, instruction);
+        if (attempts.length > 0) found.push(...attempts.filter((attempt) => attempt.kind === 'opportunity'));
         if (instruction.id % SLICE === SLICE - 1) yield;
       }
     }

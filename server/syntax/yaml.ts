@@ -7,8 +7,13 @@ const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF|n|N)$/;
 
 /** Follows `keys` through nested mappings. */
 export function valueAt(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined {
+  return follow(node, keys);
+}
+
+function follow(node: YamlNode | undefined, keys: readonly string[]): YamlNode | undefined {
   let value = node;
-  for (const key of keys) value = value?.kind === 'mapping' ? valueOf(value, key) : undefined;
+  for (let depth = 0; depth < keys.length && value !== undefined; depth++)
+    value = value.kind === 'mapping' ? valueOf(value, keys[depth] as string) : undefined;
   return value;
 }
 
@@ -18,12 +23,12 @@ function valueOf({ entries }: YamlMapping, key: string): YamlNode | undefined {
 }
 
 export function scalarAt(node: YamlNode | undefined, ...keys: string[]): YamlScalar | undefined {
-  const value = valueAt(node, ...keys);
+  const value = follow(node, keys);
   return value?.kind === 'scalar' ? value : undefined;
 }
 
 export function itemsAt(node: YamlNode | undefined, ...keys: string[]): readonly YamlNode[] {
-  const value = valueAt(node, ...keys);
+  const value = follow(node, keys);
   return value?.kind === 'sequence' ? value.items : NONE;
 }
 

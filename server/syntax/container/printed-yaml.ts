@@ -1,14 +1,16 @@
 // Reads the small part of YAML that llc prints: keys, lists, single words and simple quotes. The library is slow
 // on a list of registers, and a short run is spared loading it.
+import { compact } from '../lists';
 import type { Name } from '../span';
 import type { YamlEntry, YamlMapping, YamlNode } from '../tree';
 
-const KEY = /([A-Za-z_][\w-]{0,99}):(?: *\r(?=\n)| +|(?=\n|$))/y;
-const SCALAR = /'([^'\r\n\t]*)'|-?[\w$.][\w$.-]*/y;
+const KEY = /[A-Za-z_][\w-]{0,99}:(?: *\r(?=\n)| +|(?=\n|$))/y;
+const SCALAR = /'[^'\r\n\t]*'|-?[\w$.][\w$.-]*/y;
 const DASH = /- +/y;
 /** The end of a line, blank ones, and the indent of the next. */
 const NEXT_LINE = / *(?:\r?\n|$)/y;
-const INDENT = /(?: *\r?\n)*( *)/y;
+const BLANK_LINES = /(?: *\r?\n)*/y;
+const INDENT = / */y;
 /** What may stand between a value and the next key of the function. */
 const TRIVIA = /(?:(?: *|#[^\r\n]*)(?:\r?\n|$))*$/y;
 const FLOW_SPACE = /(?: |\r?\n)*/y;
@@ -30,6 +32,8 @@ class Reader {
   /** Where the library takes a block that stops there to end. */
   private blockEnd = 0;
   private at = 0;
+  /** A list says the same few keys thousands of times, which then share their strings. */
+  private readonly keys = new Map<string, string>();
 
   constructor(
     private readonly source: string,
@@ -72,7 +76,7 @@ class Reader {
   private sequence(column: number): YamlNode | undefined {
     const start = this.place;
     const items: YamlNode[] = [];
-    while (this.column === column && this.take(DASH) !== null) {
+    while (this.column === column && this.skip(DASH)) {
       const item = this.lineValue();
       if (item === undefined) return undefined;
       items.push(item);
@@ -89,17 +93,18 @@ class Reader {
     const start = this.place;
     const opener = this.source[this.at];
     if (opener === '[') {
-      const items = this.flowItems(']', () => depth < MAX_DEPTH && this.flowValue(depth + 1));
+      const items = this.flowItems(']', this.flowValue, depth);
       return items && { kind: 'sequence', start, end: this.place, flow: true, items };
     }
     if (opener === '{') {
-      const entries = this.flowItems('}', () => depth < MAX_DEPTH && this.flowEntry(depth + 1));
+      const entries = this.flowItems('}', this.flowEntry, depth);
       return entries && { kind: 'mapping', start, end: this.place, flow: true, entries };
     }
-    const match = this.take(SCALAR);
-    if (match === null) return undefined;
-    const style = opener === "'" ? 'single' : 'plain';
-    return { kind: 'scalar', start, end: this.place, text: match[1] ?? match[0], style };
+    const from = this.at;
+    if (!this.skip(SCALAR)) return undefined;
+    const quotes = opener === "'" ? 1 : 0;
+    const text = this.source.slice(from + quotes, this.at - quotes);
+    return { kind: 'scalar', start, end: this.place, text, style: quotes > 0 ? 'single' : 'plain' };
   }
 
   private flowEntry(depth: number): YamlEntry | undefined {
@@ -108,16 +113,20 @@ class Reader {
     return key && value && { key, value };
   }
 
-  private flowItems<Item>(closer: string, read: () => Item | undefined | false): Item[] | undefined {
+  private flowItems<Item>(
+    closer: string,
+    read: (depth: number) => Item | undefined,
+    depth: number,
+  ): readonly Item[] | undefined {
     const items: Item[] = [];
     do {
       this.at++;
       if (this.skipFlowSpace() === closer && items.length === 0) break;
-      const item = read();
-      if (!item) return undefined;
+      const item = depth < MAX_DEPTH ? read.call(this, depth + 1) : undefined;
+      if (item === undefined) return undefined;
       items.push(item);
     } while (this.skipFlowSpace() === ',');
-    return this.source[this.at++] === closer ? items : undefined;
+    return this.source[this.at++] === closer ? compact(items) : undefined;
   }
 
   /** Gives the next character. */
@@ -128,16 +137,27 @@ class Reader {
 
   private key(): Name | undefined {
     const start = this.place;
-    const text = this.take(KEY)?.[1];
-    return text === undefined ? undefined : { start, end: start + text.length, text };
+    const from = this.at;
+    if (!this.skip(KEY)) return undefined;
+    const written = this.source.slice(from, this.source.indexOf(':', from));
+    const text = this.keys.get(written) ?? written;
+    this.keys.set(text, text);
+    return { start, end: start + text.length, text };
   }
 
   /** Goes to the next line's content, if this line has no more. */
   private endLine(): boolean {
     if (!this.skip(NEXT_LINE)) return false;
     this.blockEnd = this.place;
-    this.column = this.skip(TRIVIA) ? END : (this.take(INDENT)?.[1]?.length ?? 0);
+    this.column = this.skip(TRIVIA) ? END : this.takeIndent();
     return true;
+  }
+
+  private takeIndent(): number {
+    this.skip(BLANK_LINES);
+    const lineStart = this.at;
+    this.skip(INDENT);
+    return this.at - lineStart;
   }
 
   private skip(pattern: RegExp): boolean {
@@ -145,12 +165,5 @@ class Reader {
     if (!pattern.test(this.source)) return false;
     this.at = pattern.lastIndex;
     return true;
-  }
-
-  private take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.source);
-    if (match !== null) this.at = pattern.lastIndex;
-    return match;
   }
 }

@@ -58,6 +58,7 @@ export type ValueKind =
     };
 
 const INTEGER = /^(-?)(?:(0x[\da-f]+|0b[01]+|0o[0-7]+|[1-9]\d*)|0([0-7]*))$/i;
+const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
 const LONGEST_INTEGER = 80;
 const NULL = /^(?:null|Null|NULL|~)$/;
 /** Earlier releases read only `true` and `false`. */
@@ -80,7 +81,6 @@ export function keysOf(mapping: MappingKind, release: number): HeaderKey[] {
 
 /** The releases whose YAML reader takes the node for this kind, whatever it holds or refers to. */
 export function releasesReading(value: ValueKind, node: YamlNode): Releases {
-  const all = (reads: boolean): Releases => (reads ? EVERY_RELEASE : 0);
   if (node.kind === 'unreadable' || value.kind === 'unknown') return EVERY_RELEASE;
   if (value.kind === 'mapping') return all(node.kind === 'mapping' || isAbsent(node));
   if (value.kind === 'list') {
@@ -103,6 +103,10 @@ export function releasesReading(value: ValueKind, node: YamlNode): Releases {
   }
 }
 
+function all(reads: boolean): Releases {
+  return reads ? EVERY_RELEASE : 0;
+}
+
 /** Whether a key has nothing after it. */
 export function isAbsent(node: YamlNode): boolean {
   return node.kind === 'scalar' && node.style === 'plain' && node.text === '';
@@ -110,6 +114,7 @@ export function isAbsent(node: YamlNode): boolean {
 
 /** A number as llc reads it: decimal, or hexadecimal, binary or octal by its prefix. */
 export function integerValue(text: string): bigint | undefined {
+  if (SMALL_DECIMAL.test(text)) return BigInt(text);
   const [, minus, prefixed, octal] = (text.length < LONGEST_INTEGER && INTEGER.exec(text)) || [];
   if (minus === undefined) return undefined;
   const magnitude = BigInt(prefixed ?? `0o0${octal}`);

@@ -1,10 +1,12 @@
 import type { Name } from '../../syntax/span';
 import { lineBreakOf, quoted } from '../../syntax/text';
+import type { YamlMapping } from '../../syntax/tree';
 import type { Rule } from '../rule';
 import { headerFields } from './fields';
 import { removeEntry } from './remove-entry';
 
 const FIRST_STRICT_RELEASE = 17;
+const SHORT_MAPPING = 8;
 
 export const duplicateKey: Rule = {
   code: 'duplicate-key',
@@ -18,10 +20,9 @@ export const duplicateKey: Rule = {
   },
   checkFunction(context) {
     const severity = context.target.release < FIRST_STRICT_RELEASE ? 'warning' : 'error';
-    const seen = new Map<string, Name>();
     for (const section of headerFields(context.fn).sections) {
-      if (section.node.kind !== 'mapping') continue;
-      seen.clear();
+      if (section.node.kind !== 'mapping' || !mayRepeatKey(section.node)) continue;
+      const seen = new Map<string, Name>();
       for (const entry of section.node.entries) {
         const { key } = entry;
         const first = seen.get(key.text);
@@ -49,3 +50,13 @@ export const duplicateKey: Rule = {
     }
   },
 };
+
+/** A list of registers has thousands of short mappings, which are not worth an index each. */
+function mayRepeatKey({ entries }: YamlMapping): boolean {
+  if (entries.length > SHORT_MAPPING) return true;
+  for (let later = 1; later < entries.length; later++) {
+    for (let earlier = 0; earlier < later; earlier++)
+      if (entries[earlier]?.key.text === entries[later]?.key.text) return true;
+  }
+  return false;
+}

@@ -39,7 +39,7 @@ interface HeaderFields {
   readonly strays: { readonly section: Section; readonly entry: YamlEntry }[];
   /** Values that do not have the shape of their kind. */
   readonly misshapen: Field[];
-  /** Strings that hold MIR or refer to something. */
+  /** Strings that hold MIR or refer to something, but for optional ones that are left empty. */
   readonly strings: Field<YamlScalar>[];
 }
 
@@ -108,12 +108,14 @@ function addField(fields: HeaderFields, field: Field, release: number): void {
     fields.misshapen.push(field);
   } else if (node.kind === 'sequence') {
     if (kind.kind !== 'list') return;
-    for (const item of node.items) addField(fields, { ...field, kind: kind.item, node: item }, release);
+    for (const item of node.items)
+      addField(fields, { section: field.section, entry, kind: kind.item, node: item }, release);
   } else if (kind.kind === 'mapping') {
     const firstKey = node.kind === 'mapping' ? node.entries[0]?.key : undefined;
     const span = node === entry.value || isAbsent(node) ? entry.key : (firstKey ?? node);
     addSection(fields, { kind, node, span }, release);
   } else if (node.kind === 'scalar' && !PLAIN_KINDS.has(kind.kind)) {
-    fields.strings.push({ ...field, node });
+    if (node.text !== '' || !('optional' in kind && kind.optional === true))
+      fields.strings.push(field as Field<YamlScalar>);
   }
 }

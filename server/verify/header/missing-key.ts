@@ -30,6 +30,7 @@ export const missingKey: Rule = {
     for (const section of sections) {
       const { kind, node, span } = section;
       if (node === fn.document.header && fn.document.problems.length > 0) continue;
+      if (kind.oneOf === undefined && requiredKeys(kind).every(({ name }) => valueAt(node, name))) continue;
       const lacks = (name: string): boolean =>
         valueAt(node, name) === undefined && closestNames(name, strayKeys.get(section) ?? []).length === 0;
       const missing = requiredKeys(kind)

@@ -43,11 +43,15 @@ class Scan implements PhysicalLiveness {
   private readonly states = new Map<PhysicalRegister, true | Operand>();
   /** Set once a line may have defined a register that could not be read. */
   private blind = false;
+  private readonly alwaysReserved: readonly (PhysicalRegister | undefined)[];
 
   constructor(
     private readonly context: RuleContext,
     private readonly subtarget: Subtarget,
-  ) {}
+  ) {
+    const { target } = context;
+    this.alwaysReserved = target.architecture === 'amdgpu' ? [target.register('exec'), target.register('mode')] : [];
+  }
 
   *run(): Steps<PhysicalLiveness> {
     let work = 0;
@@ -55,7 +59,8 @@ class Scan implements PhysicalLiveness {
       this.enter(block);
       for (let first = block.first; first !== undefined && !this.blind;) {
         const end = afterBundle(first);
-        this.step(first, end);
+        if (end !== first.next || isSuspect(this.context, first) || first.operands.some(this.bearsOnLiveness))
+          this.step(first, end);
         first = end;
         if (++work % SLICE === 0) yield;
       }
@@ -64,6 +69,13 @@ class Scan implements PhysicalLiveness {
     }
     return this;
   }
+
+  /** Before allocation, most instructions name no physical register but to read one that is always reserved. */
+  private readonly bearsOnLiveness = (operand: Operand): boolean => {
+    if (operand.kind !== 'register') return operand.kind === 'symbolic';
+    const { register } = operand;
+    return !register.virtual && (operand.flags !== RegisterFlag.Implicit || !this.alwaysReserved.includes(register));
+  };
 
   private enter({ liveIns, liveInLists, label }: Block): void {
     this.states.clear();

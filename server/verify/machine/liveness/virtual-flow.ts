@@ -34,13 +34,13 @@ function* findFaults(context: RuleContext): Steps<VirtualFaults> {
   const { fn, target } = context;
   const scan = yield* new VirtualScan(context).run();
   const faults: VirtualFaults = { killedReads: scan.killedReads, killedLiveOuts: [], undominatedReads: [] };
-  if (scan.needs.size === 0 || !edgesAreSound(context)) return faults;
+  const registers = [...scan.needs.keys()].filter((register) => !scan.isLiveThroughout(register));
+  if (registers.length === 0 || !edgesAreSound(context)) return faults;
 
   const followsPhis = target.release >= SINCE.phiInputsDominate;
   const needsOf = (register: VirtualRegister): Need[] =>
     (scan.needs.get(register) ?? []).filter(({ read }) => followsPhis || !read.parent.isPhi);
   const flow = new BackwardFlow(fn);
-  const registers = [...scan.needs.keys()];
   for (let first = 0; first < registers.length; first += FLOW_WIDTH) {
     const round = registers.slice(first, first + FLOW_WIDTH);
     for (const [position, register] of round.entries()) {

@@ -60,6 +60,18 @@ export class VirtualScan {
     return this.effects[register.id];
   }
 
+  /** Whether the entry block defines it and nothing ever ends it, so that no path can lack it. */
+  isLiveThroughout(register: VirtualRegister): boolean {
+    for (
+      let effect = this.lastEffect(register);
+      effect !== undefined && effect.ender === undefined;
+      effect = effect.earlier
+    ) {
+      if (effect.block.index === 0) return effect.live;
+    }
+    return false;
+  }
+
   /** A bundle, from `first` up to `end`, is one step: all its reads, then all that it ends, then all that it defines. */
   private step(first: Instruction, end: Instruction | undefined): void {
     let ends = false;
