@@ -1,5 +1,6 @@
 // The requests that the server answers beyond LSP. Lines and characters count from 0, as in LSP.
 import type { PassName } from './commands';
+import type { DumpFigures, DumpTexts, FirstFault, History, PipelineEntry, Refusal } from './logs';
 import type { Stage, TargetOptions } from './settings';
 
 export const Method = {
@@ -9,6 +10,12 @@ export const Method = {
   functionView: 'mir-lsp/functionView',
   runLines: 'mir-lsp/runLines',
   locateLlcErrors: 'mir-lsp/locateLlcErrors',
+  logPipelines: 'mir-lsp/log/pipelines',
+  logFigures: 'mir-lsp/log/figures',
+  logFirstFault: 'mir-lsp/log/firstFault',
+  logDump: 'mir-lsp/log/dump',
+  logExtract: 'mir-lsp/log/extract',
+  logHistory: 'mir-lsp/log/history',
 } as const;
 
 /** Each method's parameters and result. The result is `null` for a document that is not open. */
@@ -26,6 +33,20 @@ export interface Requests {
   [Method.runLines]: { params: DocumentParams; result: RunLines | null };
   /** `stderr` is what llc printed when it read the document's text from standard input. */
   [Method.locateLlcErrors]: { params: DocumentParams & { readonly stderr: string }; result: LlcError[] | null };
+  [Method.logPipelines]: LogRequest<object, readonly PipelineEntry[]>;
+  [Method.logFigures]: LogRequest<{ readonly pipeline: number }, readonly DumpFigures[]>;
+  /** The result is `null` for a function without an error. */
+  [Method.logFirstFault]: LogRequest<{ readonly pipeline: number }, FirstFault>;
+  [Method.logDump]: LogRequest<{ readonly dump: number }, DumpTexts>;
+  [Method.logExtract]: LogRequest<{ readonly dump: number }, { readonly text: string }>;
+  /** `line` is the log's, or with `dump` one of `DumpTexts.text`. The result is `null` if it holds no instruction. */
+  [Method.logHistory]: LogRequest<{ readonly line: number; readonly dump?: number }, History>;
+}
+
+/** A log that is not open is read from disk. */
+interface LogRequest<Params, Result> {
+  params: DocumentParams & Params;
+  result: Result | Refusal | null;
 }
 
 export interface DocumentParams {

@@ -1,5 +1,5 @@
 // Register pressure: how many SGPRs, VGPRs and AGPRs hold a value that is still needed, counted dword by dword.
-import { isRegisterMask, maskClobbers } from '../ir/effects';
+import { isRegisterMask, maskSurelyClobbers } from '../ir/effects';
 import type { Block, MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
 import { isDef, type Operand, type RegisterOperand } from '../ir/operands';
@@ -194,7 +194,7 @@ class PressureAnalysis {
         this.dwords.forEach(operand.has(RegisterFlag.Undef) ? { register: operand.register } : operand, visit);
     } else if (isRegisterMask(operand)) {
       for (const [register, dword] of this.dwords.physical) {
-        if (maskClobbers(operand, register, this.fn.target)) visit(dword, BOTH_HALVES);
+        if (maskSurelyClobbers(operand, register, this.fn.target)) visit(dword, BOTH_HALVES);
       }
     }
   }

@@ -1,5 +1,5 @@
 // Def-use chains of physical registers, which no name links: found on demand, by the units that registers share.
-import { effectiveRegister, isRegisterMask, maskClobbers } from '../ir/effects';
+import { effectiveRegister, isRegisterMask, maskSurelyClobbers } from '../ir/effects';
 import type { Block, LiveIn, MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
 import type { Operand, RegisterOperand } from '../ir/operands';
@@ -139,7 +139,7 @@ class Search {
     if (units === undefined) {
       units = this.unitsOf(this.register);
       for (const part of [this.register, ...this.register.subRegisters]) {
-        if (!maskClobbers(operand, part, this.fn.target)) units &= ~this.unitsOf(part);
+        if (!maskSurelyClobbers(operand, part, this.fn.target)) units &= ~this.unitsOf(part);
       }
       this.clobbers.set(operand.text, units);
     }

@@ -2,6 +2,7 @@
 import type { MachineFunction } from '../ir/function';
 import { DWORD_BITS, specialRegister } from '../target/amdgpu/registers';
 import type { Architecture, PhysicalRegister, Subtarget } from '../target/model';
+import { dumpFrameOf } from './dump-frame';
 
 /** Much depends on attributes and calling conventions in ways that change with each release, hence `unknown`. */
 type Reservation = 'reserved' | 'free' | 'unknown';
@@ -10,6 +11,8 @@ const BASE_POINTER = '$sgpr34';
 /** From this release the header names the frame's registers; before it they are fixed. */
 const FRAME_KEYS_SINCE = 9;
 const FIXED_FRAME_REGISTERS = ['$sgpr0_sgpr1_sgpr2_sgpr3', '$sgpr4', '$sgpr5', '$sgpr32'];
+const STACK_REGISTERS = ['$sgpr32', '$sgpr33'];
+const CALLEE_FRAME_REGISTERS = ['$sgpr0_sgpr1_sgpr2_sgpr3', ...STACK_REGISTERS];
 /** From this release wave32 leaves `$vcc_hi` to the allocator, and the budgets below need no guess at AGPR use. */
 const MODERN_BUDGETS_SINCE = 19;
 
@@ -23,7 +26,7 @@ const ALLOCATION_GRANULE = 8;
 const SPECIAL_SGPRS = 22;
 const FEWEST_ADDRESSABLE_SGPRS = 88;
 
-const ENTRY_CONVENTION = /^(?:amdgpu_(?:kernel|[vgpchel]s)|spir_kernel)$/;
+export const ENTRY_CONVENTION = /^(?:amdgpu_(?:kernel|[vgpchel]s)|spir_kernel)$/;
 const DEFAULT_CONVENTION = /^(?:|ccc|fastcc|coldcc)$/;
 /** The registers that the default convention preserves, by the names of all releases. */
 const DEFAULT_MASKS = /^csr_amdgpu(?:_gfx90ainsts|_highregs(?:_with_agprs)?)?$/;
@@ -60,9 +63,11 @@ export class ReservedRegisters {
 
   /** Whether it may hold the caller's value all through the function, which makes it live everywhere. */
   mayBePristine(register: PhysicalRegister): boolean {
-    const { target, context } = this.fn;
-    if (this.fn.info.frame?.hasCalleeSavedInfo !== true) return false;
-    const convention = context.irFunction?.callingConvention ?? '';
+    const { target, context, info, form } = this.fn;
+    // A dump does not say whether its frame is lowered, which follows allocation.
+    if ((form === 'dump' ? info.properties.noVRegs : info.frame?.hasCalleeSavedInfo) !== true) return false;
+    const convention =
+      form === 'dump' ? dumpFrameOf(this.fn).callingConvention : (context.irFunction?.callingConvention ?? '');
     if (ENTRY_CONVENTION.test(convention)) return false;
     if (target.architecture !== 'amdgpu' || !DEFAULT_CONVENTION.test(convention)) return true;
     const masks = target.registerMaskNames().filter((name) => DEFAULT_MASKS.test(name));
@@ -95,11 +100,21 @@ function doubtfulRegisters(fn: MachineFunction, subtarget: Subtarget): PhysicalR
   const names = [...(machine?.setAsideRegisters ?? [])];
   if (objects.fixedStack?.size !== 0 || objects.stack?.size !== 0) names.push(BASE_POINTER);
   if (target.release < FRAME_KEYS_SINCE) names.push(...FIXED_FRAME_REGISTERS);
-  const registers = registersNamed(fn, names);
+  const registers = registersNamed(fn, names).concat(fn.form === 'dump' ? perhapsSetAside(fn) : []);
   if (subtarget.waveSize === 32 && target.release < MODERN_BUDGETS_SINCE) {
     registers.push(specialRegister(target, 'vcc_hi'));
   }
   return registers;
+}
+
+/** What a dump's `machineFunctionInfo` may name. */
+function perhapsSetAside(fn: MachineFunction): PhysicalRegister[] {
+  const { scratchDescriptors, scratchOffsets, laneHolders, wholeWaveCandidates, callingConvention, isAllocated } =
+    dumpFrameOf(fn);
+  const usual = registersNamed(fn, ENTRY_CONVENTION.test(callingConvention) ? STACK_REGISTERS : CALLEE_FRAME_REGISTERS);
+  return usual
+    .filter((register) => !isAllocated(register))
+    .concat(scratchDescriptors, scratchOffsets, laneHolders, wholeWaveCandidates);
 }
 
 /** How many registers of each file the function has at least, on any release's way of counting. */

@@ -1,7 +1,7 @@
 import { explainLine } from '../ide/explain';
 import { finish } from '../ir/steps';
 import { CommandError, ExitStatus, parseCommand } from './arguments';
-import { readInput } from './files';
+import { readFileOrLog } from './files';
 import { printable } from './formats/text';
 import { complain, print } from './output';
 import type { Subcommand } from './subcommand';
@@ -17,7 +17,7 @@ async function run(args: readonly string[]): Promise<number> {
   const { positionals, options } = parseCommand(args, {});
   const [, path, digits] = /^(.+?):(\d+)(?::\d+)?:?$/s.exec(positionals[0] ?? '') ?? [];
   if (path === undefined || positionals.length > 1) throw new CommandError('explain takes one FILE:LINE');
-  const { name, snapshot, refusal } = readInput(path, options);
+  const { name, snapshot, refusal } = readFileOrLog(path, options);
   if (refusal !== undefined) {
     complain(`${name}: ${refusal}`);
     return ExitStatus.errors;

@@ -1,14 +1,17 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { MAX_FILE_LENGTH, NOT_TEXT, TOO_LARGE } from '../ide/limits';
+import { LOG_NOT_REWRITTEN, MAX_FILE_LENGTH, NOT_TEXT, TOO_LARGE } from '../ide/limits';
 import { Snapshot, type Options } from '../ide/snapshot';
+import { LogFile } from '../syntax/log/file';
+import { startsLog } from '../syntax/log/recognise';
 import { findCheckoutRoot, readCheckout } from '../target/checkout';
 import { knowsProcessor } from '../target/context/file-context';
 import type { Checkout } from '../target/context/model';
 import { didYouMean } from '../verify/suggest';
 import { CommandError } from './arguments';
+import { readHead, spooled } from './log-input';
 
 export const STANDARD_INPUT = '-';
 const BYTE_ORDER_MARK = '\uFEFF';
@@ -23,22 +26,57 @@ export interface Input {
   readonly refusal: string | undefined;
 }
 
-/** `onDisk` is for a path whose bytes no string spells. */
+interface Reading {
+  /** For a path whose bytes no string spells. */
+  readonly onDisk?: Uint8Array;
+  /** Takes the input for a log, whatever it starts with. */
+  readonly wantsLog?: boolean;
+}
+
+/** For a command that rewrites its input, and so refuses a log. */
 export function readInput(path: string, options: Options, onDisk?: Uint8Array): Input {
+  const input = readFileOrLog(path, options, { onDisk });
+  input.close();
+  return input.snapshot.log === undefined ? input : refused(input.name, LOG_NOT_REWRITTEN);
+}
+
+/** A large log stays on disk, and is read from there until `close`. */
+export function readFileOrLog(path: string, options: Options, reading: Reading = {}): Input & { close(): void } {
   const name = path === STANDARD_INPUT ? '<stdin>' : path;
-  const refused = (refusal: string): Input => ({ name, snapshot: new Snapshot(''), byteOrderMark: '', refusal });
-  const file = onDisk === undefined ? path : Buffer.from(onDisk);
-  if (path !== STANDARD_INPUT && onPath(path, () => statSync(file)).size > MAX_FILE_LENGTH) return refused(TOO_LARGE);
-  const bytes = onPath(name, () => readFileSync(path === STANDARD_INPUT ? 0 : file));
-  if (bytes.length > MAX_FILE_LENGTH) return refused(TOO_LARGE);
-  if (!isUtf8(bytes)) return refused(NOT_TEXT);
+  const file = reading.onDisk === undefined ? path : Buffer.from(reading.onDisk);
+  const opened: number[] = [];
+  const close = (): void => opened.splice(0).forEach((descriptor) => closeSync(descriptor));
+  const owned = (open: () => number): number => (opened[opened.length] = onPath(name, open));
+  try {
+    const descriptor = path === STANDARD_INPUT ? 0 : owned(() => openSync(file, 'r'));
+    const head = reading.wantsLog === true ? Buffer.alloc(0) : onPath(name, () => readHead(descriptor));
+    if (reading.wantsLog !== true && head.length <= MAX_FILE_LENGTH)
+      return { ...inMemory(name, head, { ...options, checkout: checkoutAround(path) }), close };
+    if (reading.wantsLog !== true && startsLog(head.toString()) !== true) return { ...refused(name, TOO_LARGE), close };
+    const seekable = fstatSync(descriptor).isFile() ? descriptor : owned(() => spooled(head, descriptor));
+    return { ...accepted(name, new Snapshot(new LogFile(seekable), options), ''), close };
+  } catch (thrown) {
+    close();
+    throw thrown;
+  }
+}
+
+function inMemory(name: string, bytes: Buffer, options: Options): Input {
   const text = bytes.toString();
+  // Whatever else wrote to the same stream is no fault of a log's.
+  if (!isUtf8(bytes) && startsLog(text) !== true) return refused(name, NOT_TEXT);
   const byteOrderMark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
-  const snapshot = new Snapshot(text.slice(byteOrderMark.length), { ...options, checkout: checkoutAround(path) });
+  return accepted(name, new Snapshot(text.slice(byteOrderMark.length), options), byteOrderMark);
+}
+
+function accepted(name: string, snapshot: Snapshot, byteOrderMark: string): Input {
   rejectUnknownProcessor(snapshot);
-  return snapshot.refusal === undefined
-    ? { name, snapshot, byteOrderMark, refusal: undefined }
-    : refused(snapshot.refusal);
+  const { refusal } = snapshot;
+  return refusal === undefined ? { name, snapshot, byteOrderMark, refusal } : refused(name, refusal);
+}
+
+function refused(name: string, refusal: string): Input {
+  return { name, snapshot: new Snapshot(''), byteOrderMark: '', refusal };
 }
 
 const checkouts = new Map<string, Checkout | undefined>();

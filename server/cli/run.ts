@@ -7,6 +7,7 @@ import { check } from './check';
 import { work } from './check/threads';
 import { WORKER_MARK } from './check/worker-mark';
 import { explain } from './explain';
+import { log } from './log';
 import { opt } from './opt';
 import { complain, print, printError, watchOutput } from './output';
 import type { Subcommand } from './subcommand';
@@ -17,6 +18,7 @@ const SUBCOMMANDS: readonly Subcommand[] = [
   check,
   opt,
   explain,
+  log,
   tables,
 ];
 

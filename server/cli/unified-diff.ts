@@ -14,9 +14,13 @@ interface Change {
 
 /** A patch that makes the edits, which are in order. They already say what changed, so nothing is compared. */
 export function unifiedDiff(name: string, text: string, lines: LineIndex, edits: readonly TextEdit[]): string {
-  if (edits.length === 0) return '';
+  return edits.length === 0 ? '' : `--- ${headerName(name)}\n+++ ${headerName(name)}\n${hunks(text, lines, edits)}`;
+}
+
+/** The same without the two lines that name the files. */
+export function hunks(text: string, lines: LineIndex, edits: readonly TextEdit[]): string {
   const slice = (first: number, last: number): string => text.slice(lines.startOf(first), lines.startOf(last));
-  let patch = `--- ${headerName(name)}\n+++ ${headerName(name)}\n`;
+  let patch = '';
   let growth = 0;
   for (const hunk of hunksOf(changesOf(lines, edits))) {
     const first = Math.max(0, (hunk[0] as Change).first - CONTEXT_LINES);

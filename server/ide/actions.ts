@@ -40,6 +40,7 @@ export const SourceKind = {
 } as const;
 
 export function* quickFixes(snapshot: Snapshot, span: Span): Steps<QuickFix[]> {
+  if (snapshot.log !== undefined) return [];
   const diagnostics = (yield* diagnose(snapshot, span))
     .filter((diagnostic) => meets(diagnostic, span))
     .slice(0, MAX_SITES);
@@ -50,6 +51,7 @@ export function* quickFixes(snapshot: Snapshot, span: Span): Steps<QuickFix[]> {
 }
 
 export function* sourceActions(snapshot: Snapshot, offset: number): Steps<SourceAction[]> {
+  if (snapshot.log !== undefined) return [];
   const actions: SourceAction[] = [
     { kind: SourceKind.fixAll, title: 'Apply all safe fixes', edits: () => safeEdits(snapshot) },
   ];

@@ -9,6 +9,7 @@ import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
 import { createFinding } from '../verify/run';
 import { REFUSED } from './limits';
+import { verificationOf } from './log/verify';
 import { RuleLevels } from './rule-levels';
 import type { PlacedFunction, Snapshot } from './snapshot';
 import { stageOf } from './stage';
@@ -44,6 +45,7 @@ function* gather(
   { releases }: { readonly releases: boolean },
 ): Steps<Diagnostic[]> {
   if (snapshot.refusal !== undefined) return [refusal(snapshot.refusal)];
+  if (snapshot.log !== undefined) return yield* verificationOf(snapshot).ofLog();
   const collector = new DiagnosticCollector(snapshot);
   collector.add(fileFindings(snapshot), 0);
   for (const placed of snapshot.functions(within)) {

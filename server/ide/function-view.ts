@@ -24,9 +24,9 @@ interface PressureLens extends Span {
 const sharedPressure = perFunction((fn) => new SharedSteps(() => computePressure(fn)));
 
 /** One for each kind of register that each function uses. */
-export function* pressureLenses(snapshot: Snapshot): Steps<PressureLens[]> {
+export function* pressureLenses(snapshot: Snapshot, within?: Span): Steps<PressureLens[]> {
   const lenses: PressureLens[] = [];
-  for (const placed of snapshot.options.codeLens?.pressure === false ? [] : snapshot.functions()) {
+  for (const placed of snapshot.options.codeLens?.pressure === false ? [] : snapshot.functions(within)) {
     const { name, body } = placed.model.document;
     const span = shifted(name ?? { start: body.start, end: body.start }, placed.start);
     const peaks = (yield* pressureOf(placed))?.peaks;

@@ -44,7 +44,7 @@ export function interimDiagnostics(snapshot: Snapshot, oldText: string, shown: r
 
   const collector = new DiagnosticCollector(snapshot);
   let budget = MAX_STATEMENTS;
-  for (const { model, start } of snapshot.functions(edited)) {
+  for (const { model, start } of snapshot.log === undefined ? snapshot.functions(edited) : []) {
     const { starts } = model.document.body;
     const first = Math.max(0, indexAt(starts, edited.start - start));
     const last = indexAt(starts, edited.end - start) + 1;

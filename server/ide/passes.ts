@@ -10,6 +10,7 @@ import { findPlaceholder } from '../passes/placeholders';
 import type { TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
 import { shiftedEdits } from './diagnostics';
+import { LOG_NOT_REWRITTEN } from './limits';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
 interface PassResult {
@@ -25,6 +26,7 @@ export function passNamed(name: string): Pass | undefined {
 }
 
 export function* runPass(snapshot: Snapshot, pass: Pass, functions: readonly PlacedFunction[]): Steps<PassResult> {
+  if (snapshot.log !== undefined) return { edits: [], refusals: [LOG_NOT_REWRITTEN], failed: true };
   const edits: TextEdit[][] = [];
   const refusals: string[] = [];
   let failed = false;

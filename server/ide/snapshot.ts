@@ -1,12 +1,16 @@
 import type { Settings } from '../../shared/settings';
-import { LineIndex } from '../syntax/lines';
+import { LineIndex, type Lines } from '../syntax/lines';
+import type { LogFile } from '../syntax/log/file';
+import { textInMemory, type Dump } from '../syntax/log/model';
+import { startsLog } from '../syntax/log/recognise';
 import { parseFile } from '../syntax/parse';
 import { indexAt, type Span } from '../syntax/span';
 import type { FunctionDocument, ModuleDocument, SourceFile } from '../syntax/tree';
 import type { ContextOptions, FilePart } from '../target/context/model';
 import { resolveParts } from '../target/context/resolve';
 import { FunctionModel } from './function-model';
-import { refusalOf } from './limits';
+import { LOG_TOO_LARGE, MAX_OPEN_LOG_LENGTH, refusalOf, TOO_MANY_DUMPS } from './limits';
+import { Log } from './log/log';
 
 export type Options = ContextOptions & Omit<Settings, 'tables'>;
 
@@ -14,36 +18,48 @@ export type Options = ContextOptions & Omit<Settings, 'tables'>;
 export interface PlacedFunction extends Span {
   readonly model: FunctionModel;
   readonly part: FilePart;
+  /** In a log, where it stands among the passes. */
+  readonly dump?: Dump;
 }
 
 /** One version of a file. Offsets that go in or out of the service are absolute. */
 export class Snapshot {
+  /** Empty for a log that stays on disk. */
+  readonly text: string;
+  /** A log has no documents in `file`: its functions are parsed one by one, when they are asked for. */
+  readonly log: Log | undefined;
   /** Why the text was not parsed; it then has no documents. */
   readonly refusal: string | undefined;
   readonly file: SourceFile;
   readonly parts: readonly FilePart[];
   private readonly models: WeakMap<FunctionDocument, FunctionModel>;
   private partStarts: number[] | undefined;
-  private lineIndex: LineIndex | undefined;
+  private lineIndex: Lines | undefined;
 
   /** Whatever of `previous` the new text and options leave valid is kept. */
   constructor(
-    readonly text: string,
+    source: string | LogFile,
     readonly options: Options = {},
     previous?: Snapshot,
   ) {
-    this.refusal = refusalOf(text);
-    this.file = parseFile(this.refusal === undefined ? text : '', previous?.file);
+    const text = (this.text = typeof source === 'string' ? source : '');
+    if (typeof source !== 'string') this.log = new Log((this.lineIndex = source), options);
+    else if (startsLog(text) !== true) this.refusal = refusalOf(text);
+    else if (text.length > MAX_OPEN_LOG_LENGTH) this.refusal = LOG_TOO_LARGE;
+    else this.log = new Log(textInMemory(text), options);
+    if (this.log?.index.overflows === true) [this.log, this.refusal] = [undefined, TOO_MANY_DUMPS];
+    this.file = parseFile(this.refusal === undefined && this.log === undefined ? text : '', previous?.file);
     this.parts = resolveParts(this.file, options, previous?.parts);
     this.models = previous?.models ?? new WeakMap();
   }
 
-  get lines(): LineIndex {
+  get lines(): Lines {
     return (this.lineIndex ??= new LineIndex(this.text));
   }
 
   /** The functions whose documents meet `span`; by default all. */
-  functions(span: Span = { start: 0, end: this.text.length }): PlacedFunction[] {
+  functions(span: Span = { start: 0, end: Number.MAX_SAFE_INTEGER }): PlacedFunction[] {
+    if (this.log !== undefined) return this.log.functions(span);
     const { starts } = this.file;
     const functions: PlacedFunction[] = [];
     for (let index = Math.max(0, indexAt(starts, span.start)); (starts[index] ?? Infinity) <= span.end; index++) {
@@ -54,10 +70,13 @@ export class Snapshot {
   }
 
   functionAt(offset: number): PlacedFunction | undefined {
+    if (this.log !== undefined) return this.log.functions({ start: offset, end: offset })[0];
     return this.functionOf(indexAt(this.file.starts, offset));
   }
 
   partAt(offset: number): FilePart | undefined {
+    const dump = this.log?.dumpUpTo(offset) ?? this.log?.index.dumps[0];
+    if (dump !== undefined) return this.log?.partOf(dump.pipeline);
     return this.partOf(indexAt(this.file.starts, offset)) ?? this.parts[0];
   }
 

@@ -7,6 +7,7 @@ import type { SourceFile } from '../syntax/tree';
 import { readDirectives } from '../target/context/directives';
 import type { FilePart } from '../target/context/model';
 import { readRunLines } from '../target/context/run-lines';
+import { loggedStage } from './log/stage';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
 /** What the functions of a file, or of a `split-file` part, show together. */
@@ -23,10 +24,14 @@ export function* stageOf(snapshot: Snapshot, placed: PlacedFunction): Steps<Stag
   if (told !== undefined) return told;
   const own = yield* placed.model.stageEvidence();
   if (own.vote === 'unfinished') return { stage: 'unfinished', origin: 'text', reason: own.reason };
+  if (placed.dump !== undefined) return loggedStage(placed.dump) ?? { ...verdict(own, alone(own)), origin: 'text' };
   return { ...verdict(own, yield* pollOf(snapshot)(placed.part).get()), origin: 'text' };
 }
 
-function toldStage({ options, file }: Snapshot, { start }: PlacedFunction): StageStatus | undefined {
+function toldStage({ options, file }: Snapshot, { start, dump }: PlacedFunction): StageStatus | undefined {
+  // No option makes a dump finished that the log shows to be earlier.
+  const logged = dump && loggedStage(dump);
+  if (logged?.stage === 'unfinished') return logged;
   if (options.stage !== undefined) return { stage: options.stage, origin: 'option', reason: 'the settings say so' };
   const comment = readDirectives(file).stages.findLast(({ scope }) => scope.start <= start && start < scope.end);
   if (comment !== undefined) return { stage: comment.stage, origin: 'comment', reason: 'a mir-lsp comment says so' };
@@ -50,6 +55,11 @@ function verdict(own: StageEvidence, { mostAreFinished, lateWork }: Poll): Omit<
   const waits = own.vote === 'finished' ? own.reason : "most of the file's functions have their waits";
   const nops = own.pseudo === undefined ? 'nothing shows that nops were inserted' : `it has \`${own.pseudo}\``;
   return { stage: 'waits', reason: `${waits}, but ${nops}` };
+}
+
+/** The other dumps of a log are at other stages, so they have no say. */
+function alone({ lateWork }: StageEvidence): Poll {
+  return { mostAreFinished: false, lateWork };
 }
 
 const pollOf = memoize((snapshot: Snapshot) =>

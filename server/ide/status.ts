@@ -11,7 +11,8 @@ export function* statusAt(snapshot: Snapshot, offset: number): Steps<Omit<Status
   if (context === undefined) return undefined;
   const { target, releaseOrigin, trunk, subtargets, subtargetOrigin, choices } = context;
   const [own] = snapshot.functionAt(offset)?.model.context.subtargets ?? subtargets;
-  const placed = snapshot.functionAt(offset) ?? snapshot.functions().find(({ part }) => part.context === context);
+  const others = snapshot.log === undefined ? snapshot.functions() : [];
+  const placed = snapshot.functionAt(offset) ?? others.find(({ part }) => part.context === context);
   return {
     release: target.release,
     releaseOrigin,

@@ -6,16 +6,17 @@ import type { FunctionDocument } from '../syntax/tree';
 import type { Snapshot } from './snapshot';
 
 export interface OutlineItem extends Span {
-  readonly kind: 'module' | 'function' | 'block';
+  readonly kind: 'module' | 'function' | 'block' | 'pass';
   readonly name: string;
+  readonly detail?: string;
   readonly nameSpan: Span;
   readonly children: readonly OutlineItem[];
 }
 
-interface Fold {
+export interface Fold {
   readonly firstLine: number;
   readonly lastLine: number;
-  readonly isComment: boolean;
+  readonly kind?: 'comment' | 'region';
 }
 
 const COMMENT_LINE = /^\uFEFF?\s*[;#]/;
@@ -50,15 +51,14 @@ export function folds(snapshot: Snapshot): Fold[] {
     for (const region of headerRegions(document).concat(bundleRegions(document)))
       regions.push(shifted(region, file.starts[index] as number));
   }
-  const found = regions.map(({ start, end }) => ({
+  const found: Fold[] = regions.map(({ start, end }) => ({
     firstLine: lines.lineOf(start),
     lastLine: lines.lineOf(end - 1),
-    isComment: false,
   }));
   for (let line = 0; line < lines.count; line++) {
     const firstLine = line;
     while (line < lines.count && COMMENT_LINE.test(lines.textOf(line))) line++;
-    if (line > firstLine) found.push({ firstLine, lastLine: line - 1, isComment: true });
+    if (line > firstLine) found.push({ firstLine, lastLine: line - 1, kind: 'comment' });
   }
   return found.filter(({ firstLine, lastLine }) => lastLine > firstLine).sort((a, b) => a.firstLine - b.firstLine);
 }

@@ -1,6 +1,7 @@
 // What an instruction does to memory and to physical registers.
 import { INLINE_ASM_FLAGS } from '../target/inline-asm-flags';
 import type { PhysicalRegister, Subtarget, Target } from '../target/model';
+import { namedMask } from './dump-mask';
 import type { Instruction } from './instruction';
 import type { Operand, RegisterOperand } from './operands';
 import type { Register } from './virtual-register';
@@ -53,8 +54,18 @@ export function isRegisterMask(operand: Operand): boolean {
 export function maskClobbers(operand: Operand, register: PhysicalRegister, target: Target): boolean {
   if (operand.kind !== 'symbolic') return false;
   const { node } = operand;
-  if (node.kind === 'customMask') return !node.registers.some(({ text }) => text === register.name);
+  if (node.kind === 'customMask') {
+    const named = node.unlisted ? namedMask(node, target) : undefined;
+    return !(named?.mask.preserves(register) ?? node.registers.some(({ text }) => text === register.name));
+  }
   return node.kind === 'registerMask' && target.registerMask(node.name.text)?.preserves(register) !== true;
+}
+
+/** As `maskClobbers`, but false where a dump shows too little of the mask to tell. */
+export function maskSurelyClobbers(operand: Operand, register: PhysicalRegister, target: Target): boolean {
+  const node = operand.kind === 'symbolic' ? operand.node : undefined;
+  const isUnknown = node?.kind === 'customMask' && Boolean(node.unlisted) && namedMask(node, target) === undefined;
+  return !isUnknown && maskClobbers(operand, register, target);
 }
 
 /** The operand by which an instruction defines or clobbers any part of `register`. */

@@ -2,11 +2,11 @@ import { anyInBundle } from './effects';
 import type { Block, MachineFunction } from './function';
 import type { BlockOperand } from './operands';
 
-/** Fills in the edges: those listed, or for a block without a list those that llc infers from its operands. */
+/** Fills in the edges: those listed, or for a block without a list those that llc infers from its operands. A dump lists all. */
 export function connectBlocks(fn: MachineFunction, blockOperands: readonly BlockOperand[]): void {
   let next = 0;
   for (const block of fn.blocks) {
-    const inferred = block.successorLists.length === 0;
+    const inferred = block.successorLists.length === 0 && fn.form !== 'dump';
     for (; blockOperands[next]?.parent.block === block; next++) {
       const { parent, block: target } = blockOperands[next] as BlockOperand;
       if (inferred && !parent.isPhi && parent.bundle === undefined) connect(block, target);

@@ -5,6 +5,7 @@ import { HEADER_RULES } from '../verify/header/index';
 import { MACHINE_RULES } from '../verify/machine/index';
 import { PARSER_RULES } from '../verify/parser/index';
 import type { Rule } from '../verify/rule';
+import { badMachineCode } from './bad-machine-code';
 import { deadMove } from './dead-move';
 import { LENIENT_RULES } from './lenient/index';
 import { MEMORY_RULES } from './memory/index';
@@ -26,6 +27,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   'The machine verifier': MACHINE_RULES,
   'Generic opcodes': GENERIC_RULES,
   'The AMDGPU verifier': AMDGPU_RULES,
+  Logs: [badMachineCode],
   'What llc lets through': LENIENT_RULES,
   'Memory operands': MEMORY_RULES,
   'Finished code': [unresolvedHazard],

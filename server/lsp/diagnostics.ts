@@ -15,6 +15,7 @@ import { diagnose, type Diagnostic } from '../ide/diagnostics';
 import { interimDiagnostics } from '../ide/interim';
 import { PRODUCT } from '../ide/version';
 import { logFault } from '../verify/faults';
+import { withLogProgress } from './log-progress';
 import type { OpenDocument } from './open-document';
 import type { Session } from './session';
 import { advance, inSlices } from './slices';
@@ -97,7 +98,8 @@ export class Diagnostics {
       await send(interim.diagnostics);
       await sleep(snapshot.functionAt(focus)?.model.isQuickToCheck === false ? PAUSE_MS : BREATH_MS);
     }
-    const result = prompt?.done === true ? prompt : await inSlices(steps, isCurrent);
+    const result =
+      prompt?.done === true ? prompt : await withLogProgress(this.session, snapshot, inSlices(steps, isCurrent));
     if (result !== undefined) await send(capped(result.value, EDITOR_CAPS, focus));
   }
 
@@ -111,7 +113,8 @@ export class Diagnostics {
       if (isCancelled()) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'cancelled');
       const open = document;
       const { generation } = open;
-      const result = await inSlices(diagnose(open.snapshot), () => !isCancelled() && open.generation === generation);
+      const work = inSlices(diagnose(open.snapshot), () => !isCancelled() && open.generation === generation);
+      const result = await withLogProgress(this.session, open.snapshot, work);
       if (result !== undefined)
         return { kind: 'full', items: capped(result.value, EDITOR_CAPS).map((each) => this.convert(open, each)) };
     }

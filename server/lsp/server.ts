@@ -16,6 +16,7 @@ import { Configuration } from './configuration';
 import { Diagnostics, pullsDiagnostics } from './diagnostics';
 import { registerActions } from './features/actions';
 import { registerCustomRequests } from './features/custom';
+import { registerLogs } from './features/logs';
 import { registerMoving } from './features/moving';
 import { registerReading } from './features/reading';
 import { registerSeeing } from './features/seeing';
@@ -26,7 +27,15 @@ import { Session } from './session';
 import { readTargetOptions } from './settings';
 
 /** Each registers its handlers, as the client's capabilities allow, and says what it offers. */
-const FEATURES = [registerActions, registerReading, registerStructure, registerMoving, registerWriting, registerSeeing];
+const FEATURES = [
+  registerActions,
+  registerReading,
+  registerStructure,
+  registerMoving,
+  registerWriting,
+  registerSeeing,
+  registerLogs,
+];
 
 export function main(): void {
   const connection = createConnection(process.stdin, process.stdout);

@@ -48,7 +48,8 @@ export class RuleSet {
       (rule) =>
         (rule.architecture ?? architecture) === architecture &&
         (rule.restsOnTables !== true || architecture !== 'other') &&
-        (form === 'mir' || rule.local === true || rule.stage === 'pass' || rule.finishedOnly !== undefined),
+        (form === 'mir' || rule.needs === undefined) &&
+        (form !== 'snippet' || rule.local === true || rule.stage === 'pass' || rule.finishedOnly !== undefined),
     );
     const rulesOf = (stage: Rule['stage']): Rule[] => rules.filter((rule) => rule.stage === stage);
     plans = STAGES.map((stage) => new StagePlan(stage, rulesOf(stage))).filter((plan) => plan.rules.length > 0);

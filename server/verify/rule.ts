@@ -23,6 +23,8 @@ export interface Rule {
   readonly docs: RuleDocs;
   /** It is right on any run of lines taken alone. Only such rules check a snippet for errors, or a line as it is typed. */
   readonly local?: boolean;
+  /** What it reads beyond the body and `fn.info`. A dump has neither, so the rule is skipped there; all others run. */
+  readonly needs?: 'header' | 'module';
   /** It needs the target's tables: it is skipped without them, and after the last tables its errors need proof. */
   readonly restsOnTables?: boolean;
   /** Its verdict depends on `context.subtarget`, so it runs once for each. */

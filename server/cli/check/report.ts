@@ -4,7 +4,7 @@ import { indexAt } from '../../syntax/span';
 import { partsMeantToFail } from '../../target/context/meant-to-fail';
 import { logFault, setFaultLog } from '../../verify/faults';
 import { CommandError } from '../arguments';
-import { readInput } from '../files';
+import { readFileOrLog, type Input } from '../files';
 import { tallyOf, type Outcome, type Tally } from '../formats/summary';
 import { complaint } from '../output';
 import type { Source } from '../paths';
@@ -40,10 +40,18 @@ export function emptyReport(outcome: Outcome, complaints = ''): Report {
   return { outcome, text: '', complaints, tally: tallyOf([]) };
 }
 
-function examine({ name, path }: Source, { options, format, severities, lit }: Plan): Report {
-  const input = readInput(name, options, path);
+function examine({ name, path }: Source, plan: Plan): Report {
+  const input = readFileOrLog(name, plan.options, { onDisk: path });
+  try {
+    return examineInput(input, plan);
+  } finally {
+    input.close();
+  }
+}
+
+function examineInput(input: Input, { format, severities, lit }: Plan): Report {
   const parts = lit ? partsMeantToFail(input.snapshot.file) : [];
-  if (lit && parts.every(({ fails }) => fails)) return emptyReport('meant to fail');
+  if (lit && input.snapshot.log === undefined && parts.every(({ fails }) => fails)) return emptyReport('meant to fail');
 
   const starts = parts.map(({ start }) => start);
   const diagnostics = (input.refusal === undefined ? diagnoseOnce(input.snapshot) : [refusal(input.refusal)]).filter(

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../ide/diagnostics';
-import type { LineIndex } from '../../syntax/lines';
+import type { Lines } from '../../syntax/lines';
 import type { Span } from '../../syntax/span';
 import type { Input } from '../files';
 import type { Summary } from './summary';
@@ -22,7 +22,7 @@ interface Place {
   readonly endColumn: number;
 }
 
-export function placeOf(lines: LineIndex, { start, end }: Span): Place {
+export function placeOf(lines: Lines, { start, end }: Span): Place {
   const line = lines.lineOf(start);
   const endLine = end < lines.startOf(line + 1) ? line : lines.lineOf(end);
   return {

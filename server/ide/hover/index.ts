@@ -3,6 +3,7 @@ import type { Operand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
+import { historySection } from '../log/history-text';
 import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
@@ -76,7 +77,11 @@ function* inInstruction(scene: Scene, instruction: Instruction, offset: number):
     const about = opcodeHover(scene, instruction).concat(memoryAccessSection(scene, instruction));
     return [
       instruction.opcodeSpan,
-      about.concat(yield* hazardSection(scene, instruction), yield* whyNotSection(scene, instruction)),
+      about.concat(
+        yield* hazardSection(scene, instruction),
+        yield* whyNotSection(scene, instruction),
+        yield* historySection(scene, instruction),
+      ),
     ];
   }
   const memory = instruction.syntax?.memory.find(({ source }) => touches(instruction.spanOf(source), offset));

@@ -66,6 +66,6 @@ function readReport(
   };
 }
 
-function normalized(line: string): string {
+export function normalized(line: string): string {
   return line.trim().replace(/\s+/g, ' ').replace(/ \{$/, '');
 }

@@ -1,6 +1,7 @@
 import type { RegisterOperand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
 import { shifted, touches, type Span } from '../../syntax/span';
+import { reportTargetAt } from '../log/reports';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrenceAt, occurrencesIn, sameSymbol, type Occurrence } from './occurrences';
 import { physicalMentions, reachingSources } from './physical';
@@ -11,6 +12,8 @@ interface Mention extends Span {
 }
 
 export function* definitionsAt(snapshot: Snapshot, offset: number): Steps<Span[]> {
+  const reported = snapshot.log && reportTargetAt(snapshot.log, offset);
+  if (reported !== undefined) return [reported];
   const placed = snapshot.functionAt(offset);
   if (placed === undefined) return [];
   const { document } = placed.model;

@@ -18,6 +18,7 @@ export function renameSpanAt(snapshot: Snapshot, offset: number): Span | undefin
 }
 
 export function rename(snapshot: Snapshot, offset: number, typed: string): RenameResult {
+  if (snapshot.log !== undefined) return { refusal: 'A log is not rewritten. Extract the dump first.' };
   const found = renameable(snapshot, offset);
   if (found === undefined) return { refusal: 'Only virtual registers and blocks can be renamed.' };
   const { placed, target } = found;
@@ -62,7 +63,7 @@ export function renumber({ model: { document }, start }: PlacedFunction): TextEd
 }
 
 function renameable(snapshot: Snapshot, offset: number): { placed: PlacedFunction; target: Occurrence } | undefined {
-  const placed = snapshot.functionAt(offset);
+  const placed = snapshot.log === undefined ? snapshot.functionAt(offset) : undefined;
   const target = placed && occurrenceAt(placed.model.document, offset - placed.start);
   return placed !== undefined && (target?.kind === 'register' || target?.kind === 'block')
     ? { placed, target }

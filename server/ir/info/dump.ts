@@ -2,7 +2,7 @@
 import type { Name, Span } from '../../syntax/span';
 import { UNKNOWN_INFO, type FunctionInfo, type FunctionLiveIn, type NumberedObject, type Property } from './model';
 
-const PROPERTY_WORDS: Readonly<Record<Exclude<Property, 'hasFakeUses'>, string>> = {
+export const PROPERTY_WORDS: Readonly<Record<Exclude<Property, 'hasFakeUses'>, string>> = {
   isSSA: 'IsSSA',
   noPhis: 'NoPHIs',
   noVRegs: 'NoVRegs',
@@ -12,12 +12,12 @@ const PROPERTY_WORDS: Readonly<Record<Exclude<Property, 'hasFakeUses'>, string>>
   selected: 'Selected',
   failedISel: 'FailedISel',
 };
-const FIRST_LINE = /^# Machine code for function .*:([\w, ]*)$/m;
-const FIRST_LABEL = /^(?:\d+B)?\t?bb\.\d/m;
+const FIRST_LINE = /^\s*# Machine code for function .*:([\w, ]*)$/m;
+const FIRST_LABEL = /^(?:\d+B)?[\t ]*bb\.\d/m;
 const FRAME_OBJECT = /fi#(-?\d+): (.*)/g;
 const CONSTANT = /cp#(\d+): (.*), align=(\d+)/g;
 const JUMP_TABLE = /%jump-table\.(\d+):.*/g;
-const LIVE_INS = /^Function Live Ins: .*/m;
+const LIVE_INS = /Function Live Ins: .*/m;
 const LIVE_IN = /(\$\w+)(?: in (%\w+))?/g;
 /** By `TargetStackID`. */
 const STACK_IDS = ['default', 'sgpr-spill', 'scalable-vector'];
@@ -51,7 +51,7 @@ function frameObjectFacts(facts: string): Omit<NumberedObject, keyof Span> {
   const stackId = /^id=(\d+)/.exec(facts)?.[1];
   const location = /\[SP\+?(-?\d*)\]/.exec(facts)?.[1];
   return {
-    type: facts.includes('variable sized') ? 'variable-sized' : facts === 'dead' ? 'dead' : undefined,
+    type: facts.includes('variable sized') ? 'variable-sized' : facts.endsWith('dead') ? 'dead' : undefined,
     size: /size=(\d+)/.exec(facts)?.[1],
     alignment: /align=(\d+)/.exec(facts)?.[1],
     offset: location === '' ? '0' : location,

@@ -1,6 +1,8 @@
 import {
   InlayHintKind,
+  LSPErrorCodes,
   MarkupKind,
+  ResponseError,
   SemanticTokenModifiers,
   SemanticTokenTypes,
   type HoverParams,
@@ -13,6 +15,7 @@ import { REGISTER_FILES, type DocumentParams } from '../../../shared/requests';
 import { inlayHints, registerTokens } from '../../ide/annotations';
 import { hoverAt } from '../../ide/hover/index';
 import { asPlainText } from '../../ide/hover/markdown';
+import { isLongLog } from '../../ide/log/log';
 import type { Steps } from '../../ir/steps';
 import type { OpenDocument } from '../open-document';
 import type { Session } from '../session';
@@ -61,6 +64,9 @@ export function registerReading(session: Session): ServerCapabilities {
 
 function* semanticTokens(document: OpenDocument, { range }: DocumentParams & { range?: Range }): Steps<SemanticTokens> {
   const { snapshot } = document;
+  // An empty answer would stop VS Code from asking for the lines in view.
+  if (range === undefined && isLongLog(snapshot))
+    throw new ResponseError(LSPErrorCodes.ServerCancelled, 'a long log has tokens only by range');
   const data: number[] = [];
   let last = { line: 0, character: 0 };
   for (const { start, end, file, defines } of yield* registerTokens(

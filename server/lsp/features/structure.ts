@@ -1,5 +1,4 @@
 import {
-  FoldingRangeKind,
   SymbolKind,
   type DocumentSymbol,
   type FoldingRange,
@@ -7,7 +6,9 @@ import {
   type SymbolInformation,
   type WorkspaceSymbolParams,
 } from 'vscode-languageserver';
+import { logFolds, logOutline } from '../../ide/log/outline';
 import { folds, outline, type OutlineItem } from '../../ide/structure';
+import type { Steps } from '../../ir/steps';
 import type { OpenDocument } from '../open-document';
 import type { Session } from '../session';
 
@@ -15,14 +16,16 @@ const KINDS: Readonly<Record<OutlineItem['kind'], SymbolKind>> = {
   module: SymbolKind.Module,
   function: SymbolKind.Function,
   block: SymbolKind.Namespace,
+  pass: SymbolKind.Event,
 };
 
 export function registerStructure(session: Session): ServerCapabilities {
   const { connection, capabilities, documents } = session;
   const takesTrees = capabilities.textDocument?.documentSymbol?.hierarchicalDocumentSymbolSupport === true;
   connection.onDocumentSymbol(
-    session.atOnce((document): DocumentSymbol[] | SymbolInformation[] => {
-      const items = outline(document.snapshot);
+    session.inSteps(function* (document): Steps<DocumentSymbol[] | SymbolInformation[]> {
+      const { snapshot } = document;
+      const items = snapshot.log === undefined ? outline(snapshot) : yield* logOutline(snapshot, snapshot.log);
       if (takesTrees) return items.map((item) => asTree(document, item));
       return items.flatMap((item) => [
         asEntry(document, item),
@@ -40,13 +43,14 @@ export function registerStructure(session: Session): ServerCapabilities {
     ),
   );
   connection.onFoldingRanges(
-    session.atOnce((document) =>
-      folds(document.snapshot).map(({ firstLine, lastLine, isComment }): FoldingRange => ({
+    session.inSteps(function* ({ snapshot }) {
+      const found = snapshot.log === undefined ? folds(snapshot) : yield* logFolds(snapshot, snapshot.log);
+      return found.map(({ firstLine, lastLine, kind }): FoldingRange => ({
         startLine: firstLine,
         endLine: lastLine,
-        kind: isComment ? FoldingRangeKind.Comment : undefined,
-      })),
-    ),
+        kind,
+      }));
+    }),
   );
   return { documentSymbolProvider: true, workspaceSymbolProvider: true, foldingRangeProvider: true };
 }
@@ -54,6 +58,7 @@ export function registerStructure(session: Session): ServerCapabilities {
 function asTree(document: OpenDocument, item: OutlineItem): DocumentSymbol {
   return {
     name: item.name,
+    detail: item.detail,
     kind: KINDS[item.kind],
     range: document.rangeOf(item),
     selectionRange: document.rangeOf(item.nameSpan),
@@ -63,7 +68,7 @@ function asTree(document: OpenDocument, item: OutlineItem): DocumentSymbol {
 
 function asEntry(document: OpenDocument, item: OutlineItem, containerName?: string): SymbolInformation {
   return {
-    name: item.name,
+    name: item.kind === 'pass' && item.detail !== undefined ? `${item.name} (${item.detail})` : item.name,
     kind: KINDS[item.kind],
     location: { uri: document.uri, range: document.rangeOf(item) },
     containerName,

@@ -1,5 +1,6 @@
-// What llc's `-print-after` dumps write in a way of their own. Only a pasted snippet may hold these forms.
+// What llc's `-print-after` dumps write in a way of their own. Only a dump or a snippet may hold these forms.
 import type { Span } from '../span';
+import { lineEnd } from '../text';
 import type { Lexer } from './lexer';
 import type { MetadataSyntax, ValueSyntax } from './nodes';
 
@@ -8,10 +9,15 @@ const REGISTER_MASK = /<regmask[^<>\r\n]*>/y;
 const ASM_FLAGS = /(?:\$\d+:)?\[[\w :$]+\](?: \[\w+\])*/y;
 /** A variable's name, or the address of a node that has no number. */
 const NODE = /!"[^"\r\n]*"|<0x[\da-f]+>/y;
+const LOCATION_AND_BRACE = /(?::\d+| \]|; 0x[\da-f]+) \{$/;
+/** GlobalISel may leave an IR value where a global belongs. */
+const FLAGGED_VALUE = /target-flags\([\w, -]+\) %(?!(?:bb|stack|fixed-stack|const|jump-table)\.)[a-z_][\w.]*/iy;
 
 export function parseDumpOperand(lexer: Lexer): ValueSyntax | undefined {
   const flags = take(lexer, ASM_FLAGS);
   if (flags !== undefined) return { kind: 'inlineAsmWords', ...flags };
+  const value = take(lexer, FLAGGED_VALUE);
+  if (value !== undefined) return { kind: 'externalSymbol', ...value, name: { ...value, text: '' } };
   const mask = take(lexer, REGISTER_MASK);
   if (mask === undefined) return parseDumpNode(lexer);
 
@@ -21,12 +27,21 @@ export function parseDumpOperand(lexer: Lexer): ValueSyntax | undefined {
     end: mask.start + index + name.length,
     text: name.slice(1),
   }));
-  return { kind: 'customMask', ...mask, keyword: { ...mask, text: 'regmask' }, registers };
+  const unlisted = Number(/ and (\d+) more/.exec(written)?.[1] ?? 0);
+  return { kind: 'customMask', ...mask, keyword: { ...mask, text: 'regmask' }, registers, unlisted };
 }
 
 export function parseDumpNode(lexer: Lexer): MetadataSyntax | undefined {
   const span = take(lexer, NODE);
   return span && { kind: 'metadata', ...span, references: [] };
+}
+
+/** A bundle's `{` comes after the comment that gives the source line. */
+export function braceAfterComment(lexer: Lexer): Span | undefined {
+  if (!lexer.bare || lexer.text[lexer.start] !== ';') return undefined;
+  const comment = lexer.text.slice(lexer.start, lineEnd(lexer.text, lexer.start)).trimEnd();
+  const end = lexer.here + comment.length;
+  return LOCATION_AND_BRACE.test(comment) ? { start: end - 1, end } : undefined;
 }
 
 /** No comma stands between the text of an `INLINEASM` and its flags. */

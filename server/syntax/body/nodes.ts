@@ -125,6 +125,8 @@ export interface RegisterListSyntax extends ValueBase {
   readonly kind: 'customMask' | 'liveOut' | 'cfi';
   readonly keyword: Name;
   readonly registers: readonly Name[];
+  /** Of a dump's `<regmask …>`, how many more it has. */
+  readonly unlisted?: number;
 }
 
 /** An operand that lists numbers. In a shuffle mask, `undef` is -1. */

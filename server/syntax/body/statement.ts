@@ -2,6 +2,7 @@ import { compact } from '../lists';
 import type { Span } from '../span';
 import { isLineBreak, lineEnd, nextLineStart } from '../text';
 import { readLabelTail, readLiveIns, readSuccessors } from './block-header';
+import { braceAfterComment } from './dump';
 import { parseInstruction } from './instruction';
 import { attempt, NO_MARKS, Token, type Lexer } from './lexer';
 import { takeNumberedName } from './literals';
@@ -72,8 +73,9 @@ function startsLongLine(text: string, offset: number): boolean {
 function parseInstructionStatement(lexer: Lexer, start: number): Statement {
   const { operands, defCount, flags, opcode, notes, memory } = parseInstruction(lexer);
   const end = Math.max(start, lexer.consumed);
-  const brace = lexer.at(Token.LeftBrace) ? lexer.span() : undefined;
-  if (brace !== undefined) lexer.advance();
+  const opens = lexer.at(Token.LeftBrace);
+  const brace = opens ? lexer.span() : braceAfterComment(lexer);
+  if (opens) lexer.advance();
   return {
     kind: 'instruction',
     start,

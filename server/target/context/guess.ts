@@ -39,10 +39,12 @@ export function guessSubtarget(target: Target, triple: string, features: string,
   const opcodes = [...opcodeNames(census)].flatMap((name) => target.opcode(name) ?? []);
   const registers = census.facts('register');
   const wave32 = registers.has('exec_lo') && !registers.has('exec_hi');
+  const alignsTuples = [...census.facts('class').keys()].some((name) => name.endsWith('_align2'));
   for (const cpu of processorsByAge(target)) {
     const subtarget = target.subtarget(triple, cpu, features);
     const lacking =
       opcodes.filter((opcode) => subtarget.supports(opcode) === false).length +
+      (alignsTuples && !subtarget.has('gfx90a-insts') && !subtarget.has('gfx1250-insts') ? 1 : 0) +
       (wave32 && subtarget.waveSize !== 32 ? 1 : 0);
     if (lacking === 0) return subtarget;
     if (lacking < best.lacking) best = { subtarget, lacking };

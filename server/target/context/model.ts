@@ -3,10 +3,13 @@ import type { IrFunction, IrModule } from '../../syntax/module/outline';
 import type { Span } from '../../syntax/span';
 import type { Subtarget, Target } from '../model';
 import type { Releases } from '../release/releases';
+import type { Surroundings } from '../release/surroundings';
 
 export interface ContextOptions extends TargetOptions {
   /** Tables of the user's own, which replace the bundled ones for their architecture. */
   readonly customTargets?: readonly Target[];
+  /** What a log shows of the release outside its functions. */
+  readonly clues?: Surroundings;
   /** The LLVM checkout that holds the file. */
   readonly checkout?: Checkout;
 }

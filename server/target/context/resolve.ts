@@ -90,7 +90,7 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const requests = [leading, ...others] as const;
 
   const detect = (): Detection =>
-    detectRelease(architecture, census(), surroundings(architecture, moduleDocument, requests));
+    detectRelease(architecture, census(), surroundings(architecture, moduleDocument, requests, options.clues));
   const { alternatives, ...release } = chooseRelease(architecture, options, comment, detect);
   const reshaped = release.beyondTables ? reshapedOpcodes(release.target, census()) : [];
   const { subtargetIndex } = options;

@@ -40,10 +40,11 @@ export function surroundings(
   architecture: Architecture,
   document: ModuleDocument | undefined,
   requests: readonly SubtargetRequest[],
+  clues?: Surroundings,
 ): Surroundings {
   const module = document && moduleFacts(document);
-  const markers = [...(module?.markers ?? [])];
-  const signs = [...(module?.signs ?? [])];
+  const markers = [...(module?.markers ?? []), ...(clues?.markers ?? [])];
+  const signs = [...(module?.signs ?? []), ...(clues?.signs ?? [])];
   if (architecture === 'amdgpu' && module?.layout !== undefined) signs.push(module.layout);
   if (requests.some((request) => request.usesMarch)) signs.push(MARCH_ERA);
 

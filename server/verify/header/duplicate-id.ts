@@ -15,6 +15,7 @@ export const duplicateId: Rule = {
   code: 'duplicate-id',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: 'The header defines a virtual register, stack object, constant, jump table or metadata node twice.',
     why: 'llc rejects the second definition.',

@@ -12,6 +12,7 @@ export const duplicateKey: Rule = {
   code: 'duplicate-key',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: 'A mapping has the same key twice. It is a warning up to LLVM 16, which takes the last.',
     why: 'llc rejects the file. A second `name` usually means that a `---` is missing between two functions.',

@@ -1,9 +1,10 @@
 import type { MachineFunction } from '../../ir/function';
+import { PROPERTY_WORDS } from '../../ir/info/dump';
 import type { Property } from '../../ir/info/model';
 import { isPhi } from '../../ir/instruction';
 import { scalarAt } from '../../syntax/yaml';
 import type { Opcode } from '../../target/model';
-import type { Related, Rule } from '../rule';
+import type { Related, Rule, RuleContext } from '../rule';
 import { inQuotes } from './fields';
 
 const CHECKED_SINCE = 20;
@@ -21,13 +22,14 @@ export const falseProperty: Rule = {
   severity: 'error',
   stage: 'parser',
   docs: {
-    what: 'The header states `isSSA`, `noPhis`, `noVRegs` or `hasFakeUses` against what the body holds.',
+    what: 'The header states `isSSA`, `noPhis`, `noVRegs` or `hasFakeUses` against what the body holds, or a dump does.',
     why: 'llc computes these properties, and rejects a claim that is stronger than the facts.',
     bad: 'name: f\nnoVRegs: «true»\nbody: |\n  bb.0:\n    %0:vgpr_32 = IMPLICIT_DEF',
     good: 'name: f\nnoVRegs: false\nbody: |\n  bb.0:\n    %0:vgpr_32 = IMPLICIT_DEF',
   },
   checkFunction(context) {
     const { fn } = context;
+    if (fn.form === 'dump') return checkDump(context);
     if (fn.target.release < CHECKED_SINCE) return;
     for (const [key, claim, findWitness] of PROPERTIES) {
       const node = scalarAt(fn.document.header, key);
@@ -41,6 +43,14 @@ export const falseProperty: Rule = {
     }
   },
 };
+
+/** A dump's first line is what the passes have claimed. llc's verifier holds them to it in every release. */
+function checkDump(context: RuleContext): void {
+  for (const [key, claim, findWitness] of PROPERTIES) {
+    const witness = key !== 'hasFakeUses' && context.fn.info.properties[key] === claim && findWitness(context.fn);
+    if (witness) context.report(witness, `the dump says \`${PROPERTY_WORDS[key]}\`, but ${witness.message}`);
+  }
+}
 
 function findNonSsa(fn: MachineFunction): Related | undefined {
   for (const register of fn.registers) {
@@ -64,7 +74,7 @@ function findOpcode(fn: MachineFunction, test: (opcode: Opcode) => boolean): Rel
 
 function findVirtualRegister(fn: MachineFunction): Related | undefined {
   for (const register of fn.registers) {
-    const span = register.mentions()[0]?.span ?? register.declaration;
+    const span = register.mentions().find(({ parent }) => !parent.isBroken)?.span ?? register.declaration;
     if (span !== undefined)
       return { start: span.start, end: span.end, message: `the function has \`%${register.name}\`` };
   }

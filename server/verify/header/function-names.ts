@@ -42,6 +42,7 @@ export const undefinedFunction: Rule = {
   code: 'undefined-function',
   severity: 'error',
   stage: 'parser',
+  needs: 'module',
   docs: {
     what: 'The file has an IR module, and the module has no function of this name.',
     why: 'llc makes up IR functions only for a file without a module.',

@@ -15,6 +15,7 @@ export const headerReference: Rule = {
   code: 'header-reference',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: "A function's header refers to a block, stack object, `alloca`, metadata node or virtual register that does not exist.",
     why: 'llc cannot resolve the reference.',

@@ -13,6 +13,7 @@ export const headerRegister: Rule = {
   code: 'header-register',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   restsOnTables: true,
   docs: {
     what: "A function's header names a register or a class that the target lacks, or a register that its key does not take.",

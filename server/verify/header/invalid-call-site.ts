@@ -13,6 +13,7 @@ export const invalidCallSite: Rule = {
   code: 'invalid-call-site',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: 'An entry of `callSites` or `calledGlobals` points to no call, or names a callee that the module lacks.',
     why: '`bb` and `offset` are positions counted from 0, so they go stale when a line is added or removed.',

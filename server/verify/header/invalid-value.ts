@@ -29,6 +29,7 @@ export const invalidValue: Rule = {
   code: 'invalid-value',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: "A value in a function's header is not of the kind that its key takes in the file's release.",
     why: 'llc rejects the file.',

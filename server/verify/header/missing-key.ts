@@ -11,6 +11,7 @@ export const missingKey: Rule = {
   code: 'missing-key',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: 'A mapping lacks a key that has no default, such as the `size` of a stack object.',
     why: 'llc rejects the file.',

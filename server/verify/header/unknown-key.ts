@@ -14,6 +14,7 @@ export const unknownKey: Rule = {
   code: 'unknown-key',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: "The file's release does not read this key here. It is a warning if a later release does, or with your own tables.",
     why: 'llc rejects every key that it does not know.',

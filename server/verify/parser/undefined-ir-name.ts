@@ -18,6 +18,7 @@ export const undefinedIrName: Rule = {
   code: 'undefined-ir-name',
   severity: 'error',
   stage: 'parser',
+  needs: 'module',
   docs: {
     what: 'The IR module has no such value, block, global or metadata node, or the value is not a pointer.',
     why: 'llc cannot resolve the reference. It numbers unnamed values itself, whatever numbers the IR writes.',

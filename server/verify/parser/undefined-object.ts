@@ -31,7 +31,8 @@ export const undefinedObject: Rule = {
       if (entry === undefined) {
         if (objects[kind] === undefined) continue;
         context.report(reference, `\`${LIST_KEYS[kind]}:\` has no ${noun} with id ${value}`);
-      } else if (suffix !== undefined && suffix.text !== entry.name) {
+      } else if (suffix !== undefined && suffix.text !== entry.name && context.fn.form === 'mir') {
+        // A dump lists its objects without their names.
         context.report(reference, `\`${prefix}${value}\` is not named ${quoted(suffix.text)}`, {
           related: [{ start: entry.start, end: entry.end, message: 'its entry' }],
           fixes: () => [

@@ -5,6 +5,7 @@ export const unusualBody: Rule = {
   code: 'unusual-body',
   severity: 'warning',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: 'YAML changes the text of this body before llc reads it: it follows `>`, or it has escapes or line breaks in quotes.',
     why: 'Lines that YAML joins are seldom valid, and what llc gets is not what is checked here. A body belongs after `|`.',

@@ -1,5 +1,5 @@
 // Follows physical registers through each block as llc's verifier does: by name, with parts but never with wholes.
-import { afterBundle, effectiveRegister, isRegisterMask, maskClobbers } from '../../../ir/effects';
+import { afterBundle, effectiveRegister, isRegisterMask, maskSurelyClobbers } from '../../../ir/effects';
 import type { Block } from '../../../ir/function';
 import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
@@ -158,7 +158,7 @@ class Scan implements PhysicalLiveness {
 
   private clobber(mask: Operand): void {
     for (const [register, state] of this.states) {
-      if (state === true && maskClobbers(mask, register, this.context.target)) this.states.set(register, mask);
+      if (state === true && maskSurelyClobbers(mask, register, this.context.target)) this.states.set(register, mask);
     }
   }
 

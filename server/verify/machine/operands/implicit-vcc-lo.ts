@@ -21,6 +21,8 @@ export const implicitVccLo: Rule = {
     mustListImplicitOperands(opcode) &&
     opcode.implicitDefs.concat(opcode.implicitUses).some(({ name }) => name === 'vcc'),
   checkInstruction(context, instruction) {
+    // A dump is what llc has printed, and is not meant to be read back.
+    if (context.fn.document.form !== 'mir' && context.fn.document.name !== undefined) return;
     for (const register of instruction.opcode.implicitDefs) checkDeclared(context, instruction, register, true);
     for (const register of instruction.opcode.implicitUses) checkDeclared(context, instruction, register, false);
   },

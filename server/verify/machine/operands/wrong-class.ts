@@ -10,6 +10,9 @@ import { classOrigin, fitsClass, isGenericRegister, suitableClass } from '../cla
 import { setClass } from '../fixes';
 import { blameFor } from './blame';
 
+/** They stand in dumps until `finalize-isel`, before which llc does not verify. */
+const PLACEHOLDERS = new Set(['private_rsrc_reg', 'sp_reg', 'fp_reg']);
+
 export const wrongClass: Rule = {
   code: 'wrong-class',
   severity: 'error',
@@ -54,8 +57,13 @@ function isNearMiss({ bits = 0, file }: RegisterOperand, wanted: RegisterClass):
   return sameSize && (wanted.file === 'vs' || (file === 'sgpr') === (wanted.file === 'sgpr'));
 }
 
-function physicalFault({ target }: RuleContext, register: PhysicalRegister, wanted: RegisterClass): string | undefined {
+function physicalFault(
+  { target, fn }: RuleContext,
+  register: PhysicalRegister,
+  wanted: RegisterClass,
+): string | undefined {
   if (wanted.contains(register) || register === target.noRegister || !register.known) return undefined;
+  if (fn.form !== 'mir' && PLACEHOLDERS.has(register.name)) return undefined;
   if (register.bits !== wanted.bits || !sharesFile(register, wanted)) {
     return `is ${describeRegister(register.bits, register.file)}`;
   }

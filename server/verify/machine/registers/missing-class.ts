@@ -10,6 +10,7 @@ export const missingClass: Rule = {
   code: 'missing-class',
   severity: 'error',
   stage: 'parser',
+  needs: 'header',
   docs: {
     what: 'A virtual register gets a class or a bank nowhere in its function.',
     why: 'llc needs one annotation for each, on any operand or in `registers:`. Often the register is misspelt, or its def is gone.',

@@ -1,0 +1,47 @@
+// Turns a dump into a `.mir` file that llc reads.
+import type { MachineFunction } from '../../ir/function';
+import type { Dump } from '../../syntax/log/model';
+import { isAnalysis } from '../../syntax/log/pass-names';
+import { bodyOf } from './body';
+import { headerOf } from './header';
+import { moduleOf } from './module';
+import { Omissions } from './omissions';
+
+/** A RUN line goes to a shell, so only such words get there from a log. */
+const PLAIN_WORD = /^[\w.,+-]+$/;
+
+export function extractDump(fn: MachineFunction, dump: Dump): string {
+  const omissions = new Omissions();
+  if (fn.context.guessed) omissions.add('the processor, which is guessed from the opcodes');
+  const body = bodyOf(fn, omissions);
+  const module = moduleOf(fn, omissions);
+  const header = headerOf(fn, omissions);
+  const run = runLine(fn, dump, omissions);
+  const { when, argument } = dump.banner ?? {};
+  const origin = `# From the dump ${argument === undefined ? '' : `${when} ${argument} `}on line ${dump.line + 1} of a log.`;
+  const release = `# mir-lsp: llvm=${fn.context.file.trunk ? 'trunk' : fn.target.release}`;
+  const isNamed = fn.context.file.releaseOrigin === 'option' || fn.context.file.releaseOrigin === 'detected';
+  const lines = [
+    run,
+    ...(isNamed ? [release] : []),
+    '',
+    origin,
+    ...omissions.comment(),
+    '',
+    ...module,
+    '---',
+    ...header,
+  ];
+  return `${lines.join('\n')}\nbody: |\n${body.join('\n')}\n...\n`;
+}
+
+function runLine({ subtarget, context }: MachineFunction, dump: Dump, omissions: Omissions): string {
+  const next = dump.pipeline.passes.slice(dump.passCount).find(({ argument = '' }) => !isAnalysis(argument));
+  const pass = next?.argument;
+  if (pass === undefined) omissions.add('the next pass');
+  // The function's attributes are in the module.
+  const mattr = context.irFunction?.attributes.has('target-features') === true ? '' : subtarget.features;
+  const values = { mtriple: subtarget.triple, mcpu: subtarget.cpu, mattr, 'run-pass': pass ?? 'none' };
+  const flags = Object.entries(values).flatMap(([name, value]) => (PLAIN_WORD.test(value) ? `-${name}=${value}` : []));
+  return `# RUN: llc ${flags.join(' ')} -verify-machineinstrs -o - %s`;
+}

@@ -1,0 +1,82 @@
+// A dump's text without what the log adds to it.
+import { parseBody } from '../body/parse';
+import type { LineCache } from '../body/line-cache';
+import { withLineFeeds } from '../lines';
+import type { FunctionDocument } from '../tree';
+import type { Dump } from './model';
+
+export const TITLE = '# Machine code for function ';
+// eslint-disable-next-line no-control-regex -- `-print-changed=cdiff` writes them.
+export const COLOUR = /\x1b\[\d*m/g;
+
+/** How the lines of a dump start. The excerpt under a compiler's warning is indented too, but has a bar. */
+const OWN_LINE = [
+  '$',
+  String.raw`[ \t](?![ \d]*\|)`,
+  String.raw`\d+B\t`,
+  String.raw`bb\.\d`,
+  '[;#}]',
+  '(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool):',
+  String.raw`%jump-table\.`,
+  '(?:save|restore)[ /]',
+].join('|');
+const FOREIGN_LINE = new RegExp(`^(?!${OWN_LINE}).+`, 'gm');
+const FOREIGN_TO_DIFF = new RegExp(`^(?![ +-]|${COLOUR.source}|$)`, 'm');
+const SLOT_INDEX = /^(?:\d+B)?\t/gm;
+const INSTRUCTION_ADDRESS = /; 0x[\da-f]+(?= \{$|$)/gm;
+const NODE_ADDRESS = /<0x[\da-f]+>/g;
+
+/** How much of a text that starts with a dump's first line belongs to that dump, if its last line never comes. */
+export function lengthOfCutDump(text: string, isDiff: boolean): number {
+  const foreign = withLineFeeds(text).search(isDiff ? FOREIGN_TO_DIFF : FOREIGN_LINE);
+  return foreign > 0 ? foreign : text.length;
+}
+
+/** Every offset stays as in the log: what is no part of the function becomes blanks. */
+export function parseDump(raw: string, dump: Dump, lines?: LineCache): FunctionDocument {
+  const text = dump.isDiff ? newSideInPlace(raw) : raw.replace(FOREIGN_LINE, blanks);
+  const start = text.indexOf(TITLE) + TITLE.length;
+  const { name } = dump.pipeline;
+  return {
+    kind: 'function',
+    form: dump.isCut ? 'snippet' : 'dump',
+    text,
+    problems: [],
+    commands: [],
+    name: { start, end: Math.min(text.length, start + name.length), text: name },
+    header: { kind: 'mapping', start: 0, end: 0, flow: false, entries: [] },
+    body: parseBody(text, { start: 0, end: text.length }, true, undefined, lines),
+  };
+}
+
+/** The function free of slot indexes and addresses, with line feeds. Of a diff, its `side`. */
+export function plainText(raw: string, { isDiff }: Dump, side: 'old' | 'new' = 'new'): string {
+  let text = raw.includes('\r') ? raw.replace(/\r\n?/g, '\n') : raw;
+  if (isDiff) {
+    const dropped = side === 'new' ? /^-.*\n?/gm : /^\+.*\n?/gm;
+    text = text
+      .replace(COLOUR, '')
+      .replace(dropped, '')
+      .replace(/^[ +-]/gm, '');
+  }
+  if (text.includes('\t')) text = text.replace(SLOT_INDEX, '');
+  if (text.includes('; 0x')) text = text.replace(INSTRUCTION_ADDRESS, '').replace(/ +$/gm, '');
+  if (text.includes('<0x')) text = text.replace(NODE_ADDRESS, '<0x0>');
+  return text.endsWith('\n') ? text : `${text}\n`;
+}
+
+/** For each line of `plainText`, its line in the dump. */
+export function plainLines(raw: string, { isDiff }: Dump): number[] {
+  const lines = withLineFeeds(raw).replace(COLOUR, '').split('\n');
+  return lines.flatMap((line, index) => (isDiff && line.startsWith('-') ? [] : index));
+}
+
+function newSideInPlace(raw: string): string {
+  const removed = new RegExp(`^(?:${COLOUR.source})?-.*`, 'gm');
+  const sign = new RegExp(`^(?:${COLOUR.source})?\\+|${COLOUR.source}`, 'gm');
+  return raw.replace(removed, blanks).replace(sign, blanks);
+}
+
+function blanks(text: string): string {
+  return ' '.repeat(text.length);
+}

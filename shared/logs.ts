@@ -1,0 +1,89 @@
+// What the server tells of a log. Functions and dumps are named by their positions in it, and lines count from 0.
+import type { RegisterFile } from './requests';
+import type { TargetOptions } from './settings';
+
+export interface PipelineEntry {
+  /** The function's. */
+  readonly name: string;
+  readonly dumps: readonly DumpEntry[];
+}
+
+export interface DumpEntry {
+  readonly index: number;
+  /** Of its banner. */
+  readonly line: number;
+  /** Such as `si-fold-operands` or `before greedy`. */
+  readonly label: string;
+  /** Such as "SI Fold Operands". */
+  readonly passName?: string;
+  /** Whether it differs from the same function's dump before. */
+  readonly changed: boolean;
+  readonly isCut: boolean;
+}
+
+/** The counts are of instructions, against the dump before. */
+export interface DumpFigures {
+  readonly dump: number;
+  readonly instructions: number;
+  readonly added: number;
+  readonly removed: number;
+  readonly changed: number;
+  /** Absent for a target other than AMDGPU. */
+  readonly peaks?: Readonly<Record<RegisterFile, number>>;
+}
+
+export interface FirstFault {
+  readonly dump: number;
+  readonly line: number;
+  readonly message: string;
+}
+
+/** Both texts are free of slot indexes and addresses. */
+export interface DumpTexts {
+  readonly text: string;
+  /** Empty for a function's first dump. */
+  readonly before: string;
+  /** What the log tells of the target, which the dump alone does not. */
+  readonly target: TargetOptions;
+}
+
+/** `present` is for an instruction that a function's first dump has, unless that is the selector's. */
+export type Change =
+  | 'present'
+  | 'made'
+  | 'opcode'
+  | 'operands'
+  | 'registers'
+  | 'flags'
+  | 'moved'
+  | 'merged'
+  | 'split'
+  | 'removed'
+  | 'uncertain';
+
+/** An instruction in a dump. `plainLine` is its line in `DumpTexts.text`. */
+export interface InstructionPlace {
+  readonly dump: number;
+  readonly line: number;
+  readonly plainLine: number;
+  readonly text: string;
+}
+
+export interface HistoryEntry extends InstructionPlace {
+  readonly label: string;
+  readonly change: Change;
+  readonly description: string;
+  /** The instructions on the far side of a merge, a split or a doubt. */
+  readonly others: readonly InstructionPlace[];
+}
+
+export interface History {
+  readonly steps: readonly HistoryEntry[];
+  /** All of it as one line of Markdown. */
+  readonly summary: string;
+}
+
+/** Why a request has no result, in words for the user. */
+export interface Refusal {
+  readonly reason: string;
+}
