@@ -29,6 +29,7 @@ export class Dwords {
   /** Each 32-bit physical register that the function touches, with its number. */
   readonly physical = new Map<PhysicalRegister, number>();
   private readonly files: number[] = [];
+  private readonly owners: Register[] = [];
   private readonly physicalLayouts = new Map<PhysicalRegister, Layout>();
   private readonly virtualLayouts: (Layout | undefined)[];
 
@@ -45,6 +46,11 @@ export class Dwords {
   /** An index into `PRESSURE_FILES`. */
   fileOf(dword: number): number {
     return this.files[dword] as number;
+  }
+
+  /** The virtual register that it is a part of, or the 32-bit physical register that it is. */
+  ownerOf(dword: number): Register {
+    return this.owners[dword] as Register;
   }
 
   /** Visits each dword of a register or its part, with the halves that it covers: 1 is the low one, 2 the high one. */
@@ -69,7 +75,8 @@ export class Dwords {
     return layout;
   }
 
-  private virtualLayout({ registerClass, bank, type, defs }: VirtualRegister): Layout {
+  private virtualLayout(register: VirtualRegister): Layout {
+    const { registerClass, bank, type, defs } = register;
     const { context, subtarget, target } = this.fn;
     if (target.architecture !== 'amdgpu') return NOTHING;
     const isLaneMask = registerClass?.name === 'vreg_1' || registerClass?.bits === 1 || bank?.name === 'vcc';
@@ -80,26 +87,33 @@ export class Dwords {
     // A tuple that is built in parts may be read whole, though some parts are never written.
     const written = bits > DWORD_BITS ? [...new Set(defs.toArray().map(({ subReg }) => subReg))] : [];
     const dwords = Array.from({ length: Math.ceil(bits / DWORD_BITS) }, (_, index) =>
-      written.length === 0 || written.some((part) => covers(part, index)) ? this.add(file) : undefined,
+      written.length === 0 || written.some((part) => covers(part, index)) ? this.add(file, register) : undefined,
     );
     return { dwords, offset: 0, bits };
   }
 
-  private physicalLayout({ name, known, bits, hardwareIndex }: PhysicalRegister): Layout {
-    const file = GENERAL_REGISTER.exec(name)?.[1] as PressureFile | undefined;
-    if (file === undefined || !known) return NOTHING;
+  private physicalLayout(whole: PhysicalRegister): Layout {
+    const { name, bits, hardwareIndex } = whole;
+    const file = generalFileOf(whole);
+    if (file === undefined) return NOTHING;
     const isHalf = name.endsWith('_lo16') || name.endsWith('_hi16');
     const dwords = Array.from({ length: isHalf ? 1 : bits / DWORD_BITS }, (_, index) => {
       const register = this.fn.target.register(`${file}${hardwareIndex + index}`) as PhysicalRegister;
-      if (!this.physical.has(register)) this.physical.set(register, this.add(file));
+      if (!this.physical.has(register)) this.physical.set(register, this.add(file, register));
       return this.physical.get(register) as number;
     });
     return { dwords, offset: name.endsWith('_hi16') ? HALF_BITS : 0, bits: isHalf ? HALF_BITS : bits };
   }
 
-  private add(file: PressureFile): number {
+  private add(file: PressureFile, owner: Register): number {
+    this.owners.push(owner);
     return this.files.push(PRESSURE_FILES.indexOf(file)) - 1;
   }
+}
+
+/** Nothing for a special register such as `$vcc`. */
+export function generalFileOf({ name, known }: PhysicalRegister): PressureFile | undefined {
+  return known ? (GENERAL_REGISTER.exec(name)?.[1] as PressureFile | undefined) : undefined;
 }
 
 /** No index stands for the whole register. */

@@ -11,7 +11,7 @@ import { effectiveOperands } from './register-parts';
 
 type Pressure = Readonly<Record<PressureFile, number>>;
 
-interface Peak {
+export interface Peak {
   readonly dwords: number;
   /** The first instruction at which it is reached; absent if the file is not used. */
   readonly instruction: Instruction | undefined;

@@ -37,7 +37,7 @@ function earlySign(fn: MachineFunction): string | undefined {
   return mayHaveFrame && fn.instructions.some(hasFrameIndex) ? 'a frame index' : undefined;
 }
 
-function hasFrameIndex({ opcode, operands }: Instruction): boolean {
+export function hasFrameIndex({ opcode, operands }: Instruction): boolean {
   return !opcode.is.meta && operands.some((operand) => operand.kind === 'symbolic' && operand.isFrameIndex);
 }
 

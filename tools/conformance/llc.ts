@@ -20,12 +20,17 @@ export class Llc {
   }
 
   /** Runs one pass. The pass `none` reads, verifies and prints; what another makes of its input is not verified. */
-  run(pass: string, text: string, { mtriple, mcpu, mattr }: TargetOptions): Answer {
+  run(pass: string, text: string, target: TargetOptions): Answer {
+    const verify = pass === 'none' ? ['-verify-machineinstrs'] : [];
+    return this.compile(text, target, ['-x', 'mir', `-run-pass=${pass}`, ...verify]);
+  }
+
+  /** Without flags, turns IR into assembly. */
+  compile(text: string, { mtriple, mcpu, mattr }: TargetOptions, flags: readonly string[]): Answer {
     const target = Object.entries({ mtriple, mcpu, mattr }).flatMap(([flag, value]) =>
       value ? `-${flag}=${value}` : [],
     );
-    const verify = pass === 'none' ? ['-verify-machineinstrs'] : [];
-    const args = ['-x', 'mir', ...target, `-run-pass=${pass}`, ...verify, '-o', '-'];
+    const args = [...target, ...flags, '-o', '-'];
     const { status, stdout, stderr } = spawnSync('sh', ['-c', WITH_MEMORY_LIMIT, 'sh', this.program, ...args], {
       input: text,
       encoding: 'utf8',

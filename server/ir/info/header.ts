@@ -93,9 +93,13 @@ function machineFunctionInfo(node: YamlNode | undefined): MachineFunctionInfo | 
     noSignedZerosFPMath: booleanAt(node, 'noSignedZerosFPMath') === true,
     ldsSize: numberAt(node, 'ldsSize'),
     maxMemoryClusterDWords: numberAt(node, 'maxMemoryClusterDWords'),
+    numWaveDispatchSGPRs: numberAt(node, 'numWaveDispatchSGPRs'),
+    numWaveDispatchVGPRs: numberAt(node, 'numWaveDispatchVGPRs'),
+    dynamicVGPRBlockSize: numberAt(node, 'dynamicVGPRBlockSize'),
     scratchRSrcReg: scalarAt(node, 'scratchRSrcReg')?.text.trim(),
     frameOffsetReg: scalarAt(node, 'frameOffsetReg')?.text.trim(),
     stackPtrOffsetReg: scalarAt(node, 'stackPtrOffsetReg')?.text.trim(),
+    flatScratchInit: scalarAt(valueAt(valueAt(node, 'argumentInfo'), 'flatScratchInit'), 'reg')?.text.trim(),
     setAsideRegisters: SET_ASIDE_KEYS.flatMap((key) => textsOf([valueAt(node, key), ...itemsAt(node, key)])),
     mode: statedBooleans(valueAt(node, 'mode'), MODE_BITS),
   };

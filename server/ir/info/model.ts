@@ -80,10 +80,15 @@ export interface MachineFunctionInfo {
   readonly noSignedZerosFPMath: boolean;
   readonly ldsSize: number | undefined;
   readonly maxMemoryClusterDWords: number | undefined;
+  readonly numWaveDispatchSGPRs: number | undefined;
+  readonly numWaveDispatchVGPRs: number | undefined;
+  readonly dynamicVGPRBlockSize: number | undefined;
   /** These are with their `$`, and may be placeholders such as `$sp_reg`. */
   readonly scratchRSrcReg: string | undefined;
   readonly frameOffsetReg: string | undefined;
   readonly stackPtrOffsetReg: string | undefined;
+  /** The argument from which a kernel sets `$flat_scr` up. */
+  readonly flatScratchInit: string | undefined;
   /** The other registers that it keeps from the allocator. */
   readonly setAsideRegisters: readonly string[];
   readonly mode: Readonly<Partial<Record<ModeBit, boolean>>>;
