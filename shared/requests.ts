@@ -105,6 +105,23 @@ export interface FunctionView {
   readonly blocks: readonly BlockView[];
   /** Absent for a target other than AMDGPU. */
   readonly pressure?: PressureView;
+  /** Of an AMDGPU kernel or shader. */
+  readonly occupancy?: OccupancyView;
+}
+
+export interface OccupancyView {
+  /** Per execution unit. */
+  readonly waves: number;
+  /** As in the lens: the waves, how sure they are, what limits them and what must go for more. */
+  readonly summary: string;
+  readonly thresholds: readonly ThresholdView[];
+}
+
+/** With more than `count` registers of this file, fewer than `waves` fit. */
+export interface ThresholdView {
+  readonly file: 'sgpr' | 'vgpr';
+  readonly count: number;
+  readonly waves: number;
 }
 
 export interface BlockView {
@@ -122,8 +139,23 @@ export interface BlockView {
 export interface PressureView extends Readonly<Record<RegisterFile, readonly number[]>> {
   /** Ascending. */
   readonly lines: readonly number[];
-  /** The highest count of each file and the first line that has it. */
-  readonly peaks: Readonly<Record<RegisterFile, { readonly count: number; readonly line: number }>>;
+  readonly peaks: Readonly<Record<RegisterFile, PeakView>>;
+}
+
+/** The highest count of a file, the first line that has it, and what is live there, largest first. */
+export interface PeakView {
+  readonly count: number;
+  readonly line: number;
+  readonly values: readonly LiveValueView[];
+}
+
+export interface LiveValueView {
+  /** Such as `%7` or `$vgpr[4:7]`. */
+  readonly name: string;
+  /** How many of its 32-bit registers are live. */
+  readonly count: number;
+  /** Of its definition. */
+  readonly line: number;
 }
 
 export interface RunLines {

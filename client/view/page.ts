@@ -29,9 +29,11 @@ export function pageHtml({ script, style, origin, nonce }: PageResources): strin
       </header>
       <section id="graph" aria-label="Control-flow graph"></section>
       <section id="pressure" aria-label="Register pressure">
+        <div id="occupancy"></div>
         <div id="legend"></div>
         <div id="plot"></div>
         <div id="readout"></div>
+        <div id="values"></div>
       </section>
     </main>
     <script nonce="${nonce}" src="${script}"></script>

@@ -34,6 +34,12 @@ export class GraphView {
     });
   }
 
+  /** Forgets the zoom and the scroll position, which suit one function only. */
+  reset(): void {
+    this.scale = 1;
+    this.container.scrollTo(0, 0);
+  }
+
   show(blocks: readonly BlockView[]): void {
     const key = layoutKey(blocks);
     if (key !== this.key) this.layout = layOut(blocks);

@@ -6,11 +6,15 @@ export interface Point {
   readonly y: number;
 }
 
+/** The centre and width of a block. */
+interface Box extends Point {
+  readonly width: number;
+}
+
 export interface GraphLayout {
   readonly width: number;
   readonly height: number;
-  /** The centre and width of each block. */
-  readonly boxes: readonly (Point & { readonly width: number })[];
+  readonly boxes: readonly Box[];
   readonly edges: readonly { readonly from: number; readonly to: number; readonly points: readonly Point[] }[];
 }
 
@@ -23,6 +27,10 @@ const MIN_BOX_WIDTH = 112;
 const BOX_PADDING = 20;
 const CHARACTER_WIDTH = 7.4;
 const MAX_LABEL_LENGTH = 32;
+const GAP = 24;
+const MARGIN = 16;
+/** How far the loop of a block that follows itself stands out from its right side. */
+const LOOP_REACH = 22;
 
 export function shortLabel(label: string): string {
   return label.length > MAX_LABEL_LENGTH ? `${label.slice(0, MAX_LABEL_LENGTH - 1)}…` : label;
@@ -40,20 +48,34 @@ export function layOut(blocks: readonly BlockView[]): GraphLayout | undefined {
   if (blocks.length === 0) return { width: 0, height: 0, boxes: [], edges: [] };
 
   const graph = new Graph();
-  graph.setGraph({ nodesep: 24, ranksep: 32, edgesep: 12, marginx: 16, marginy: 16 });
+  // dagre cannot route an edge from a block to itself, so it only gets to leave room for those.
+  const looping = blocks.flatMap(({ successors }, index) => (successors.includes(index) ? [index] : []));
+  const room = looping.length > 0 ? LOOP_REACH : 0;
+  graph.setGraph({ nodesep: GAP + 2 * room, ranksep: 32, edgesep: 12, marginx: MARGIN + room, marginy: MARGIN });
   blocks.forEach((block, index) => graph.setNode(String(index), { width: boxWidth(block), height: BOX_HEIGHT }));
-  blocks.forEach((block, index) => {
-    for (const successor of block.successors) graph.setEdge(String(index), String(successor), {});
+  blocks.forEach(({ successors }, index) => {
+    for (const successor of successors) if (successor !== index) graph.setEdge(String(index), String(successor), {});
   });
   layout(graph);
 
   const { width, height } = graph.graph();
-  return {
-    width,
-    height,
-    boxes: blocks.map((_, index) => graph.node(String(index))),
-    edges: graph.edges().map((edge) => ({ from: Number(edge.v), to: Number(edge.w), points: graph.edge(edge).points })),
-  };
+  const boxes: Box[] = blocks.map((_, index) => graph.node(String(index)));
+  const edges = graph
+    .edges()
+    .map((edge) => ({ from: Number(edge.v), to: Number(edge.w), points: graph.edge(edge).points }));
+  const loops = looping.map((index) => ({ from: index, to: index, points: loopBeside(boxes[index] as Box) }));
+  return { width, height, boxes, edges: [...edges, ...loops] };
+}
+
+/** Leaves the right side low and comes back to it high. */
+function loopBeside({ x, y, width }: Box): Point[] {
+  const [side, rise] = [x + width / 2, BOX_HEIGHT / 4];
+  return [
+    { x: side, y: y + rise },
+    { x: side + LOOP_REACH, y: y + rise },
+    { x: side + LOOP_REACH, y: y - rise },
+    { x: side, y: y - rise },
+  ];
 }
 
 function boxWidth(block: BlockView): number {

@@ -4,6 +4,7 @@ import type { Block, MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
 import { isDef, type Operand, type RegisterOperand } from '../ir/operands';
 import { SLICE, type Steps } from '../ir/steps';
+import type { Register } from '../ir/virtual-register';
 import { RegisterFlag } from '../syntax/body/nodes';
 import { BackwardFlow, FLOW_WIDTH } from './backward-flow';
 import { Dwords, PRESSURE_FILES, type PressureFile } from './dwords';
@@ -24,7 +25,18 @@ export interface FunctionPressure {
    */
   at(instruction: Instruction): Pressure;
   readonly peaks: Readonly<Record<PressureFile, Peak>>;
+  liveAtPeak(file: PressureFile): Steps<LiveSet>;
 }
+
+interface LiveSet {
+  /** One entry for each live dword: its virtual register, or the 32-bit physical one that it is. */
+  readonly registers: readonly Register[];
+  /** Whether the instruction's results are among them. */
+  readonly isAfter: boolean;
+}
+
+/** Sees the counts of each file, side by side, just after an instruction and then just before it. */
+type Visitor = (instruction: Instruction, counts: Int32Array, isAfter: boolean) => void;
 
 /** What one block does with the halves of one dword, as bits: 1 for the low half, 2 for the high one. */
 interface BlockUse {
@@ -82,9 +94,31 @@ class PressureAnalysis {
       yield* this.findLiveOuts();
     }
     const live = new Map<number, number>();
-    for (const block of blocks) yield* this.walkBack(block, live);
+    const record: Visitor = (instruction, counts) => this.record(instruction, counts);
+    for (const block of blocks) yield* this.walkBack(block, live, record);
     const at = ({ id }: Instruction): Pressure => byFile((file) => this.pressures[id * FILE_COUNT + file] ?? 0);
-    return { at, peaks: byFile((file) => this.peakOf(file)) };
+    const peaks = byFile((file) => this.peakOf(file));
+    return { at, peaks, liveAtPeak: (file) => this.liveAt(peaks[file], PRESSURE_FILES.indexOf(file)) };
+  }
+
+  /** Only counts are kept, so the flow and the peak's block are gone through again. */
+  private *liveAt({ dwords, instruction: peak }: Peak, file: number): Steps<LiveSet> {
+    let found: LiveSet = { registers: [], isAfter: false };
+    if (peak === undefined) return found;
+    const live = new Map<number, number>();
+    const passing = new Set<number>();
+    yield* this.solveFlow((round, flow) => {
+      for (const [position, [use]] of round.entries()) {
+        if (use !== undefined && halvesAt(flow.neededAtEnd(peak.block), position) !== 0) passing.add(use.dword);
+      }
+    });
+    yield* this.walkBack(peak.block, live, (instruction, counts, isAfter) => {
+      if (instruction !== peak || counts[file] !== dwords || found.registers.length > 0) return;
+      const held = [...new Set([...passing, ...live.keys()])].filter((dword) => live.get(dword) !== 0);
+      const own = held.filter((dword) => this.dwords.fileOf(dword) === file);
+      found = { registers: own.map((dword) => this.dwords.ownerOf(dword)), isAfter };
+    });
+    return found;
   }
 
   private collectUses(instruction: Instruction): void {
@@ -119,25 +153,32 @@ class PressureAnalysis {
   }
 
   /** A block learns which of the dwords that it mentions are live at its end; of the others, only how many. */
-  private *findLiveOuts(): Steps {
+  private findLiveOuts(): Steps {
+    return this.solveFlow((round, flow, reached) => {
+      const fileMasks = new Int32Array(FILE_COUNT);
+      for (const [position, uses] of round.entries()) {
+        (fileMasks[this.dwords.fileOf((uses[0] as BlockUse).dword)] as number) |= 1 << (position * 2);
+        for (const use of uses) use.liveOut = halvesAt(flow.neededAtEnd(use.block), position);
+      }
+      for (const block of reached) this.countLiveOuts(block, flow.neededAtEnd(block), fileMasks);
+    });
+  }
+
+  /** Follows the dwords that cross blocks, a round of them at a time. Each has two bits, at its position in the round. */
+  private *solveFlow(read: (round: BlockUse[][], flow: BackwardFlow, reached: readonly Block[]) => void): Steps {
     const flow = new BackwardFlow(this.fn);
     const crossing = this.usesByDword.filter((uses): uses is BlockUse[] => uses?.some(isNeededFromElsewhere) === true);
     for (let first = 0; first < crossing.length; first += DWORDS_PER_ROUND) {
       const round = crossing.slice(first, first + DWORDS_PER_ROUND);
-      const fileMasks = new Int32Array(FILE_COUNT);
       for (const [position, uses] of round.entries()) {
         const shift = position * 2;
-        (fileMasks[this.dwords.fileOf((uses[0] as BlockUse).dword)] as number) |= 1 << shift;
         for (const { block, written } of uses) flow.supply(block, written << shift);
         for (const { block, exposed, passedOn } of uses) {
           flow.needAtStart(block, exposed << shift);
           flow.needAtEnd(block, passedOn << shift);
         }
       }
-      for (const block of flow.solve()) this.countLiveOuts(block, flow.neededAtEnd(block), fileMasks);
-      for (const [position, uses] of round.entries()) {
-        for (const use of uses) use.liveOut = (flow.neededAtEnd(use.block) >>> (position * 2)) & BOTH_HALVES;
-      }
+      read(round, flow, flow.solve());
       flow.reset();
       yield;
     }
@@ -151,7 +192,7 @@ class PressureAnalysis {
   }
 
   /** `live` is scratch space: the live halves of each dword that the block mentions. */
-  private *walkBack(block: Block, live: Map<number, number>): Steps {
+  private *walkBack(block: Block, live: Map<number, number>, visit: Visitor): Steps {
     const counts = this.liveOutCounts.slice(block.index * FILE_COUNT, (block.index + 1) * FILE_COUNT);
     live.clear();
     for (const { dword, liveOut } of this.usesByBlock[block.index] ?? []) live.set(dword, liveOut);
@@ -167,17 +208,17 @@ class PressureAnalysis {
 
     for (let instruction = block.last; instruction !== undefined; instruction = instruction.previous) {
       if (instruction.isPhi) {
-        this.record(instruction, counts);
+        visit(instruction, counts, true);
         continue;
       }
       const operands = effectiveOperands(instruction);
       for (const operand of operands) if (isDef(operand)) this.dwords.forEach(operand, add);
-      this.record(instruction, counts);
+      visit(instruction, counts, true);
       for (const operand of operands) this.forEachEnded(operand, remove);
       const earlyClobbers = operands.filter(isEarlyClobber);
       for (const operand of earlyClobbers) this.dwords.forEach(operand, add);
       for (const operand of operands) if (isRead(operand)) this.dwords.forEach(operand, add);
-      this.record(instruction, counts);
+      visit(instruction, counts, false);
       if (earlyClobbers.length > 0) {
         for (const operand of earlyClobbers) this.dwords.forEach(operand, remove);
         // A tied source is the same register.
@@ -224,6 +265,10 @@ function isRead(operand: Operand): operand is RegisterOperand {
 /** llc sets the flag itself where the opcode asks for it. */
 function isEarlyClobber(operand: Operand): operand is RegisterOperand {
   return isDef(operand) && (operand.has(RegisterFlag.EarlyClobber) || operand.slot?.earlyClobber === true);
+}
+
+function halvesAt(word: number, position: number): number {
+  return (word >>> (position * 2)) & BOTH_HALVES;
 }
 
 function isNeededFromElsewhere({ exposed, passedOn }: BlockUse): boolean {

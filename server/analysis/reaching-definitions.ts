@@ -22,9 +22,17 @@ export function reachingDefinitions(fn: MachineFunction, operand: RegisterOperan
   if (operand.isDef) return { defs: [operand], liveIns: [] };
   const register = effectiveRegister(operand, fn.subtarget);
   if (register.virtual) return { defs: [], liveIns: [] };
-  const search = new Search(fn, register, 'backward');
-  const { block, previous } = operand.parent;
-  search.run(block, previous);
+  return definitionsBefore(register, operand.parent.block, operand.parent.previous);
+}
+
+/** The same for what a register holds just after `last`, or without one at the block's start. */
+export function definitionsBefore(
+  register: PhysicalRegister,
+  block: Block,
+  last: Instruction | undefined,
+): ReachingDefinitions {
+  const search = new Search(block.fn, register, 'backward');
+  search.run(block, last);
   const liveInsOf = (from: Block, units: Units): LiveIn[] =>
     from.liveIns.filter((liveIn) => (search.unitsOf(liveIn.register) & units) !== 0n);
   const fromOutside = [...search.crossed].filter(([from]) => from.index === 0 || from.predecessors.length === 0);

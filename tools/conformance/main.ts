@@ -1,6 +1,7 @@
-// Measures how closely `opt`, `check` and register pressure agree with an llc.
+// Measures how closely `opt`, `check`, register pressure and occupancy agree with an llc.
 import { parseArgs } from 'node:util';
 import { expandPaths } from '../../server/cli/paths';
+import type { Subtarget } from '../../server/target/model';
 import { setFaultLog } from '../../server/verify/faults';
 import { PASS_NAMES, type PassName } from '../../shared/commands';
 import { PROCESSORS, type Processor } from '../generators/builder';
@@ -11,6 +12,7 @@ import { Random } from '../generators/random';
 import { compareHazards, HAZARD_PASS, hazardFunctions } from './hazards';
 import { Llc } from './llc';
 import { mutate } from './mutations';
+import { compareOccupancy, OCCUPANCY, occupancySubtargets } from './occupancy';
 import { comparePass } from './passes';
 import { comparePressure, PRESSURE } from './pressure';
 import { fileSample, generatedSample } from './sample';
@@ -22,7 +24,7 @@ const USAGE = `usage: npm run conformance -- [OPTIONS] [PATH...]
 Compares generated functions, or else the .mir files under each PATH.
 
   --llc PROGRAM   the llc to compare with (llc-22)
-  --only NAME     a pass, check or pressure; may be repeated (all)
+  --only NAME     a pass, check, pressure or occupancy; may be repeated (all)
   --seed N        the first seed (1)
   --count N       generated functions for each pass and processor (25)
   --mutants N     mutated functions for check (80)
@@ -31,7 +33,7 @@ Compares generated functions, or else the .mir files under each PATH.
 
 const OPTIONS = {
   llc: { type: 'string', default: 'llc-22' },
-  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check', PRESSURE] as string[] },
+  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check', PRESSURE, OCCUPANCY] as string[] },
   seed: { type: 'string', default: '1' },
   count: { type: 'string', default: '25' },
   mutants: { type: 'string', default: '80' },
@@ -47,6 +49,7 @@ interface Plan {
   readonly pressure: boolean;
   readonly processors: readonly Processor[];
   readonly hazardTargets: readonly HazardTarget[];
+  readonly occupancySubtargets: readonly Subtarget[];
   readonly seed: number;
   readonly count: number;
   readonly mutants: number;
@@ -81,7 +84,9 @@ function readPlan(): Plan {
   if (unknown !== undefined) throw new Error(`--only takes one of ${OPTIONS.only.default.join(', ')}, not ${unknown}`);
   const processors = PROCESSORS.filter(({ name }) => name === (values.mcpu ?? name));
   const hazardTargets = HAZARD_TARGETS.filter(({ name }) => name === (values.mcpu ?? name));
-  if (processors.length + hazardTargets.length === 0) throw new Error(`no functions are generated for ${values.mcpu}`);
+  const subtargets = occupancySubtargets().filter(({ cpu }) => cpu === (values.mcpu ?? cpu));
+  if (processors.length + hazardTargets.length + subtargets.length === 0)
+    throw new Error(`no functions are generated for ${values.mcpu}`);
   const wholeNumber = (flag: 'seed' | 'count' | 'mutants'): number => {
     if (!/^\d{1,9}$/.test(values[flag])) throw new Error(`--${flag} takes a whole number`);
     return Number(values[flag]);
@@ -98,6 +103,7 @@ function readPlan(): Plan {
     pressure: values.only.includes(PRESSURE),
     processors,
     hazardTargets: values.only.includes(HAZARD_PASS) ? hazardTargets : [],
+    occupancySubtargets: values.only.includes(OCCUPANCY) ? subtargets : [],
     seed: wholeNumber('seed'),
     count: wholeNumber('count'),
     mutants: wholeNumber('mutants'),
@@ -125,6 +131,7 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
   for (const processor of plan.pressure ? plan.processors : []) {
     comparePressure(llc, tally, generatedSample('loop for', loopsFor(plan, processor), processor, llc.release));
   }
+  for (const subtarget of plan.occupancySubtargets) compareOccupancy(llc, tally, subtarget, plan.seed, plan.count);
   for (let seed = plan.seed; plan.checks && plan.processors.length > 0 && seed < plan.seed + plan.mutants; seed++) {
     const random = new Random(seed);
     const [pass, processor] = [random.pick(BLOCK_PASSES), random.pick(plan.processors)];

@@ -5,9 +5,8 @@ import { describeOccupancy } from '../../server/ide/occupancy';
 import { Snapshot } from '../../server/ide/snapshot';
 import { finish } from '../../server/ir/steps';
 import { bundledTarget } from '../../server/target/load';
-import { NEWEST_RELEASE, type Subtarget } from '../../server/target/model';
+import { NEWEST_RELEASE, type Subtarget, type Target } from '../../server/target/model';
 import { generateKernel } from '../generators/kernels';
-import { scramble } from '../generators/random';
 import type { Llc } from './llc';
 import type { Tally } from './tally';
 
@@ -21,26 +20,18 @@ const VARIANTS: readonly (readonly [processors: string, features: readonly strin
   ['gfx1250', ['']],
 ];
 const TRIPLES = ['amdgcn-amd-amdhsa', 'amdgcn-amd-amdpal'];
+const SEEDS_APART = 100_000;
 const REPORT = /; -- Begin function (\S+)[^]*?^; Occupancy: (\d+)$/gm;
 
-interface Plan {
-  readonly seed: number;
-  readonly count: number;
-  readonly mcpu: string | undefined;
+export function compareOccupancy(llc: Llc, tally: Tally, subtarget: Subtarget, seed: number, count: number): void {
+  // Each subtarget gets kernels of its own.
+  const first = seed + occupancySubtargets().indexOf(subtarget) * SEEDS_APART;
+  const kernels = Array.from({ length: count }, (_, offset) => generateKernel(subtarget, first + offset));
+  compareModule(llc, tally, subtarget, kernels);
 }
 
-export function compareOccupancy(llc: Llc, tally: Tally, { seed, count, mcpu }: Plan): void {
-  for (const [index, subtarget] of subtargets().entries()) {
-    if (subtarget.cpu !== (mcpu ?? subtarget.cpu)) continue;
-    // Each subtarget gets kernels of its own.
-    const first = seed + (scramble(index + 1) % 1_000_000);
-    const kernels = Array.from({ length: count }, (_, offset) => generateKernel(subtarget, first + offset));
-    compareModule(llc, tally, subtarget, kernels);
-  }
-}
-
-function subtargets(): Subtarget[] {
-  const target = bundledTarget('amdgpu', NEWEST_RELEASE);
+export function occupancySubtargets(): Subtarget[] {
+  const target = bundledTarget('amdgpu', NEWEST_RELEASE) as Target;
   return VARIANTS.flatMap(([processors, variants]) =>
     processors.split(' ').flatMap((cpu) =>
       // HSA needs flat addressing.

@@ -16,7 +16,12 @@ export function generateKernel(subtarget: Subtarget, seed: number): string {
   const body = [`call void asm sideeffect "", "${clobbers(subtarget, random).join(',')}"()`];
   const globals = [];
   if (random.chance(50)) {
-    const most = subtarget.has('gfx1250-insts') || subtarget.has('gfx950-insts') ? 160 : subtarget.cpu.startsWith('gfx6') ? 32 : 64;
+    const most =
+      subtarget.has('gfx1250-insts') || subtarget.has('gfx950-insts')
+        ? 160
+        : subtarget.cpu.startsWith('gfx6')
+          ? 32
+          : 64;
     const bytes = Math.ceil((most * 1024) / random.between(1, 48)) - random.below(2);
     globals.push(`@lds_${seed} = internal addrspace(3) global [${bytes} x i8] poison`);
     body.push(`store volatile i8 0, ptr addrspace(3) @lds_${seed}`);
@@ -29,7 +34,10 @@ export function generateKernel(subtarget: Subtarget, seed: number): string {
 
 function clobbers(subtarget: Subtarget, random: Random): string[] {
   const upTo = (most: number): number => random.below(random.pick([16, 64, most]));
-  const names = [`v${upTo(subtarget.has('gfx1250-insts') ? 512 : 256)}`, `s${upTo(subtarget.has('sgpr-init-bug') ? 88 : 100)}`];
+  const names = [
+    `v${upTo(subtarget.has('gfx1250-insts') ? 512 : 256)}`,
+    `s${upTo(subtarget.has('sgpr-init-bug') ? 88 : 100)}`,
+  ];
   if (subtarget.has('mai-insts') && random.chance(50)) names.push(`a${upTo(256)}`);
   if (random.chance(50)) names.push('vcc');
   return names.map((name) => `~{${name}}`);

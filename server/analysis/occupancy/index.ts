@@ -1,4 +1,5 @@
 // A kernel's waves per execution unit, what limits them, and what must go for more.
+import type { ThresholdView } from '../../../shared/requests';
 import type { MachineFunction } from '../../ir/function';
 import type { Steps } from '../../ir/steps';
 import type { FunctionPressure } from '../pressure';
@@ -31,14 +32,7 @@ export interface Occupancy {
   readonly nextWaves: number;
   readonly doubts: readonly Doubt[];
   readonly registers: RegisterUsage;
-  readonly thresholds: readonly Threshold[];
-}
-
-/** With more than `count` registers of this file, fewer than `waves` fit. */
-export interface Threshold {
-  readonly file: 'sgpr' | 'vgpr';
-  readonly count: number;
-  readonly waves: number;
+  readonly thresholds: readonly ThresholdView[];
 }
 
 /** Nothing for a function that is called, whose waves are its caller's, or for a piece of one. */
@@ -115,8 +109,8 @@ function relaxLaunch(hardware: Hardware, launch: Launch, waves: number): { relax
 }
 
 /** Ascending for each file. Those for more waves than the launch allows would promise what no register can give. */
-function thresholdsOf(hardware: Hardware, registers: RegisterUsage, launch: Launch): Threshold[] {
-  const thresholds: Threshold[] = [];
+function thresholdsOf(hardware: Hardware, registers: RegisterUsage, launch: Launch): ThresholdView[] {
+  const thresholds: ThresholdView[] = [];
   const most = hardware.wavesByLaunch(launch);
   for (const file of ['vgpr', 'sgpr'] as const) {
     let last = 0;

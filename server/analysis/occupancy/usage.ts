@@ -47,9 +47,13 @@ export function dynamicVgprBlockOf(fn: MachineFunction): number {
 }
 
 /** Before allocation. Nearly every kernel comes to use `$vcc`. */
-export function estimatedRegisters(fn: MachineFunction, hardware: Hardware, { peaks }: FunctionPressure): RegisterUsage {
+export function estimatedRegisters(
+  fn: MachineFunction,
+  hardware: Hardware,
+  { peaks }: FunctionPressure,
+): RegisterUsage {
   const extraSgprs = hardware.extraSgprs({ vcc: true, flatScratch: receivesFlatScratch(fn) });
-  return withDispatch(fn, { ...peaks, extraSgprs });
+  return withDispatch(fn, hardware, { ...peaks, extraSgprs });
 }
 
 /** A wave gets every register up to the highest that the code names, live or not. */
@@ -75,17 +79,17 @@ export function* allocatedRegisters(fn: MachineFunction, hardware: Hardware): St
   }
   const uses = (pattern: RegExp): boolean => [...firstUses.keys()].some(({ name }) => pattern.test(name));
   const flatScratch = uses(FLAT_SCRATCH) || receivesFlatScratch(fn);
-  return withDispatch(fn, { ...highest, extraSgprs: hardware.extraSgprs({ vcc: uses(VCC), flatScratch }) });
+  return withDispatch(fn, hardware, { ...highest, extraSgprs: hardware.extraSgprs({ vcc: uses(VCC), flatScratch }) });
 }
 
 /** The hardware writes a wave's arguments, even those that it never reads. */
-function withDispatch({ info }: MachineFunction, usage: RegisterUsage): RegisterUsage {
-  const atLeast = (peak: Peak, dwords = 0): Peak => (dwords > peak.dwords ? { dwords, instruction: undefined } : peak);
-  return {
-    ...usage,
-    sgpr: atLeast(usage.sgpr, info.machine?.numWaveDispatchSGPRs),
-    vgpr: atLeast(usage.vgpr, info.machine?.numWaveDispatchVGPRs),
-  };
+function withDispatch({ info }: MachineFunction, hardware: Hardware, usage: RegisterUsage): RegisterUsage {
+  const { numWaveDispatchSGPRs = 0, numWaveDispatchVGPRs = 0 } = info.machine ?? {};
+  const atLeast = (peak: Peak, dwords: number): Peak => ({ ...peak, dwords: Math.max(dwords, peak.dwords) });
+  // For a shader with VGPR arguments llc counts the AGPRs among the VGPRs too, and asks the hardware for that many.
+  const countsTwice = numWaveDispatchVGPRs > 0 && hardware.hasUnifiedFile;
+  const vgpr = atLeast(usage.vgpr, countsTwice ? hardware.vectorRegisters(usage.vgpr.dwords, usage.agpr.dwords) : 0);
+  return { ...usage, sgpr: atLeast(usage.sgpr, numWaveDispatchSGPRs), vgpr: atLeast(vgpr, numWaveDispatchVGPRs) };
 }
 
 function receivesFlatScratch({ info }: MachineFunction): boolean {

@@ -3,6 +3,7 @@ import type { ConstantSyntax } from '../../syntax/body/nodes';
 import { decodeImmediate, decodeInlineAsmOperand } from '../../target/amdgpu/decode/index';
 import { isInlineConstant, type FloatFormat } from '../../target/amdgpu/inline-constants';
 import type { Subtarget, ValueType } from '../../target/model';
+import { fenceScopeSection } from './fence';
 import { code } from './markdown';
 import type { Scene } from './scene';
 
@@ -16,7 +17,8 @@ const FORMATS: Readonly<Record<FloatFormat, { exponent: number; fraction: number
 const WIDEST_CONSTANT = 128;
 const LONGEST_CONSTANT = 40;
 
-export function immediateHover({ fn }: Scene, operand: ImmediateOperand): string[] {
+export function immediateHover(scene: Scene, operand: ImmediateOperand): string[] {
+  const { fn } = scene;
   const { value, slot, parent } = operand;
   const type = slot?.valueType;
   const fits32 = value >= -(2n ** 31n) && value < 2n ** 32n;
@@ -28,7 +30,8 @@ export function immediateHover({ fn }: Scene, operand: ImmediateOperand): string
     const assumed = fn.context.guessed && !parent.isInlineAsm;
     return paragraphs.concat(code(meaning) + (assumed ? `, assuming ${code(fn.subtarget.label)}` : ''));
   }
-  if (type === undefined || fn.target.architecture !== 'amdgpu') return paragraphs;
+  if (type === undefined || fn.target.architecture !== 'amdgpu')
+    return paragraphs.concat(fenceScopeSection(scene, operand));
 
   const inline = slot?.kind !== 'literal' && isInlineConstant(value, type, fn.subtarget);
   const encoding = inline ? 'An inline constant' : 'A literal, which takes an extra dword';

@@ -8,6 +8,7 @@ import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
 import { hazardSection } from './hazard';
+import { aluDelaySection } from './alu-delay';
 import { constantHover, immediateHover } from './immediate';
 import { code } from './markdown';
 import { memoryAccessSection } from './memory-access';
@@ -74,7 +75,10 @@ function physicalNameAt(scene: Scene, offset: number): Found {
 
 function* inInstruction(scene: Scene, instruction: Instruction, offset: number): Steps<Found> {
   if (touches(instruction.opcodeSpan, offset)) {
-    const about = opcodeHover(scene, instruction).concat(memoryAccessSection(scene, instruction));
+    const about = opcodeHover(scene, instruction).concat(
+      memoryAccessSection(scene, instruction),
+      aluDelaySection(scene, instruction),
+    );
     return [
       instruction.opcodeSpan,
       about.concat(
@@ -90,6 +94,8 @@ function* inInstruction(scene: Scene, instruction: Instruction, offset: number):
 
 function* inOperandAt(scene: Scene, operand: Operand, offset: number): Steps<Found> {
   const { span, parent, slot } = operand;
+  const delay = aluDelaySection(scene, parent);
+  if (delay.length > 0 && operand.index === 0) return [span, delay];
   if (operand.kind === 'immediate') return [span, immediateHover(scene, operand)];
   if (operand.kind === 'subRegIndex') return [span, subRegIndexHover(operand.subRegIndex)];
   const node = operand.kind === 'symbolic' ? operand.node : undefined;

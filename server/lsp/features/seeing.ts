@@ -45,7 +45,9 @@ export function registerSeeing(session: Session): ServerCapabilities {
   });
   session.onCustom(Method.functionView, function* (document, { position }) {
     const view = yield* functionViewAt(document.snapshot, document.offsetAt(position));
-    return view && { name: view.name, range: document.rangeOf(view), blocks: view.blocks, pressure: view.pressure };
+    if (view === undefined) return undefined;
+    const { name, blocks, pressure, occupancy } = view;
+    return { name, range: document.rangeOf(view), blocks, pressure, occupancy };
   });
   return { codeLensProvider: { resolveProvider: true } };
 }

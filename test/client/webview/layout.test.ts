@@ -21,6 +21,19 @@ describe('graph layout', () => {
     for (const { points } of edges) assert.ok(points.length >= 2 && points.every(({ x, y }) => x >= 0 && y >= 0));
   });
 
+  it('draws a loop of one block from that block back to it, clear of its neighbours', () => {
+    const { boxes, edges, width } = layOut(blocksOf([[1, 2], [1, 3], [2, 3], []]));
+    for (const index of [1, 2]) {
+      const { points } = edges.find(({ from, to }) => from === index && to === index);
+      const [box, ends] = [boxes[index], [points[0], points.at(-1)]];
+      assert.ok(ends.every(({ x, y }) => x === box.x + box.width / 2 && Math.abs(y - box.y) < BOX_HEIGHT / 2));
+      assert.notEqual(ends[0].y, ends[1].y);
+      const reach = Math.max(...points.map(({ x }) => x));
+      const other = boxes[3 - index];
+      assert.ok(reach > ends[0].x && reach < width && Math.abs(reach - other.x) > other.width / 2 + 20);
+    }
+  });
+
   it('keeps 300 blocks of branches and loops apart', () => {
     const diamond = (id) => [[id + 1, id + 2], [id + 2], id < 299 ? [id + 1, id - 2] : []][id % 3];
     const { boxes } = layOut(blocksOf(Array.from({ length: 300 }, (_, id) => diamond(id))));

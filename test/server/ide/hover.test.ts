@@ -21,6 +21,60 @@ describe('the hover', () => {
     checkHover('S_NOP 0, implicit ‸$vgpr2_vgpr3', [/in class vreg_64\./]);
   });
 
+  it('on an ALU delay names who waits for whom, in either spelling', () => {
+    const delayed = (delay) => `
+      $vgpr0 = V_MOV_B32_e32 0, implicit $exec
+      $vgpr1 = V_EXP_F32_e32 0, implicit $mode, implicit $exec
+      $vgpr2 = V_MOV_B32_e32 2, implicit $exec
+      ${delay}
+      $vgpr3 = V_NOT_B32_e32 $vgpr0, implicit $exec
+      $sgpr0 = S_MOV_B32 0
+      $sgpr1 = S_MOV_B32 1
+      KILL $sgpr1
+      $vgpr4 = V_MOV_B32_e32 $sgpr0, implicit $exec`;
+    const symbolic = '.id0_VALU_DEP_2_skip_SKIP_2_id1_SALU_CYCLE_1';
+    const wanted = [
+      /instid0\(VALU_DEP_2\) \| instskip\(SKIP_2\) \| instid1\(SALU_CYCLE_1\)/,
+      /V_NOT_B32_e32 on line 10 waits for the second last VALU instruction, on line 6:\s+\$vgpr0 = V_MOV/,
+      /V_MOV_B32_e32 on line 14 waits 1 SALU cycle for its source from line 11:/,
+    ];
+    for (const delay of [`S_DELAY_ALU ‸${symbolic}`, `‸S_DELAY_ALU ${symbolic}`, 'S_DELAY_ALU ‸1202'])
+      checkHover(delayed(delay), wanted, { cpu: 'gfx1100' });
+    checkHover(delayed('S_DELAY_ALU ‸.id0_TRANS32_DEP_1'), [/last transcendental instruction, on line 7/], {
+      cpu: 'gfx1100',
+    });
+  });
+
+  it('on an ALU delay follows every path', () => {
+    const loop = `
+      bb.0:
+        $vgpr0 = V_MOV_B32_e32 0, implicit $exec
+      bb.1:
+        S_DELAY_ALU ‸.id0_VALU_DEP_1
+        $vgpr0 = V_NOT_B32_e32 $vgpr0, implicit $exec
+        S_CBRANCH_SCC1 %bb.1, implicit undef $scc
+      bb.2:`;
+    checkHover(loop, [/on line 6 or 9:/], { cpu: 'gfx1100' });
+  });
+
+  it("on a fence's scope numbers the scopes as llc would in this file", () => {
+    const file = (scope) => `
+      # CHECK: syncscope("agent")
+      --- |
+        define void @f() {
+          fence syncscope("wavefront") acquire
+          ret void
+        }
+      ---
+      name: f
+      body: |
+        bb.0:
+          ATOMIC_FENCE 4, ‸${scope}`;
+    checkHover(file(2), [/syncscope\("wavefront"\)/]);
+    checkHover(file(4), [/syncscope\("workgroup"\)/]);
+    checkHover(file(12), [/No scope has this number/]);
+  });
+
   it('reads an integer as a float only if it looks like one', () => {
     checkHover('$sgpr0 = S_MOV_B32 ‸1036831949', [/as f32, 0\.1\.$/]);
     checkHover('$sgpr0 = S_MOV_B32 ‸1023', [/extra dword\.$/]);

@@ -1,10 +1,13 @@
 // What an immediate means, in the assembler's words where it has some.
 import type { Opcode, Subtarget } from '../../model';
+import { decodeAluDelay } from './alu-delay';
 import { decodeCachePolicy } from './cache-policy';
 import type { Decoder } from './decoder';
+import { decodeFenceOrdering, decodeFenceScope } from './fence';
 import { decodeBufferFormat, decodeChannels, decodeDimension, decodeExportTarget, decodePairOffset } from './memory';
 import { decodeDpp8, decodeDppControl, decodeFetchInactive, decodeLaneGroups, decodeSwizzle } from './lanes';
-import { decodeHardwareRegister, decodeIndexMode, decodeMessage } from './scalar';
+import { decodeBitField, decodeHardwareRegister, decodeIndexMode, decodeMessage } from './scalar';
+import { decodeSchedulingBarrier, decodeSchedulingGroup } from './scheduling';
 import {
   decodeOutputModifier,
   decodeSdwaSelector,
@@ -12,7 +15,7 @@ import {
   decodeSourceBits,
   decodeSourceModifiers,
 } from './sources';
-import { decodeAluDelay, decodeCombinedWait, decodeCounter, decodeDependencyWait, decodeWaitCounts } from './waits';
+import { decodeCombinedWait, decodeCounter, decodeDependencyWait, decodeWaitCounts } from './waits';
 
 export { decodeInlineAsmOperand } from './inline-asm';
 
@@ -26,6 +29,9 @@ const BY_OPCODE: readonly (readonly [RegExp, Decoder])[] = [
   [/^S_[GS]ETREG_/, decodeHardwareRegister],
   [/^S_SENDMSG/, decodeMessage],
   [/^S_SET_GPR_IDX_(?:ON|MODE)/, decodeIndexMode],
+  [/^S_BFE_[IU](?:32|64)$/, decodeBitField],
+  [/^SCHED_BARRIER$/, decodeSchedulingBarrier],
+  [/^ATOMIC_FENCE$/, decodeFenceScope],
   [/^S_NOP$/, (value) => (value < 0 ? undefined : `${value + 1} wait state${value === 0 ? '' : 's'}`)],
 ];
 
@@ -46,6 +52,11 @@ const BY_OPERAND: readonly (readonly [RegExp, Decoder])[] = [
   [/^tgt$/, decodeExportTarget],
   [/^offset[01]$/, decodePairOffset],
   [/^offset$/, (value, site) => (site.opcode.canonical === 'DS_SWIZZLE_B32' ? decodeSwizzle(value, site) : undefined)],
+  [/^ordering$/, decodeFenceOrdering],
+  [
+    /^(?:mask|size|sync_id)$/,
+    (value, site) => (site.opcode.canonical === 'SCHED_GROUP_BARRIER' ? decodeSchedulingGroup(value, site) : undefined),
+  ],
   [/^attrchan$/, (value) => (value >= 0 && value < 4 ? `channel ${'xyzw'[value]}` : undefined)],
   [
     /^(?:clamp|gds|glc|slc|dlc|swz|tfe|lwe|unorm|da|d16|a16|vm|compr|high|bound_ctrl)$/,

@@ -74,6 +74,15 @@ export function decodeIndexMode(value: number): string {
   return `gpr_idx(${flagNames(value, { SRC0: 1, SRC1: 2, SRC2: 4, DST: 8 }).join(',')})`;
 }
 
+/** The second source of `S_BFE`. */
+export function decodeBitField(value: number, { opcode }: Site): string {
+  const bits = opcode.canonical.endsWith('64') ? 64 : 32;
+  const [offset, width] = [value & (bits - 1), bitField(value, 16, 7)];
+  const last = Math.min(offset + width, bits) - 1;
+  const taken = width === 0 ? 'no bits' : last === offset ? `bit ${offset}` : `bits ${offset} to ${last}`;
+  return `offset ${offset}, width ${width}: ${taken}`;
+}
+
 /** Nothing where the message does not take this operation or stream. */
 function messageArguments(name: string, operation: number, stream: number, subtarget: Subtarget): string | undefined {
   if ((name === 'GS' || name === 'GS_DONE') && operation !== 0) {

@@ -13,12 +13,6 @@ const DEPENDENCY_COUNTERS: readonly Counter[] = [
   ['depctr_vm_vsrc', [2, 3]],
 ];
 
-const DELAYS = [
-  ...['NO_DEP', 'VALU_DEP_1', 'VALU_DEP_2', 'VALU_DEP_3', 'VALU_DEP_4', 'TRANS32_DEP_1', 'TRANS32_DEP_2'],
-  ...['TRANS32_DEP_3', 'FMA_ACCUM_CYCLE_1', 'SALU_CYCLE_1', 'SALU_CYCLE_2', 'SALU_CYCLE_3'],
-];
-const SKIPS = ['SAME', 'NEXT', 'SKIP_1', 'SKIP_2', 'SKIP_3', 'SKIP_4'];
-
 export function decodeWaitCounts(value: number, { subtarget: { generation } }: Site): string {
   if (generation >= 11)
     return waits(value, [
@@ -47,17 +41,6 @@ export function decodeCombinedWait(value: number, { opcode }: Site): string {
 
 export function decodeCounter(value: number, { opcode }: Site): string {
   return `${counterName(opcode.canonical)}(${bitField(value, 0, 16)})`;
-}
-
-export function decodeAluDelay(value: number): string | undefined {
-  const fields = [
-    ['instid0', DELAYS, bitField(value, 0, 4)],
-    ['instskip', SKIPS, bitField(value, 4, 3)],
-    ['instid1', DELAYS, bitField(value, 7, 4)],
-  ] as const;
-  if (fields.some(([, names, index]) => index >= names.length)) return undefined;
-  const given = fields.filter(([, , index]) => index !== 0);
-  return given.map(([field, names, index]) => `${field}(${names[index]})`).join(' | ') || 'no delay';
 }
 
 /** A counter at its maximum is not waited for. */
