@@ -4,10 +4,12 @@ import type { Doubt, Limit, Occupancy } from '../analysis/occupancy/index';
 import type { Instruction } from '../ir/instruction';
 import type { Subtarget } from '../target/model';
 
+const HIDDEN_NEEDS: readonly Doubt[] = ['no-banks', 'calls', 'no-launch'];
+
 /** Such as "4 waves · limited by 122 VGPRs · for 5: 26 fewer VGPRs". */
 export function describeOccupancy(occupancy: Occupancy, subtarget: Subtarget): string {
   const { waves, limits, nextWaves, doubts } = occupancy;
-  const isUpperBound = doubts.every((doubt) => doubt === 'calls' || doubt === 'no-launch');
+  const isUpperBound = doubts.every((doubt) => HIDDEN_NEEDS.includes(doubt));
   const reasons = doubts.map((doubt) => describeDoubt(doubt, subtarget)).join('; ');
   const count = counted(waves, 'wave');
   const figure = doubts.length === 0 ? count : `${isUpperBound ? 'at most' : 'about'} ${count} (${reasons})`;
@@ -33,6 +35,8 @@ function describeDoubt(doubt: Doubt, { label }: Subtarget): string {
       return 'an estimate before frame lowering';
     case 'guessed-processor':
       return `assuming ${label}`;
+    case 'no-banks':
+      return 'an estimate without the registers that have no bank yet';
     case 'calls':
       return 'callees not counted';
     case 'no-launch':

@@ -21,8 +21,8 @@ export interface Limit {
   readonly allowed: number;
 }
 
-/** Why llc's figure may differ. With `calls` or `no-launch` alone it can only be lower. */
-export type Doubt = 'unallocated' | 'no-frame' | 'guessed-processor' | 'calls' | 'no-launch';
+/** Why llc's figure may differ. With the last three alone it can only be lower. */
+export type Doubt = 'unallocated' | 'no-frame' | 'guessed-processor' | 'no-banks' | 'calls' | 'no-launch';
 
 export interface Occupancy {
   readonly waves: number;
@@ -40,9 +40,10 @@ export function* computeOccupancy(fn: MachineFunction, pressure: FunctionPressur
   if (fn.isSnippet || !isEntryFunction(fn)) return undefined;
   const hardware = new Hardware(fn.subtarget, dynamicVgprBlockOf(fn));
   const doubts = doubtsAbout(fn);
-  const registers = doubts.includes('unallocated')
-    ? estimatedRegisters(fn, hardware, pressure)
-    : yield* allocatedRegisters(fn, hardware);
+  const registers =
+    doubts.includes('unallocated') || doubts.includes('no-banks')
+      ? estimatedRegisters(fn, hardware, pressure)
+      : yield* allocatedRegisters(fn, hardware);
   const launch = launchOf(fn, hardware);
   const vectors = hardware.vectorRegisters(registers.vgpr.dwords, registers.agpr.dwords);
   const scalars = registers.sgpr.dwords + registers.extraSgprs;
@@ -64,7 +65,9 @@ export function* computeOccupancy(fn: MachineFunction, pressure: FunctionPressur
 
 function doubtsAbout(fn: MachineFunction): Doubt[] {
   const doubts: Doubt[] = [];
-  if (fn.registers.some(({ defs, uses }) => defs.count + uses.count > 0)) doubts.push('unallocated');
+  const virtual = fn.registers.filter(({ defs, uses }) => defs.count + uses.count > 0);
+  if (virtual.some(({ registerClass, bank }) => (registerClass ?? bank) === undefined)) doubts.push('no-banks');
+  else if (virtual.length > 0) doubts.push('unallocated');
   else if (fn.instructions.some(hasFrameIndex)) doubts.push('no-frame');
   if (fn.context.guessed) doubts.push('guessed-processor');
   if (fn.hasOpcode(({ is }) => is.call)) doubts.push('calls');

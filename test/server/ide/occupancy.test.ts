@@ -98,6 +98,13 @@ describe('the occupancy lens', () => {
     );
   });
 
+  it('is an upper bound before the registers have banks', () => {
+    assert.match(
+      lensOf(kernel({ body: '%0:_(<32 x s32>) = G_IMPLICIT_DEF' }))!.title,
+      /^at most 10 waves .*no bank yet/,
+    );
+  });
+
   it('says so when the processor is a guess', () => {
     assert.match(lensOf(kernel({}), { verbatim: true })!.title, /^about \d+ waves \(assuming /);
   });
