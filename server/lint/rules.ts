@@ -15,6 +15,7 @@ import { missedShrink } from './missed-shrink';
 import { missedSwap } from './missed-swap';
 import { newerLlvm } from './newer-llvm';
 import { NOTE_RULES } from './notes';
+import { TEST_RULES } from './tests/index';
 import { unknownRule } from './unknown-rule';
 import { unresolvedHazard } from './unresolved-hazard';
 
@@ -31,6 +32,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   'What llc lets through': LENIENT_RULES,
   'Memory operands': MEMORY_RULES,
   'Finished code': [unresolvedHazard],
+  'RUN and CHECK lines': TEST_RULES,
   Opportunities: [missedMerge, missedSwap, missedShrink, missedFold, deadMove],
 };
 

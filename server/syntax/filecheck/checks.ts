@@ -49,6 +49,18 @@ export function placed(directive: Directive, base: number): Directive {
   return { ...directive, start: directive.start + base, end: directive.end + base, headEnd: directive.headEnd + base };
 }
 
+/** The indices of the documents that hold a command's directives: all, or a `split-file` part. Nothing for another file. */
+export function documentsReadBy(
+  { documents }: SourceFile,
+  { checkFile }: FileCheckCommand,
+): { readonly first: number; readonly last: number } | undefined {
+  if (checkFile === '%s') return { first: 0, last: documents.length };
+  const names = documents.map((document) => (document.kind === 'trivia' ? document.partName : undefined));
+  const first = names.findIndex((name) => name !== undefined && checkFile?.endsWith(`/${name}`));
+  const next = names.findIndex((name, index) => index > first && name !== undefined);
+  return first < 0 ? undefined : { first, last: next < 0 ? documents.length : next };
+}
+
 /** The script that the first line says has written the checks, such as `update_mir_test_checks.py`. */
 export function generatorOf({ text }: SourceFile): string | undefined {
   return GENERATED.exec(text.slice(0, lineEnd(text, 0)))?.[1];
