@@ -18,7 +18,8 @@ export const LLC_PASSES = wordSet(`none
   machine-sanmd machine-scheduler machine-sink machine-trace-metrics machine-uniformity machinedomtree machinelicm
   machinemoduleinfo machinepostdomtree machineverifier mir-canonicalizer mir-debugify mir-namer mir-strip-debug none
   opt-phis patchable-function peephole-opt phi-node-elimination pipeliner post-RA-hazard-rec post-RA-sched
-  postmisched postra-machine-sink postrapseudos processimpdefs prologepilog reaching-deps-analysis reg-usage-info
+  postmisched postra-machine-sink postrapseudos processimpdefs prologepilog reaching-deps-analysis
+  reaching-defs-analysis reg-usage-info
   reg-usage-propagation regalloc-evict regalloc-priority regallocbasic regallocfast regallocscoringpass regbankselect
   register-coalescer remove-loads-into-fake-uses removeredundantdebugvalues rename-independent-subregs
   rewrite-partial-reg-uses shadow-stack-gc-lowering shrink-wrap si-annotate-control-flow si-fix-sgpr-copies

@@ -95,10 +95,14 @@ describe('TextMate grammar', () => {
 
   it('marks CHECK lines of any prefix, but not prose', () => {
     check(
-      `# «GCN-LABEL:» name\n#« NOTE: prose»\n${body('; «GFX9-NEXT:» «[[A:%[0-9]+]]»« = COPY $vgpr0»«{{$}}»')}`,
-      ...['keyword.other.filecheck', 'comment', 'keyword.other.filecheck', 'variable.other.filecheck', 'comment'],
-      'string.regexp',
+      `# «GCN-LABEL:» name\n#« NOTE: prose»\n${body('; «GFX9-NEXT:» [[«A»:«%[0-9]+»]]« = COPY »[[«B»]]«{{$}}»')}`,
+      ...['keyword.other.filecheck', 'comment', 'keyword.other.filecheck', 'variable.other.definition'],
+      ...['string.regexp', 'comment', 'variable.other.filecheck', 'string.regexp'],
     );
+  });
+
+  it("marks a label's function", () => {
+    check('# «gfx9-LABEL:» name: «f.1»', 'keyword.other.filecheck', 'entity.name.function');
   });
 
   it('ends an unclosed string with its line, and an unclosed comment with its body', () => {

@@ -4,6 +4,7 @@ import type { Steps } from '../../ir/steps';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
 import { historySection } from '../log/history-text';
+import { checkHoverAt } from '../checks/hover';
 import { occurrenceAt } from '../navigation/occurrences';
 import { lineFinder } from '../passes';
 import type { Snapshot } from '../snapshot';
@@ -18,7 +19,7 @@ import { classHover, physicalHover, registerOperandHover, subRegIndexHover } fro
 import type { Scene } from './scene';
 import { symbolHover } from './symbol';
 
-interface Hover extends Span {
+export interface Hover extends Span {
   readonly markdown: string;
 }
 
@@ -26,6 +27,8 @@ interface Hover extends Span {
 type Found = readonly [Span, readonly string[]] | undefined;
 
 export function* hoverAt(snapshot: Snapshot, offset: number): Steps<Hover | undefined> {
+  const inCheck = checkHoverAt(snapshot, offset);
+  if (inCheck !== undefined) return inCheck;
   const placed = snapshot.functionAt(offset);
   if (placed === undefined) return undefined;
   const fn = yield* placed.model.build();

@@ -2,6 +2,7 @@ import type { RegisterOperand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { reportTargetAt } from '../log/reports';
+import { checkDefinitionsAt, sameVariable, variableAt } from '../checks/navigation';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrenceAt, occurrencesIn, sameSymbol, type Occurrence } from './occurrences';
 import { physicalMentions, reachingSources } from './physical';
@@ -14,6 +15,8 @@ interface Mention extends Span {
 export function* definitionsAt(snapshot: Snapshot, offset: number): Steps<Span[]> {
   const reported = snapshot.log && reportTargetAt(snapshot.log, offset);
   if (reported !== undefined) return [reported];
+  const inCheck = checkDefinitionsAt(snapshot.file, offset);
+  if (inCheck !== undefined) return inCheck;
   const placed = snapshot.functionAt(offset);
   if (placed === undefined) return [];
   const { document } = placed.model;
@@ -32,6 +35,8 @@ export function* definitionsAt(snapshot: Snapshot, offset: number): Steps<Span[]
 
 /** The mentions in the cursor's function, and a definition in the IR module. */
 export function* mentionsAt(snapshot: Snapshot, offset: number): Steps<Mention[]> {
+  const variable = variableAt(snapshot.file, offset);
+  if (variable !== undefined) return sameVariable(snapshot.file, variable);
   const placed = snapshot.functionAt(offset);
   if (placed === undefined) return [];
   const { document } = placed.model;

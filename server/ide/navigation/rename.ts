@@ -1,6 +1,8 @@
 import { applyEdits, shifted, type Span, type TextEdit } from '../../syntax/span';
 import type { FunctionDocument } from '../../syntax/tree';
 import { itemsAt, numberAt, valueAt } from '../../syntax/yaml';
+import { variableAt } from '../checks/navigation';
+import { renameVariable } from '../checks/rename';
 import { shiftedEdits } from '../diagnostics';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrenceAt, occurrencesIn, sameSymbol, type Occurrence } from './occurrences';
@@ -14,13 +16,15 @@ const RESERVED_NAMES = new Set(['bb', 'ir', 'ir-block', 'subreg']);
 /** The part of the register or block at the cursor that a new name replaces. */
 export function renameSpanAt(snapshot: Snapshot, offset: number): Span | undefined {
   const found = renameable(snapshot, offset);
-  return found && shifted(found.target, found.placed.start);
+  return found ? shifted(found.target, found.placed.start) : variableAt(snapshot.file, offset);
 }
 
 export function rename(snapshot: Snapshot, offset: number, typed: string): RenameResult {
   if (snapshot.log !== undefined) return { refusal: 'A log is not rewritten. Extract the dump first.' };
+  const variable = variableAt(snapshot.file, offset);
+  if (variable !== undefined) return renameVariable(snapshot.file, variable, typed);
   const found = renameable(snapshot, offset);
-  if (found === undefined) return { refusal: 'Only virtual registers and blocks can be renamed.' };
+  if (found === undefined) return { refusal: 'Only virtual registers, blocks and FileCheck variables can be renamed.' };
   const { placed, target } = found;
   const { document } = placed.model;
   const isBlock = target.kind === 'block';

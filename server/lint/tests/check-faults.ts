@@ -1,12 +1,13 @@
 // What one FileCheck command makes of one document. It is kept, so a keystroke reads only the edited function's checks.
-import { labelledFunction } from '../../syntax/filecheck/checks';
+import { labelledFunction, perDocument, stretchesIn, type Checks } from '../../syntax/filecheck/checks';
 import type { FileCheckCommand } from '../../syntax/filecheck/commands';
-import { patternStart, type Directive } from '../../syntax/filecheck/directives';
+import { patternStart, placed, type Directive } from '../../syntax/filecheck/directives';
 import { mentionsIn, piecesOf, type Piece } from '../../syntax/filecheck/pattern';
 import { regexProblem } from '../../syntax/filecheck/regex';
 import { endsScope, isGlobal } from '../../syntax/filecheck/variables';
 import { memoize } from '../../syntax/memoize';
 import type { Name, Span } from '../../syntax/span';
+import type { Document } from '../../syntax/tree';
 
 export interface Fault extends Span {
   readonly message: string;
@@ -29,25 +30,24 @@ export interface Reading {
   readonly free: { readonly use: Name; readonly mayBeEarlier: boolean }[];
 }
 
-/** A pattern as the update script writes it, with no fault but for an undefined variable. */
-const USUAL_PATTERN = /^(?:[^[{]+(?![^[{])|\[\[[A-Za-z_]\w*(?::%\[0-9\]\+)?\]\]|[{][{] *[$][}][}]|[{]$)+$/;
 const USUAL_MENTION = /\[\[\w+:?/g;
 
-const readingsOf = memoize<readonly Directive[], Map<string, Reading>>(() => new Map());
+const readingsOf = perDocument(() => new Map<string, Reading>());
 
-export function readingOf(directives: readonly Directive[], command: FileCheckCommand): Reading {
-  const readings = readingsOf(directives);
+export function readingOf(document: Document, checks: Checks, command: FileCheckCommand): Reading {
+  const readings = readingsOf(document, checks);
   const key = keyOf(command);
   let reading = readings.get(key);
-  if (reading === undefined) readings.set(key, (reading = read(directives, command)));
+  if (reading === undefined) readings.set(key, (reading = read(document, checks, command)));
   return reading;
 }
 
 const keyOf = memoize(
-  ({ prefixes, flags }: FileCheckCommand) => `${prefixes.map(({ text }) => text).join()} ${flags.has('enable-var-scope')}`,
+  ({ prefixes, flags }: FileCheckCommand) =>
+    `${prefixes.map(({ text }) => text).join()} ${flags.has('enable-var-scope')}`,
 );
 
-function read(directives: readonly Directive[], command: FileCheckCommand): Reading {
+function read(document: Document, checks: Checks, command: FileCheckCommand): Reading {
   const named = new Set(command.prefixes.map(({ text }) => text));
   const reading: Reading = {
     faults: [],
@@ -59,14 +59,20 @@ function read(directives: readonly Directive[], command: FileCheckCommand): Read
     forgets: false,
     free: [],
   };
-  for (const directive of directives) {
+  for (const { first: directive, end } of stretchesIn(document, checks)) {
     const { prefix, kind } = directive;
     if (!named.has(prefix)) continue;
     reading.prefixes.add(prefix);
     if (kind !== 'NOT' && kind !== 'DAG') reading.firstInOrder ??= directive;
     if (kind === 'refused') reading.refused.push(directive);
     else if (kind === 'LABEL') readLabel(directive, command, reading);
-    else if (kind === 'NOT' || kind === 'EMPTY' || !readUsual(directive, reading)) readPattern(directive, reading);
+    else readPattern(directive, reading);
+    const tail = document.text.slice(directive.end, end);
+    if (reading.firstInOrder !== undefined && definesAllUses(tail, reading.defined)) continue;
+    for (const next of checks.reader.read(tail).map((each) => placed(each, directive.end))) {
+      reading.firstInOrder ??= next;
+      readPattern(next, reading);
+    }
   }
   return reading;
 }
@@ -80,13 +86,12 @@ function readLabel(directive: Directive, command: FileCheckCommand, reading: Rea
   for (const variable of reading.defined) if (!isGlobal(variable)) reading.defined.delete(variable);
 }
 
-/** Half of a generated test is such lines, and taking each apart would add a tenth to the time of `check`. */
-function readUsual({ pattern, literal }: Directive, { defined }: Reading): boolean {
-  if (literal || !USUAL_PATTERN.test(pattern)) return false;
-  const mentions = pattern.match(USUAL_MENTION);
-  if (mentions === null) return true;
-  for (const mention of mentions) if (!mention.endsWith(':') && !defined.has(mention.slice(2))) return false;
-  for (const mention of mentions) if (mention.endsWith(':')) defined.add(mention.slice(2, -1));
+/** Notes what usual patterns define, and says whether all that they use is defined. */
+function definesAllUses(lines: string, defined: Set<string>): boolean {
+  for (const mention of lines.match(USUAL_MENTION) ?? []) {
+    if (mention.endsWith(':')) defined.add(mention.slice(2, -1));
+    else if (!defined.has(mention.slice(2))) return false;
+  }
   return true;
 }
 

@@ -61,7 +61,7 @@ function reportLookalikes(context: FileRuleContext): void {
 }
 
 /** A fault after a prefix that is named, or in its place. */
-function slipInHead({ text, separator, rest }: Lookalike, { prefixes }: Checks): Slip | undefined {
+function slipInHead({ text, separator, rest, amongChecks }: Lookalike, { prefixes }: Checks): Slip | undefined {
   const { prefix, suffix } = partsOf(text);
   if (prefixes.has(prefix)) {
     if (separator === ':') return undefined;
@@ -82,8 +82,10 @@ function slipInHead({ text, separator, rest }: Lookalike, { prefixes }: Checks):
   const count = /^-(?:COUNT|NUM|CNT)-?(\d+)$/i.exec(written)?.[1];
   const stacked = written.slice(1).split('-');
   const meant = count !== undefined ? [`COUNT-${count}`] : stacked.every(isSuffix) ? stacked : close;
-  // `GFX9-FAST` and `GFX9-SDAG` are as near to a suffix as a slip is, but a suffix after them shows a prefix.
-  if (meant.length === 0 || (meant === close && suffix !== '' && prefix !== named && /\w$/.test(prefix))) return undefined;
+  const isOtherPrefix = meant === close && (written === '-SDAG' || (suffix !== '' && /[^-_]$/.test(prefix)));
+  // Many short words are one letter away from `NOT` or `DAG`.
+  const isProse = !amongChecks && rest.includes(' ') && !isOutput(rest);
+  if (meant.length === 0 || isOtherPrefix || (isProse && written.length <= '-NOT'.length)) return undefined;
   return {
     message: `FileCheck has no suffix ${quoted(written)}, so the line checks nothing`,
     meant: meant.filter((each) => each !== 'COUNT').map((each) => `${named}-${each}`),
@@ -94,10 +96,12 @@ function unnamedPrefix(lookalike: Lookalike, { prefixes }: Checks, file: SourceF
   const { prefix, suffix } = partsOf(lookalike.text);
   const { rest, separator, amongChecks } = lookalike;
   if (separator !== ':' || prefixes.has(prefix)) return undefined;
+  // An `X` before a prefix is LLVM's way to switch a line off.
+  if (/^x/i.test(prefix) && prefixes.has(prefix.replace(/^x-?/i, ''))) return undefined;
   const inOtherCase = [...prefixes].some((each) => each.toUpperCase() === prefix.toUpperCase());
   if (/[a-z]/.test(prefix) && !inOtherCase) return undefined;
   const isPrefix = amongChecks || USUAL_PREFIX.test(prefix) || /\[\[|[{][{]/.test(rest);
-  const isCheck = (suffix !== '' && suffix !== '-NOT') || ((isPrefix || suffix !== '') && isOutput(rest));
+  const isCheck = suffix === '' ? isPrefix && isOutput(rest) : prefix !== 'DO';
   if (!isCheck || mayHidePrefixes(file)) return undefined;
   const close = closestNames(prefix, prefixes);
   return {

@@ -1,4 +1,4 @@
-import { directivesIn, documentsReadBy, readChecks } from '../../syntax/filecheck/checks';
+import { documentsReadBy, readChecks } from '../../syntax/filecheck/checks';
 import type { FileCheckCommand } from '../../syntax/filecheck/commands';
 import { VALID_PREFIX } from '../../syntax/filecheck/directives';
 import { isGlobal } from '../../syntax/filecheck/variables';
@@ -17,7 +17,7 @@ interface PlacedReading {
   readonly base: number;
 }
 
-/** Until this release, one prefix with directives was enough. */
+/** Before this release, one prefix with directives was enough. */
 const UNUSED_PREFIXES_REFUSED_SINCE = 13;
 /** Functions that llc makes itself: outlined ones and thunks. */
 const MADE_BY_LLC = /^(?:OUTLINED_|__)/;
@@ -45,7 +45,7 @@ export const invalidCheck: Rule = {
       const range = documentsReadBy(file, command);
       if (range === undefined || command.expects !== 'success' || command.run.unexpanded.length > 0) continue;
       const readings = file.documents.slice(range.first, range.last).map((document, index) => ({
-        reading: readingOf(directivesIn(document, checks), command),
+        reading: readingOf(document, checks, command),
         base: file.starts[range.first + index] as number,
       }));
       checkPrefixes(context, command, readings);
@@ -71,7 +71,8 @@ function reportingOnce(context: FileRuleContext): FileRuleContext {
 function checkPrefixes(context: FileRuleContext, command: FileCheckCommand, readings: readonly PlacedReading[]): void {
   const { prefixes, commentPrefixes, flags } = command;
   const isUsed = (prefix: string): boolean => readings.some(({ reading }) => reading.prefixes.has(prefix));
-  const isLenient = flags.has('allow-unused-prefixes') || context.part.context.target.release < UNUSED_PREFIXES_REFUSED_SINCE;
+  const isLenient =
+    flags.has('allow-unused-prefixes') || context.part.context.target.release < UNUSED_PREFIXES_REFUSED_SINCE;
   const mayBeUnused =
     (isLenient && prefixes.some(({ text }) => isUsed(text))) ||
     (flags.has('implicit-check-not') && prefixes[0]?.start === command.program.start);
@@ -107,7 +108,10 @@ function checkDirectives(context: FileRuleContext, readings: readonly PlacedRead
   const opening = readings.find(({ reading }) => reading.firstInOrder !== undefined);
   const first = opening?.reading.firstInOrder;
   if (opening !== undefined && (first?.kind === 'NEXT' || first?.kind === 'SAME' || first?.kind === 'EMPTY')) {
-    context.report(headOf(first, opening.base), `\`-${first.kind}\` needs an earlier match, and this is the first check`);
+    context.report(
+      headOf(first, opening.base),
+      `\`-${first.kind}\` needs an earlier match, and this is the first check`,
+    );
   }
 }
 
@@ -122,7 +126,12 @@ function checkVariables(context: FileRuleContext, command: FileCheckCommand, rea
       const span = shifted(use, base);
       const since = mayBeEarlier ? 'before this line' : 'since the last label';
       context.report(span, `the variable ${quoted(use.text)} is not defined ${since}${where}`, {
-        fixes: () => spellingFixes(span, use.text, [...reading.defined].filter((name) => name !== use.text)),
+        fixes: () =>
+          spellingFixes(
+            span,
+            use.text,
+            [...reading.defined].filter((name) => name !== use.text),
+          ),
       });
     }
     if (reading.forgets) for (const name of earlier) if (!isGlobal(name)) earlier.delete(name);

@@ -1,6 +1,12 @@
 // Comments that start as a directive does, but that FileCheck passes over. Most of them are prose.
-import { FLOAT_TYPES, INLINE_ASM_WORDS, INSTRUCTION_FLAGS, NOTE_KEYWORDS, REGISTER_FLAGS } from '../../syntax/body/keywords';
-import { directivesIn, type Checks } from '../../syntax/filecheck/checks';
+import {
+  FLOAT_TYPES,
+  INLINE_ASM_WORDS,
+  INSTRUCTION_FLAGS,
+  NOTE_KEYWORDS,
+  REGISTER_FLAGS,
+} from '../../syntax/body/keywords';
+import { perDocument, stretchesIn, type Checks } from '../../syntax/filecheck/checks';
 import type { Name } from '../../syntax/span';
 import { lineEnd, wordSet } from '../../syntax/text';
 import type { Document } from '../../syntax/tree';
@@ -25,16 +31,7 @@ const PRINTED_WORDS = new Set([
   ...[...ASSEMBLY_WORDS, 'x'],
 ]);
 
-const found = new WeakMap<Document, { readonly key: string; readonly lookalikes: readonly Lookalike[] }>();
-
-export function lookalikesIn(document: Document, checks: Checks): readonly Lookalike[] {
-  let known = found.get(document);
-  if (known?.key !== checks.reader.key) {
-    known = { key: checks.reader.key, lookalikes: findLookalikes(document, checks) };
-    found.set(document, known);
-  }
-  return known.lookalikes;
-}
+export const lookalikesIn = perDocument(findLookalikes);
 
 /** Whether a text reads as what llc prints, with no word of English in it. */
 export function isOutput(text: string): boolean {
@@ -45,25 +42,24 @@ export function isOutput(text: string): boolean {
 
 function findLookalikes(document: Document, checks: Checks): Lookalike[] {
   const { text } = document;
-  const directives = directivesIn(document, checks);
+  const stretches = stretchesIn(document, checks);
   const lookalikes: Lookalike[] = [];
   // Searching for one character is many times faster than any expression, and most of a long function has neither.
   for (const sign of ';#') {
     let next = 0;
     for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at)) {
-      while ((directives[next]?.start ?? Infinity) < at) next++;
-      const below = directives[next];
-      const end = below?.start === at + 2 ? below.end : lineEnd(text, at);
+      while ((stretches[next]?.start ?? Infinity) < at) next++;
+      const [above, below] = [stretches[next - 1], stretches[next]];
+      const end = lineEnd(text, at);
+      const around = above !== undefined && at < above.end ? above : (below?.start ?? end) < end ? below : undefined;
       HEAD.lastIndex = at;
-      const match = below !== undefined && below.start < end ? null : HEAD.exec(text);
-      if (match !== null) {
-        const [whole, word = '', separator = '', rest = ''] = match;
+      const [whole, word = '', separator = '', rest = ''] = (around === undefined && HEAD.exec(text)) || [];
+      if (whole !== undefined) {
         const start = at + whole.indexOf(word);
-        const amongChecks =
-          isOneLineApart(text, directives[next - 1]?.end, at) || isOneLineApart(text, end, below?.start);
+        const amongChecks = isOneLineApart(text, above?.end, at) || isOneLineApart(text, end, below?.start);
         lookalikes.push({ start, end: start + word.length, text: word, separator, rest: rest.trimEnd(), amongChecks });
       }
-      at = end;
+      at = around?.end ?? end;
     }
   }
   return lookalikes;

@@ -39,7 +39,9 @@ export const unknownPass: Rule = {
           const meant = closest.find((_, at) => fixes[at]?.restores);
           if (meant === undefined) continue;
           reported.add(span.start);
-          context.report(span, `llc has no pass ${quoted(name)}; did you mean ${quoted(meant)}?`, { fixes: () => fixes });
+          context.report(span, `llc has no pass ${quoted(name)}; did you mean ${quoted(meant)}?`, {
+            fixes: () => fixes,
+          });
         }
       }
     }

@@ -4,7 +4,7 @@ import type { Name } from '../span';
 import { lineEnd } from '../text';
 import type { Document, SourceFile } from '../tree';
 import { DEFAULT_COMMENT_PREFIXES, readFileCheckCommands, type FileCheckCommand } from './commands';
-import { DirectiveReader, patternStart, type Directive } from './directives';
+import { DirectiveReader, patternStart, placed, type Directive, type Stretch } from './directives';
 
 export interface Checks {
   readonly commands: readonly FileCheckCommand[];
@@ -25,17 +25,28 @@ export const readChecks = memoize((file: SourceFile): Checks => {
   return { commands, prefixes: new Set(prefixes), reader };
 });
 
-const readDocuments = new WeakMap<Document, { readonly key: string; readonly directives: readonly Directive[] }>();
-
-/** Spans are relative to the document. The list is the same object while the document and the prefixes stay. */
-export function directivesIn(document: Document, { prefixes, reader }: Checks): readonly Directive[] {
-  let read = readDocuments.get(document);
-  if (read?.key !== reader.key) {
-    read = { key: reader.key, directives: prefixes.size === 0 ? [] : reader.read(document.text) };
-    readDocuments.set(document, read);
-  }
-  return read.directives;
+/** Keeps a result while the document and the test's prefixes stay. */
+export function perDocument<Value>(
+  compute: (document: Document, checks: Checks) => Value,
+): (document: Document, checks: Checks) => Value {
+  const results = new WeakMap<Document, { readonly key: string; readonly value: Value }>();
+  return (document, checks) => {
+    const { key } = checks.reader;
+    let result = results.get(document);
+    if (result?.key !== key) results.set(document, (result = { key, value: compute(document, checks) }));
+    return result.value;
+  };
 }
+
+/** Spans are relative to the document. */
+export const directivesIn = perDocument(({ text }, { prefixes, reader }): readonly Directive[] =>
+  prefixes.size === 0 ? [] : reader.read(text),
+);
+
+/** The same lines in fewer pieces, for what runs after each keystroke. */
+export const stretchesIn = perDocument(({ text }, { prefixes, reader }): readonly Stretch[] =>
+  prefixes.size === 0 ? [] : reader.readStretches(text),
+);
 
 /** Every directive that some command reads, in order. For what the user asks for, not for each keystroke. */
 export const allDirectives = memoize((file: SourceFile): readonly Directive[] => {
@@ -44,10 +55,6 @@ export const allDirectives = memoize((file: SourceFile): readonly Directive[] =>
     directivesIn(document, checks).map((directive) => placed(directive, file.starts[index] as number)),
   );
 });
-
-export function placed(directive: Directive, base: number): Directive {
-  return { ...directive, start: directive.start + base, end: directive.end + base, headEnd: directive.headEnd + base };
-}
 
 /** The indices of the documents that hold a command's directives: all, or a `split-file` part. Nothing for another file. */
 export function documentsReadBy(

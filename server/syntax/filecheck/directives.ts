@@ -17,6 +17,14 @@ export interface Directive extends Span {
   readonly pattern: string;
 }
 
+/**
+ * A directive and the `-NEXT` lines under it that have its prefix and a usual pattern. Half of a generated test is such
+ * lines, and making an object of each would add a tenth to the time of `check`.
+ */
+export interface Stretch extends Span {
+  readonly first: Directive;
+}
+
 export const VALID_PREFIX = /^[A-Za-z0-9_-]+$/;
 
 const KNOWN = 'NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-0*[1-9]\\d*';
@@ -24,40 +32,54 @@ const LITERAL = '[{][ \\t]*LITERAL[ \\t]*(?:,[ \\t]*LITERAL[ \\t]*)*[}]';
 const COMBINED = '(?:DAG|NEXT|SAME|EMPTY)-NOT:|NOT-(?:DAG|NEXT|SAME|EMPTY):';
 const REFUSED = `_(?:${KNOWN})(?:${LITERAL})?:|[-_](?:${COMBINED}|COUNT-(?!0*[1-9]\\d*[{])[^\\s:]*:?)`;
 
-/** Reads the directives with some prefixes. Two readers with the same `key` read alike. */
+/** A pattern as the update script writes it. Nothing can be wrong with it but an undefined variable. */
+const USUAL_PATTERN = /(?= *\S)(?:[^[{\r\n]+(?![^[{\r\n])|\[\[[A-Za-z_]\w*(?::%\[0-9\]\+)?\]\]|[{][{] *[$][}][}]|[{]$)+$/;
+/** The bound keeps the expression's stack small. */
+const TAIL = `(?:\\r?\\n *[;#] \\1-NEXT: ${USUAL_PATTERN.source}){0,500}`;
+
+/** Reads the directives with some prefixes. Two readers with the same `key` read alike. Spans are relative to the text. */
 export class DirectiveReader {
   readonly key: string;
-  private readonly expression: RegExp;
+  private readonly single: RegExp;
+  private readonly withTail: RegExp;
 
   constructor(prefixes: readonly string[], commentPrefixes: readonly string[]) {
     const head = `(${anyOf(prefixes)})(?:(?:-(${KNOWN}))?(${LITERAL})?:|(${REFUSED}))`;
-    this.key = `(?<![\\w-])(?:(?:${anyOf(commentPrefixes)}):.*|${head}([ \\t]*)(.*))`;
-    this.expression = new RegExp(this.key.replaceAll('.*', '[^\\r\\n]*'), 'g');
+    const line = `(?:${anyOf(commentPrefixes)}):[^\\r\\n]*|${head}([ \\t]*)([^\\r\\n]*)`;
+    this.key = line;
+    this.single = new RegExp(line, 'g');
+    this.withTail = new RegExp(line + TAIL, 'gm');
   }
 
-  /** Spans are relative to the text. */
   read(text: string): Directive[] {
-    const { expression } = this;
-    const directives: Directive[] = [];
-    for (let match = expression.exec(text); match !== null; match = expression.exec(text)) {
-      const prefix = match[1];
-      if (prefix === undefined) continue;
-      const rest = match[6] as string;
-      const pattern = rest.trimEnd();
-      const patternStart = expression.lastIndex - rest.length;
-      const headEnd = patternStart - (match[5] as string).length;
-      directives.push({
-        start: match.index,
-        end: pattern === '' ? headEnd : patternStart + pattern.length,
-        prefix,
-        kind: match[4] === undefined ? kindOf(match[2]) : 'refused',
-        literal: match[3] !== undefined,
-        headEnd,
-        pattern,
-      });
-    }
-    return directives;
+    return readWith(this.single, text).map(({ first }) => first);
   }
+
+  readStretches(text: string): Stretch[] {
+    return readWith(this.withTail, text);
+  }
+}
+
+export function placed(directive: Directive, base: number): Directive {
+  return { ...directive, start: directive.start + base, end: directive.end + base, headEnd: directive.headEnd + base };
+}
+
+function readWith(expression: RegExp, text: string): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (let match = expression.exec(text); match !== null; match = expression.exec(text)) {
+    const { index: start, 1: prefix, 2: suffix, 3: literal, 4: refused, 5: blanks = '', 6: rest = '' } = match;
+    // Looking behind in the expression would double its time.
+    if (/[\w-]/.test(text.charAt(start - 1))) expression.lastIndex = start + 1;
+    else if (prefix !== undefined) {
+      const headEnd = refused === undefined ? text.indexOf(':', start) + 1 : start + prefix.length + refused.length;
+      const pattern = rest.trimEnd();
+      const end = pattern === '' ? headEnd : headEnd + blanks.length + pattern.length;
+      const kind = refused === undefined ? kindOf(suffix) : 'refused';
+      const first: Directive = { start, end, prefix, kind, literal: literal !== undefined, headEnd, pattern };
+      stretches.push({ start, end: expression.lastIndex, first });
+    }
+  }
+  return stretches;
 }
 
 export function patternStart({ end, pattern }: Directive): number {

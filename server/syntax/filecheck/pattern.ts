@@ -25,6 +25,8 @@ export const VARIABLE_NAME = /^[$]?[A-Za-z_]\w*$/;
 const OPENING = /[{][{]|\[\[(?!\[)/g;
 const LINE_NUMBER = /^@LINE(?:[-+]\d+)?$/;
 const NUMERIC_HEAD = /^(#\s*(?:%[^,]*,\s*)?)(?:([$]?[A-Za-z_]\w*)\s*:)?/;
+const TERM = '(?:\\w*[(])*-?[@$]?\\w+[)]*';
+const EXPRESSION = new RegExp(`^(?:==)?(?:${TERM}(?:[-+,]${TERM})*)?$`);
 /** A name before a parenthesis is a function's. */
 const OPERAND = /(?<![\w@$])[$]?[A-Za-z_]\w*(?!\w|\s*[(])/g;
 
@@ -77,6 +79,14 @@ function readSubstitution(pattern: string, at: number, base: number): Piece {
   if (LINE_NUMBER.test(inner)) return { kind: 'numeric', start, end, defines: undefined, uses: [] };
   if (inner.startsWith('#')) {
     const [head = '', format = '', defined] = NUMERIC_HEAD.exec(inner) ?? [];
+    if (!EXPRESSION.test(inner.slice(head.length).replace(/\s/g, ''))) {
+      return {
+        kind: 'malformed',
+        start,
+        end,
+        problem: '`[[#` takes a sum of numbers and variables, not a regular expression',
+      };
+    }
     const uses = Array.from(inner.slice(head.length).matchAll(OPERAND), ({ 0: text, index }) =>
       nameAt(start + 2 + head.length + index, text),
     );

@@ -1,6 +1,6 @@
 // Which definition each use of a `[[VARIABLE]]` takes. Offsets are absolute.
 import { memoize } from '../memoize';
-import type { Name } from '../span';
+import { indexAt, type Name } from '../span';
 import type { SourceFile } from '../tree';
 import { allDirectives, documentsReadBy, readChecks } from './checks';
 import type { FileCheckCommand } from './commands';
@@ -11,6 +11,8 @@ export interface VariableMention extends Name {
   readonly defines: boolean;
   /** Absent for a `-D` on a RUN line. */
   readonly directive: Directive | undefined;
+  /** The offset of the label above it, or -1. */
+  readonly section: number;
   /** For a use, the definition that it takes under each command that reads it. */
   readonly sources: Set<VariableMention>;
 }
@@ -18,8 +20,10 @@ export interface VariableMention extends Name {
 /** Every mention in the file. It reads all patterns, so it is for what the user asks for. */
 export const variableMentions = memoize((file: SourceFile): readonly VariableMention[] => {
   const byStart = new Map<number, VariableMention>();
+  const labels = allDirectives(file).flatMap(({ kind, start }) => (kind === 'LABEL' ? start : []));
   const mentionOf = ({ start, end, text }: Name, defines: boolean, directive?: Directive): VariableMention => {
-    const mention = byStart.get(start) ?? { start, end, text, defines, directive, sources: new Set() };
+    const section = labels[indexAt(labels, start)] ?? -1;
+    const mention = byStart.get(start) ?? { start, end, text, defines, directive, section, sources: new Set() };
     byStart.set(start, mention);
     return mention;
   };
