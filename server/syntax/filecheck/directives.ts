@@ -33,7 +33,8 @@ const COMBINED = '(?:DAG|NEXT|SAME|EMPTY)-NOT:|NOT-(?:DAG|NEXT|SAME|EMPTY):';
 const REFUSED = `_(?:${KNOWN})(?:${LITERAL})?:|[-_](?:${COMBINED}|COUNT-(?!0*[1-9]\\d*[{])[^\\s:]*:?)`;
 
 /** A pattern as the update script writes it. Nothing can be wrong with it but an undefined variable. */
-const USUAL_PATTERN = /(?= *\S)(?:[^[{\r\n]+(?![^[{\r\n])|\[\[[A-Za-z_]\w*(?::%\[0-9\]\+)?\]\]|[{][{] *[$][}][}]|[{]$)+$/;
+const USUAL_PATTERN =
+  /(?= *\S)(?:[^[{\r\n]+(?![^[{\r\n])|\[\[[A-Za-z_]\w*(?::%\[0-9\]\+)?\]\]|[{][{] *[$][}][}]|[{]$)+$/;
 /** The bound keeps the expression's stack small. */
 const TAIL = `(?:\\r?\\n *[;#] \\1-NEXT: ${USUAL_PATTERN.source}){0,500}`;
 
