@@ -1,4 +1,7 @@
 // Allocated functions with loops, bundles, calls and inline asm, on so few registers that most hazards arise.
+import { catalogue } from '../../server/analysis/hazards/catalogue';
+import type { OpcodeTest } from '../../server/analysis/hazards/model';
+import { isWideShift } from '../../server/analysis/hazards/rows/shift';
 import { bundledTarget } from '../../server/target/load';
 import { NEWEST_RELEASE, type Opcode, type OperandSlot, type Subtarget, type Target } from '../../server/target/model';
 import { Random } from './random';
@@ -20,6 +23,9 @@ type Choices = Readonly<Record<string, readonly (string | number)[]>>;
 
 /** A weight, the opcodes, operands that are not simply vector registers and zeros, and the generations if limited. */
 type Kind = readonly [weight: number, opcodes: RegExp, choices?: Choices, from?: number, to?: number];
+
+/** A kind, for one subtarget. */
+type Choice = readonly [readonly Opcode[], Choices];
 
 const FORMATS = [0, 1, 2, 4];
 const KINDS: readonly Kind[] = [
@@ -47,9 +53,12 @@ const KINDS: readonly Kind[] = [
   [5, /^V_ACCVGPR_(?:READ|WRITE)_B32_e64$/],
   [7, /^V_(?:WMMA|SWMMAC)_\w+_twoaddr(?:_w\d\d)?$/, { matrix_a_fmt: FORMATS, matrix_b_fmt: FORMATS }],
   [5, /^S_(?:MOV|AND)_B(?:32|64)$/],
-  [2, /^S_MOV_B32$/, { sdst: ['$m0', '$m0', '$exec_lo', '$exec_lo', '$vcc_hi'] }],
+  [4, /^S_MOV_B32$/, { sdst: ['$m0', '$m0', '$exec_lo', '$exec_lo', '$vcc_hi'] }],
   [2, /^S_[GS]ETREG_B32$/, { simm16: [1, 1, 2, 3, 20, 2051] }],
-  [1, /^S_(?:SENDMSG|TTRACEDATA|MOVRELS_B32|RFE_B64|DENORM_MODE|SETPRIO)$/, { simm16: [0, 1, 3] }],
+  [2, /^S_(?:SENDMSG|TTRACEDATA|MOVRELS_B32|RFE_B64|SETPRIO)$/, { simm16: [0, 1, 3] }],
+  [3, /^(?:S_DENORM_MODE|GLOBAL_ATOMIC_FMAX)$/, {}, 10, 10],
+  [2, /^V_(?:MFMA_F64_\w+|FMA_F64)_e64$/, {}, 9, 9],
+  [1, /^V_MOV_B32_e32$/, { src0: ['$lds_direct'] }, 6, 10],
   [2, /^S_NOP$/, { simm16: [0, 0, 1, 3, 7, 15] }],
   [1, /^S_WAITCNT$/, { simm16: [0, 127, 3952] }],
   [1, /^S_WAITCNT_(?:VS|LGKM)CNT$/, { sdst: ['$sgpr_null'], simm16: [0, 1] }],
@@ -58,28 +67,28 @@ const KINDS: readonly Kind[] = [
   [3, /^BUFFER_(?:LOAD_DWORD|STORE_DWORDX4)_OFFEN$/, { soffset: ['s', 0], offset: [0, 4] }, 6, 11],
   [3, /^BUFFER_(?:LOAD_DWORD|STORE_DWORDX4)_VBUFFER_OFFEN$/, {}, 12],
   [3, /^(?:FLAT|GLOBAL)_(?:LOAD_DWORD|STORE_DWORD(?:X4)?|ATOMIC_FMAX)$/],
-  [1, /^(?:BUFFER_LOAD_DWORD_LDS_OFFSET|DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64|V_INTERP_P1_F32)$/],
-  [2, /^DS_(?:READ|WRITE)_B32$/],
-  [1, /^IMAGE_SAMPLE_C_B_CL_V1_V6_nsa_gfx10$/, { dmask: [1], dim: [2] }],
+  [1, /^(?:DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64|V_INTERP_P1_F32)$/],
+  [1, /^BUFFER_LOAD_DWORD_LDS_OFFSET$/, {}, 9, 10],
+  [2, /^DS_(?:READ|WRITE)_B32(?:_gfx9)?$/],
+  [4, /^IMAGE_SAMPLE_C_B_CL_V1_V6_nsa_gfx10$/, { dmask: [1], dim: [2] }],
   [2, /^L?DS_PARAM_LOAD$/, { waitvdst: [0, 15], waitvsrc: [0, 1] }],
   [1, /^EXP$/],
 ];
 
 const OTHER_LINES = [
   '$vgpr0 = IMPLICIT_DEF',
-  'KILL $sgpr4',
+  'KILL $sgpr1',
   'INLINEASM &"", 1, 12, implicit-def early-clobber $vgpr1',
   '$sgpr30_sgpr31 = SI_CALL $sgpr4_sgpr5, 0, csr_amdgpu',
 ];
 const SCRATCH_BASE_LINES = ['$sgpr102 = S_MOV_B32 0', '$sgpr4 = S_MOV_B32 $src_flat_scratch_base_lo'];
 
-/** Registers start below these numbers. */
-const VECTOR_LIMIT = 9;
-const SCALAR_LIMIT = 8;
+/** An operand is one of the first so many registers that fit, in each file. */
+const REGISTER_CHOICES = 3;
 
 export class HazardGenerator {
   private readonly subtarget: Subtarget;
-  private readonly kinds: (readonly [readonly Opcode[], Choices])[];
+  private readonly kinds: Choice[];
   private readonly registers = new Map<string, string[]>();
   private random = new Random(0);
 
@@ -91,7 +100,7 @@ export class HazardGenerator {
       if (subtarget.generation < from || subtarget.generation > to) return [];
       const opcodes = namesMatching(target, pattern)
         .map((name) => target.opcode(name) as Opcode)
-        .filter((opcode) => subtarget.supports(opcode) === true && !opcode.name.includes(otherWaveSize));
+        .filter((opcode) => (subtarget.supports(opcode) ?? subtarget.hasEncoding(opcode)) && !opcode.name.includes(otherWaveSize));
       return Array.from({ length: opcodes.length > 0 ? weight : 0 }, () => [opcodes, choices] as const);
     });
   }
@@ -99,15 +108,19 @@ export class HazardGenerator {
   /** One function, as a YAML document. Its name holds the seed. */
   generate(seed: number): string {
     const random = (this.random = new Random(seed * HAZARD_TARGETS.length + HAZARD_TARGETS.indexOf(this.processor)));
-    // With few kinds in a function, the two of a hazard meet.
-    const kinds = Array.from({ length: random.between(3, 12) }, () => random.pick(this.kinds));
+    // A function has few kinds of instructions, among them the two of some hazard.
+    const row = random.pick(catalogue(this.subtarget));
+    const kinds = Array.from({ length: random.between(2, 6) }, () => random.pick(this.kinds));
+    kinds.push(...this.kindsOf(row.later), ...('earlier' in row ? this.kindsOf(row.earlier) : []));
+    // llc crashes on a shift in a bundle that also needs wait states.
+    const bundles = kinds.every(([opcodes]) => !opcodes.some(isWideShift));
     const blockCount = random.pick([1, 1, 2, 3, 4, 6]);
     const lines: string[] = [];
     for (let block = 0; block < blockCount; block++) {
       lines.push(`bb.${block}:`);
-      for (let left = random.between(0, blockCount === 1 ? 16 : 6); left > 0; left--) {
+      for (let left = blockCount === 1 ? random.between(8, 24) : random.between(0, 8); left > 0; left--) {
         const next = (): string => this.instruction(...random.pick(kinds));
-        if (random.chance(6)) lines.push('  BUNDLE {', `    ${next()}`, `    ${next()}`, '  }');
+        if (bundles && random.chance(6)) lines.push('  BUNDLE {', `    ${next()}`, `    ${next()}`, '  }');
         else lines.push(`  ${random.chance(8) ? this.otherLine() : next()}`);
       }
       if (block === blockCount - 1) lines.push('  S_ENDPGM 0');
@@ -116,6 +129,12 @@ export class HazardGenerator {
       else if (random.chance(40)) lines.push(`  S_BRANCH %bb.${random.between(1, blockCount - 1)}`);
     }
     return `---\nname: seed_${seed}\nbody: |\n${lines.map((line) => `  ${line}\n`).join('')}...\n`;
+  }
+
+  private kindsOf(test: OpcodeTest): Choice[] {
+    const fitting = this.kinds.filter(([opcodes]) => opcodes.some(test));
+    const picked = fitting.length === 0 ? [] : [this.random.pick(fitting), this.random.pick(fitting)];
+    return picked.map(([opcodes, choices]) => [opcodes.filter(test), choices]);
   }
 
   private otherLine(): string {
@@ -144,11 +163,9 @@ export class HazardGenerator {
     let names = this.registers.get(key);
     if (names === undefined) {
       const all = registerClass.members().map(({ name }) => name);
-      const below = (pattern: RegExp, limit: number): string[] =>
-        all.filter((name) => Number(pattern.exec(name)?.[1]) < limit);
-      const vectors = wanted === 'v' ? below(/^[va]gpr(\d+)/, Math.max(VECTOR_LIMIT, registerClass.bits / 16)) : [];
-      const vcc = all.filter((name) => name === 'vcc' || name === 'vcc_lo');
-      names = vectors.length > 0 ? vectors : below(/^sgpr(\d+)/, SCALAR_LIMIT).concat(vcc);
+      const first = (file: string): string[] => all.filter((name) => name.startsWith(file)).slice(0, REGISTER_CHOICES);
+      const vectors = wanted === 'v' ? first('vgpr').concat(first('agpr')) : [];
+      names = vectors.length > 0 ? vectors : first('sgpr').concat(all.filter((name) => /^vcc(?:_lo)?$/.test(name)));
       this.registers.set(key, names);
     }
     return `$${this.random.pick(names)}`;
@@ -156,5 +173,5 @@ export class HazardGenerator {
 }
 
 function namesMatching(target: Target, pattern: RegExp): string[] {
-  return target.opcodeNames().filter((name) => pattern.test(name) && target.opcode(name)?.is.pseudo === true);
+  return target.opcodeNames().filter((name) => pattern.test(name));
 }
