@@ -34,7 +34,7 @@ export const unresolvedHazard: Rule = {
     const { fn, subtarget } = context;
     let taken: Span[] = [];
     let last: Instruction | undefined;
-    for (const hazard of worstForEachRemedy(yield* unresolvedHazards(fn, subtarget))) {
+    for (const hazard of rootHazards(yield* unresolvedHazards(fn, subtarget))) {
       const { row, earlier, later } = hazard;
       if (later !== last) [taken, last] = [[], later];
       // A rule has one finding for each span.
@@ -51,14 +51,28 @@ export const unresolvedHazard: Rule = {
   },
 };
 
-function worstForEachRemedy(hazards: readonly Hazard[]): Iterable<Hazard> {
+/** One for each instruction and remedy, and none that the fix of one above it would mend too. */
+function rootHazards(hazards: readonly Hazard[]): Hazard[] {
   const worst = new Map<string, Hazard>();
+  const lastReported = new Map<string, Hazard>();
   for (const hazard of hazards) {
-    const key = `${hazard.later.id} ${JSON.stringify(remedyOf(hazard))}`;
-    const other = worst.get(key);
-    if (other === undefined || shortfall(hazard) > shortfall(other)) worst.set(key, hazard);
+    const remedy = JSON.stringify(remedyOf(hazard));
+    const above = lastReported.get(remedy);
+    if (above !== undefined && mendsToo(above, hazard)) continue;
+    if (above?.later === hazard.later && shortfall(above) >= shortfall(hazard)) continue;
+    worst.set(`${hazard.later.id} ${remedy}`, hazard);
+    lastReported.set(remedy, hazard);
   }
-  return worst.values();
+  return [...worst.values()];
+}
+
+function mendsToo(above: Hazard, hazard: Hazard): boolean {
+  const { earlier, later } = hazard;
+  if (earlier === undefined || above.later.block !== later.block) return false;
+  if (above.later.id <= earlier.id && earlier.id < later.id) return false;
+  const { kind } = remedyOf(hazard);
+  if (kind === 'nops' || kind === 'vectorNops') return shortfall(above) >= shortfall(hazard);
+  return kind === 'wait' || kind === 'nullMove';
 }
 
 /** The best first. */

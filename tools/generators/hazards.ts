@@ -58,7 +58,6 @@ const KINDS: readonly Kind[] = [
   [2, /^S_(?:SENDMSG|TTRACEDATA|MOVRELS_B32|RFE_B64|SETPRIO)$/, { simm16: [0, 1, 3] }],
   [3, /^(?:S_DENORM_MODE|GLOBAL_ATOMIC_FMAX)$/, {}, 10, 10],
   [2, /^V_(?:MFMA_F64_\w+|FMA_F64)_e64$/, {}, 9, 9],
-  [1, /^V_MOV_B32_e32$/, { src0: ['$lds_direct'] }, 6, 10],
   [2, /^S_NOP$/, { simm16: [0, 0, 1, 3, 7, 15] }],
   [1, /^S_WAITCNT$/, { simm16: [0, 127, 3952] }],
   [1, /^S_WAITCNT_(?:VS|LGKM)CNT$/, { sdst: ['$sgpr_null'], simm16: [0, 1] }],
@@ -81,7 +80,10 @@ const OTHER_LINES = [
   'INLINEASM &"", 1, 12, implicit-def early-clobber $vgpr1',
   '$sgpr30_sgpr31 = SI_CALL $sgpr4_sgpr5, 0, csr_amdgpu',
 ];
-const SCRATCH_BASE_LINES = ['$sgpr102 = S_MOV_B32 0', '$sgpr4 = S_MOV_B32 $src_flat_scratch_base_lo'];
+const OWN_LINES: Readonly<Record<string, readonly string[]>> = {
+  gfx900: ['$m0 = S_MOV_B32 0', '$vgpr0 = V_MOV_B32_e32 $lds_direct, implicit $exec'],
+  gfx1250: ['$sgpr102 = S_MOV_B32 0', '$sgpr4 = S_MOV_B32 $src_flat_scratch_base_lo'],
+};
 
 /** An operand is one of the first so many registers that fit, in each file. */
 const REGISTER_CHOICES = 3;
@@ -138,8 +140,8 @@ export class HazardGenerator {
   }
 
   private otherLine(): string {
-    const hasScratchBase = this.subtarget.has('gfx1250-insts') && this.random.chance(60);
-    return this.random.pick(hasScratchBase ? SCRATCH_BASE_LINES : OTHER_LINES);
+    const own = OWN_LINES[this.processor.name];
+    return this.random.pick(own !== undefined && this.random.chance(60) ? own : OTHER_LINES);
   }
 
   private instruction(opcodes: readonly Opcode[], choices: Choices): string {
@@ -152,6 +154,11 @@ export class HazardGenerator {
     const defs = operands.splice(0, opcode.defCount);
     operands.push(...opcode.implicitDefs.map(({ name }) => `implicit-def $${name}`));
     operands.push(...opcode.implicitUses.map(({ name }) => `implicit $${name}`));
+    if (this.random.chance(8)) {
+      // The parts of a tuple's copy name the whole tuple like this.
+      const file = opcode.is.SALU ? 'sgpr' : opcode.is.MAI && this.random.chance(50) ? 'agpr' : 'vgpr';
+      operands.push(`${this.random.pick(['implicit', 'implicit-def'])} $${file}0_${file}1_${file}2_${file}3`);
+    }
     const memory = opcode.image === undefined ? '' : ' :: (load (s32))';
     return `${defs.length > 0 ? `${defs.join(', ')} = ` : ''}${opcode.name} ${operands.join(', ')}`.trimEnd() + memory;
   }

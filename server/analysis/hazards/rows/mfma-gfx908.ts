@@ -32,6 +32,7 @@ export function gfx908Rows(subtarget: Subtarget): HazardRow[] {
     about: 'an AGPR is used that `V_ACCVGPR_WRITE` has written',
     on,
     earlier: isAccWrite,
+    matches: shares(0),
     llc: { window: WINDOW },
   };
   const m0Readers = m0Rows(subtarget);
