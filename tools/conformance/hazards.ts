@@ -23,9 +23,6 @@ export const HAZARD_PASS = 'post-RA-hazard-rec';
 const ON_OUTPUT = "unresolved-hazard, on llc's output";
 const ON_MUTANT = 'unresolved-hazard, with a nop or a wait deleted';
 
-/** llc adds their remedies again in each run, so that one more run tells nothing. */
-const ALWAYS_MENDED = ['mask-write', 'getreg-idle', 'async-barrier-arrive', 'setreg-mode'];
-
 type Verdict = readonly [Result, evidence?: string];
 
 export function hazardFunctions(processor: HazardTarget, seed: number, count: number): string {
@@ -62,14 +59,12 @@ export function compareHazards(llc: Llc, tally: Tally, processor: HazardTarget, 
     const whole = functionsOf(output)[index] as MachineFunction;
     const [before, after] = [hazardsOf(whole), hazardsOf(mutant)];
     record(ON_OUTPUT, whole, before.length === 0 ? ['bothAccept'] : overlooked(before, pad));
-    // What llc has left unmended would blur the comparison.
-    if (before.length > 0 || paddingOf(mutant) === paddingOf(whole)) continue;
-    const added = (fn: MachineFunction, again: MachineFunction[]): number =>
-      paddingOf(again[index] as MachineFunction) - paddingOf(fn);
-    const llcMends = added(mutant, mutantsAgain) > added(whole, outputAgain);
-    const telling = after.filter(({ row }) => !ALWAYS_MENDED.includes(row.name));
-    if (after.length > 0)
-      record(ON_MUTANT, mutant, llcMends || telling.length === 0 ? ['bothReject'] : overlooked(telling, pad));
+    const grows = (fn: MachineFunction, again: MachineFunction[]): boolean =>
+      paddingOf(again[index] as MachineFunction) > paddingOf(fn);
+    // What llc leaves unmended, or mends again in each run, would blur the comparison.
+    if (before.length > 0 || grows(whole, outputAgain) || paddingOf(mutant) === paddingOf(whole)) continue;
+    const llcMends = grows(mutant, mutantsAgain);
+    if (after.length > 0) record(ON_MUTANT, mutant, llcMends ? ['bothReject'] : overlooked(after, pad));
     else record(ON_MUTANT, mutant, llcMends ? overpadded(mutant) : ['bothAccept']);
   }
 }
@@ -82,8 +77,12 @@ function hazardsOf(fn: MachineFunction): Hazard[] {
   return finish(unresolvedHazards(fn, fn.subtarget));
 }
 
+/** Every remedy raises it, also one that only lowers a wait in an operand. */
 function paddingOf(fn: MachineFunction): number {
-  return fn.instructions.filter(isPadding).reduce((sum, each) => sum + waitStatesOf(each), 0);
+  return fn.instructions.reduce(
+    (sum, each) => sum + waitStatesOf(each) - each.field('waitvdst') - each.field('waitvsrc'),
+    0,
+  );
 }
 
 function withPaddingDeleted(output: Snapshot, random: Random): string {

@@ -102,7 +102,10 @@ export class HazardGenerator {
       if (subtarget.generation < from || subtarget.generation > to) return [];
       const opcodes = namesMatching(target, pattern)
         .map((name) => target.opcode(name) as Opcode)
-        .filter((opcode) => (subtarget.supports(opcode) ?? subtarget.hasEncoding(opcode)) && !opcode.name.includes(otherWaveSize));
+        .filter(
+          (opcode) =>
+            (subtarget.supports(opcode) ?? subtarget.hasEncoding(opcode)) && !opcode.name.includes(otherWaveSize),
+        );
       return Array.from({ length: opcodes.length > 0 ? weight : 0 }, () => [opcodes, choices] as const);
     });
   }
