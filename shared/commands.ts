@@ -14,6 +14,7 @@ export const PASS_NAMES = [
   'si-load-store-opt',
   'si-shrink-instructions',
   'si-fold-operands',
+  'si-insert-waitcnts',
   'post-RA-hazard-rec',
 ] as const;
 export type PassName = (typeof PASS_NAMES)[number];

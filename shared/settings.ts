@@ -28,7 +28,7 @@ export interface Settings extends TargetOptions {
   /** Paths of tables made from the user's own LLVM build. They replace the bundled ones for their target. */
   readonly tables?: readonly string[];
   readonly rules?: Readonly<Record<string, RuleLevel>>;
-  readonly inlayHints?: { readonly operandNames?: boolean; readonly registerSizes?: boolean };
+  readonly inlayHints?: { readonly operandNames?: boolean; readonly registerSizes?: boolean; readonly waits?: boolean };
   readonly codeLens?: { readonly pressure?: boolean };
   /** Read by the VS Code extension alone: the server never runs llc. `timeout` is in seconds. */
   readonly llc?: { readonly path?: string; readonly timeout?: number };

@@ -1,20 +1,26 @@
 import type { Block, MachineFunction } from '../ir/function';
 import { reversePostorder } from './control-flow';
+import type { Direction } from './dataflow';
 
 const NONE = -1;
 
-/** Which blocks lie on every path to which. The work is done on ranks: positions in reverse postorder. */
+/** Which blocks lie on every path to which, or going backward, on every path from which to an exit. The work is done on ranks: positions in reverse postorder. */
 export class Dominators {
   private readonly ranks: Int32Array;
   /** A block's subtree of the dominator tree is the `sizes[rank]` numbers from `numbers[rank]` on. */
   private readonly numbers: Int32Array;
   private readonly sizes: Int32Array;
 
-  constructor(fn: MachineFunction) {
-    const order = reversePostorder(fn);
+  constructor(fn: MachineFunction, direction: Direction = 'forward') {
+    // Going backward, rank 0 is a made block that follows all exits.
+    const order = direction === 'forward' ? reversePostorder(fn) : [undefined, ...backwardOrder(fn)];
     this.ranks = new Int32Array(fn.blocks.length).fill(NONE);
-    for (const [rank, block] of order.entries()) this.ranks[block.index] = rank;
-    const parents = immediateDominators(order.map((block) => block.predecessors.map((each) => this.rankOf(each))));
+    for (const [rank, block] of order.entries()) if (block !== undefined) this.ranks[block.index] = rank;
+    const ranksBefore = (block: Block | undefined): number[] => {
+      const before = (direction === 'forward' ? block?.predecessors : block?.successors) ?? [];
+      return before.length === 0 ? [0] : before.map((each) => this.rankOf(each));
+    };
+    const parents = immediateDominators(order.map(ranksBefore));
 
     this.sizes = new Int32Array(order.length).fill(1);
     for (let rank = order.length - 1; rank > 0; rank--)
@@ -42,6 +48,25 @@ export class Dominators {
   private rankOf({ index }: Block): number {
     return this.ranks[index] as number;
   }
+}
+
+/** The blocks that reach an exit, in reverse postorder of the reversed edges. */
+function backwardOrder({ blocks }: MachineFunction): Block[] {
+  const postorder: Block[] = [];
+  const entered = new Set<Block>();
+  const exits = blocks.filter(({ successors }) => successors.length === 0);
+  const path: { block?: Block; untried: Block[] }[] = [{ untried: exits }];
+  for (let top = path.at(-1); top !== undefined; top = path.at(-1)) {
+    const block = top.untried.pop();
+    if (block === undefined) {
+      if (top.block !== undefined) postorder.push(top.block);
+      path.pop();
+    } else if (!entered.has(block)) {
+      entered.add(block);
+      path.push({ block, untried: [...block.predecessors] });
+    }
+  }
+  return postorder.reverse();
 }
 
 /** The iteration of Cooper, Harvey and Kennedy. */

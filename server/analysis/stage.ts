@@ -1,14 +1,21 @@
 // What a function's own text tells of whether llc has inserted its waits and nops. No header key does.
 import type { MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
+import type { Steps } from '../ir/steps';
+import { waitOpcode } from '../target/amdgpu/counters';
 import type { Opcode } from '../target/model';
 import { reversePostorder } from './control-flow';
+import { paddingCoversHazard } from './hazards/covered';
+import { isEntryFunction } from './waits/counts';
+import { waitFlowOf } from './waits/flow';
 
 export interface StageEvidence {
   /** On `si-insert-waitcnts`. `doubtful` code lacks most waits, as it would if they were still to come. */
   readonly vote: 'finished' | 'unfinished' | 'doubtful' | 'none';
   /** The grounds of the vote, as a clause. */
   readonly reason: string;
+  /** Whether it has something that no function has once its waits are inserted. */
+  readonly isEarly?: boolean;
   /** An opcode of it that llc lowers before `post-RA-hazard-rec`. */
   readonly pseudo?: string;
   /** What it has that only `post-RA-hazard-rec` or a later pass writes. */
@@ -16,15 +23,43 @@ export interface StageEvidence {
 }
 
 const GONE_BEFORE_WAITS = /^(?:COPY|S_WAITCNT_lds_direct|S_WAIT\w+_soft)$/;
-const GONE_BEFORE_HAZARDS =
-  /^(?:SI_(?!(?:CALL|TCRETURN\w*|RETURN_TO_EPILOG|MASKED_UNREACHABLE)$)\w+|\w+_term|\w+_PSEUDO)$/;
+const PSEUDO = /^(?:SI_\w+|\w+_term|\w+_PSEUDO)$/;
+const LOWERED_AT_EMISSION = /^SI_(?:CALL|TCRETURN\w*|RETURN_TO_EPILOG|MASKED_UNREACHABLE)$/;
 
-export function stageEvidence(fn: MachineFunction): StageEvidence {
+export function* stageEvidence(fn: MachineFunction): Steps<StageEvidence> {
   const early = earlySign(fn);
-  if (early !== undefined) return { vote: 'unfinished', reason: `it has ${early}` };
-  const pseudo = reachable(fn, ({ canonical }) => GONE_BEFORE_HAZARDS.test(canonical))?.opcode.name;
-  const vote = { vote: 'none', reason: 'nothing in it needs a wait' } as const;
+  if (early !== undefined) return { vote: 'unfinished', reason: `it has ${early}`, isEarly: true };
+  const pseudo = reachable(fn, ({ canonical }) => PSEUDO.test(canonical) && !LOWERED_AT_EMISSION.test(canonical))
+    ?.opcode.name;
+  const vote = yield* voteOnWaits(fn);
+  if (vote.vote === 'unfinished') return vote;
   return { ...vote, pseudo, lateWork: pseudo === undefined ? lateWork(fn) : undefined };
+}
+
+function* voteOnWaits(fn: MachineFunction): Steps<StageEvidence> {
+  if (!fn.isSnippet && !isEntryFunction(fn)) {
+    return startsWithWait(fn)
+      ? { vote: 'finished', reason: 'it starts with the wait that llc gives every called function' }
+      : { vote: 'unfinished', reason: 'it is no entry function, and does not start with a wait' };
+  }
+  if (fn.hasOpcode(({ canonical }) => canonical === 'S_CLAUSE'))
+    return { vote: 'finished', reason: 'it has `S_CLAUSE`, which llc inserts after the waits' };
+  const { conflicts, finishes } = yield* waitFlowOf(fn);
+  const unawaited = new Set(conflicts.map(({ access }) => access.instruction));
+  const awaited = new Set<Instruction | undefined>();
+  for (const { by, accesses } of finishes) {
+    for (const { instruction, writes } of waitOpcode(by.opcode) === undefined ? [] : accesses)
+      if (writes.length > 0 && !unawaited.has(instruction)) awaited.add(instruction);
+  }
+  if (awaited.size > 0 && awaited.size >= unawaited.size) return { vote: 'finished', reason: 'it waits for its loads' };
+  if (unawaited.size > 0) return { vote: 'doubtful', reason: 'most of its loads have no wait' };
+  return { vote: 'none', reason: 'nothing in it needs a wait' };
+}
+
+function startsWithWait({ instructions }: MachineFunction): boolean {
+  const first = instructions.find(({ opcode }) => !opcode.is.meta);
+  const name = first?.opcode.canonical;
+  return (name === 'S_WAITCNT' || name === 'S_WAIT_LOADCNT_DSCNT') && first?.immediate(0) === 0n;
 }
 
 function earlySign(fn: MachineFunction): string | undefined {
@@ -43,7 +78,8 @@ export function hasFrameIndex({ opcode, operands }: Instruction): boolean {
 
 function lateWork(fn: MachineFunction): string | undefined {
   const late = reachable(fn, ({ canonical }) => canonical === 'S_DELAY_ALU' || canonical === 'S_SET_VGPR_MSB');
-  return late && `\`${late.opcode.name}\``;
+  if (late !== undefined) return `\`${late.opcode.name}\``;
+  return !fn.context.guessed && paddingCoversHazard(fn) ? 'a nop that covers a hazard' : undefined;
 }
 
 /** The passes leave a block that nothing reaches as it is. */

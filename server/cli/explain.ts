@@ -9,7 +9,7 @@ import type { Subcommand } from './subcommand';
 export const explain: Subcommand = {
   name: 'explain',
   usage: '[OPTIONS] FILE:LINE',
-  help: 'Say what the passes do on a line, and why they do not do more.',
+  help: 'Say what a wait or a nop on a line is for, what the passes do there,\nand why they do not do more.',
   run,
 };
 

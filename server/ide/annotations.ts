@@ -7,10 +7,11 @@ import type { Register } from '../ir/virtual-register';
 import { meets, shifted, type Span } from '../syntax/span';
 import { operandBits } from './hover/sizes';
 import type { Snapshot } from './snapshot';
+import { waitHint } from './wait-hint';
 
 interface InlayHint {
   readonly offset: number;
-  readonly kind: 'name' | 'size';
+  readonly kind: 'name' | 'size' | 'wait';
   readonly label: string;
 }
 
@@ -22,7 +23,7 @@ interface RegisterToken extends Span {
 const VAGUE_NAMES = new Set<string | undefined>(['src0', 'simm16']);
 
 export function* inlayHints(snapshot: Snapshot, span: Span): Steps<InlayHint[]> {
-  const { operandNames = true, registerSizes = false } = snapshot.options.inlayHints ?? {};
+  const { operandNames = true, registerSizes = false, waits = true } = snapshot.options.inlayHints ?? {};
   const hints: InlayHint[] = [];
   yield* forEachInstruction(snapshot, span, (instruction, fn, base) => {
     const named = operandNames && namesHelp(instruction);
@@ -34,6 +35,8 @@ export function* inlayHints(snapshot: Snapshot, span: Span): Steps<InlayHint[]> 
         registerSizes && operand.kind === 'register' && !operand.isImplicit ? operandBits(fn, operand) : undefined;
       if (bits !== undefined) hints.push({ offset: end, kind: 'size', label: `${bits}b` });
     }
+    const wait = waits ? waitHint(instruction) : undefined;
+    if (wait !== undefined) hints.push({ offset: base + wait.operand.span.end, kind: 'wait', label: wait.label });
   });
   return hints;
 }

@@ -1,6 +1,7 @@
 import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
 import { explainRemedy } from './hover/hazard';
+import { explainWaits } from './explain-waits';
 import { attemptsAt, lineFinder, whyNotRewritable } from './passes';
 import type { PlacedFunction, Snapshot } from './snapshot';
 
@@ -28,7 +29,8 @@ export function* explainLine(snapshot: Snapshot, line: number): Steps<Explanatio
   const instruction = placed?.model.fn.instructionAt(offset - placed.start);
   if (placed === undefined || instruction === undefined) return undefined;
   const refusal = yield* whyNotRewritable(snapshot, placed);
-  const covered = yield* explainRemedy(instruction, lineFinder(snapshot, placed));
-  if (refusal !== undefined) return { sentences: [...covered, `no pass runs: ${refusal}`], refused: true };
-  return { sentences: covered.concat(explainAttempts(snapshot, placed, instruction)), refused: false };
+  const lineOf = lineFinder(snapshot, placed);
+  const facts = (yield* explainWaits(instruction, lineOf)).concat(yield* explainRemedy(instruction, lineOf));
+  if (refusal !== undefined) return { sentences: [...facts, `no pass runs: ${refusal}`], refused: true };
+  return { sentences: facts.concat(explainAttempts(snapshot, placed, instruction)), refused: false };
 }

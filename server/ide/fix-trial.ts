@@ -1,4 +1,5 @@
 // Applies edits to a copy of the text, and tells what the checks make of the result.
+import type { StageStatus } from '../../shared/requests';
 import type { Steps } from '../ir/steps';
 import { applyEdits, shifted, type Span, type TextEdit } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
@@ -26,6 +27,8 @@ export class Trial {
   constructor(
     private readonly snapshot: Snapshot,
     offset: number,
+    /** The function's, before and after any edit. */
+    private readonly stage: StageStatus['stage'] = 'unfinished',
   ) {
     const placed = snapshot.functionAt(offset);
     this.scope = placed ?? { start: offset, end: offset };
@@ -68,7 +71,7 @@ export class Trial {
         context.file === this.context
           ? placed.model
           : new FunctionModel(document, this.context.forFunction(document.name?.text));
-      for (const finding of yield* model.faults()) {
+      for (const finding of (yield* model.faults()).concat(yield* model.findingsAt(this.stage))) {
         const { rule, fixes } = finding;
         const placedFinding = { ...finding, ...shifted(finding, placed.start) };
         findings.push({ ...placedFinding, fixes: fixes && (() => placedFixes(rule, fixes, placed.start)) });

@@ -28,7 +28,8 @@ type Verdict = { readonly fix: Fix; readonly fit: number } | { readonly error: s
 
 export function* offerFor(snapshot: Snapshot, diagnostic: Diagnostic): Steps<Offer> {
   const candidates = (diagnostic.fixes?.() ?? []).toSorted((a, b) => rankOf(a) - rankOf(b));
-  const trial = new Trial(snapshot, diagnostic.start);
+  const due = diagnostic.rule?.finishedOnly;
+  const trial = new Trial(snapshot, diagnostic.start, due === true ? 'finished' : due);
   let passed: { fix: Fix; fit: number }[] = [];
   let rejected: Offer['rejected'];
   for (const candidate of candidates) {

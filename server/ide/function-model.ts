@@ -65,7 +65,7 @@ export class FunctionModel {
   }
 
   *stageEvidence(): Steps<StageEvidence> {
-    return (this.evidence ??= stageEvidence(yield* this.build()));
+    return (this.evidence ??= yield* stageEvidence(yield* this.build()));
   }
 
   /** What the rules for finished code add to `findings`. The stage rests on other functions too, so it is given. */

@@ -23,8 +23,10 @@ export function* stageOf(snapshot: Snapshot, placed: PlacedFunction): Steps<Stag
   const told = toldStage(snapshot, placed);
   if (told !== undefined) return told;
   const own = yield* placed.model.stageEvidence();
+  const logged = placed.dump && loggedStage(placed.dump);
+  if (logged !== undefined && own.isEarly !== true) return logged;
   if (own.vote === 'unfinished') return { stage: 'unfinished', origin: 'text', reason: own.reason };
-  if (placed.dump !== undefined) return loggedStage(placed.dump) ?? { ...verdict(own, alone(own)), origin: 'text' };
+  if (placed.dump !== undefined) return { ...verdict(own, alone(own)), origin: 'text' };
   return { ...verdict(own, yield* pollOf(snapshot)(placed.part).get()), origin: 'text' };
 }
 

@@ -13,6 +13,8 @@ import { missedFold } from './missed-fold';
 import { missedMerge } from './missed-merge';
 import { missedShrink } from './missed-shrink';
 import { missedSwap } from './missed-swap';
+import { missingWait } from './missing-wait';
+import { needlessWait } from './needless-wait';
 import { newerLlvm } from './newer-llvm';
 import { NOTE_RULES } from './notes';
 import { TEST_RULES } from './tests/index';
@@ -31,7 +33,7 @@ export const RULE_GROUPS: Readonly<Record<string, readonly Rule[]>> = {
   Logs: [badMachineCode],
   'What llc lets through': LENIENT_RULES,
   'Memory operands': MEMORY_RULES,
-  'Finished code': [unresolvedHazard],
+  'Finished code': [missingWait, needlessWait, unresolvedHazard],
   'RUN and CHECK lines': TEST_RULES,
   Opportunities: [missedMerge, missedSwap, missedShrink, missedFold, deadMove],
 };

@@ -45,7 +45,7 @@ export function readSettings(sent: unknown, folder: string, report: Report): Opt
     ...readTargetOptions(sent, report),
     rules: readLevels(typed('rules', fields.rules, GROUP, report) ?? {}, report),
     customTargets: tables.flatMap((path) => loadTables(resolve(folder, path), report)),
-    inlayHints: flags('inlayHints', 'operandNames', 'registerSizes'),
+    inlayHints: flags('inlayHints', 'operandNames', 'registerSizes', 'waits'),
     codeLens: flags('codeLens', 'pressure'),
   };
 }

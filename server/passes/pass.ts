@@ -10,3 +10,7 @@ export interface Pass {
   /** Rewrites the whole function, in llc's order. */
   run(copy: WorkingCopy): void;
 }
+
+export function isOptnone(fn: MachineFunction): boolean {
+  return fn.context.irFunction?.attributes.has('optnone') === true;
+}

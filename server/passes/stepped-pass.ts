@@ -8,7 +8,7 @@ import type { Opcode } from '../target/model';
 import { perOpcode } from '../target/per-opcode';
 import { nearMiss, type Attempt, type Opportunity } from './attempt';
 import { blocker, type Blocker } from './blocker';
-import type { Pass } from './pass';
+import { isOptnone, type Pass } from './pass';
 
 /** A `run` is llc's, with the traces of failed attempts. The others try each rewrite alone, and undo it. */
 export type Purpose = 'run' | 'survey' | 'examine';
@@ -127,7 +127,8 @@ class TablePass<Context> implements SteppedPass {
   }
 
   private findBlocker(fn: MachineFunction): Blocker | undefined {
-    const isOptnone = fn.context.irFunction?.attributes.has('optnone') === true;
-    return isOptnone ? blocker('optnone', undefined, () => 'the function is `optnone`') : this.table.findBlocker?.(fn);
+    return isOptnone(fn)
+      ? blocker('optnone', undefined, () => 'the function is `optnone`')
+      : this.table.findBlocker?.(fn);
   }
 }

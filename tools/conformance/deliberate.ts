@@ -1,4 +1,5 @@
 // Where the passes part from llc on purpose. Their pages in docs/ say why.
+import { LoopForest } from '../../server/analysis/loops';
 import { cachePolicy } from '../../server/ir/cache-policy';
 import { findWrite } from '../../server/ir/effects';
 import type { MachineFunction } from '../../server/ir/function';
@@ -7,6 +8,7 @@ import { sameValue, type Operand } from '../../server/ir/operands';
 import type { NearMiss } from '../../server/passes/attempt';
 import { STEPPED_PASSES } from '../../server/passes/index';
 import type { Pass } from '../../server/passes/pass';
+import { waitOpcode } from '../../server/target/amdgpu/counters';
 import { DWORD_BITS, specialRegister } from '../../server/target/amdgpu/registers';
 
 /** An instruction of the input, with the reasons that the pass gives for leaving it. */
@@ -55,6 +57,12 @@ const CAUSES: Readonly<Record<string, Causes>> = {
       /_CO_U32_e64$/.test(instruction.opcode.canonical) && instruction.register('sdst')?.physicalRegister !== undefined,
     'or with -1': isOrWithAllOnes,
   },
+  'si-insert-waitcnts': {
+    'soft wait that a back edge needs': ({ fn, instruction }) =>
+      waitOpcode(instruction.opcode)?.soft === true && isReachedByBackEdge(fn, instruction),
+    'write-back that counts': ({ instruction }) => instruction.opcode.canonical === 'BUFFER_WBL2',
+    'xcnt for $scc': ({ instruction }) => /^S_BARRIER_(?:SIGNAL_ISFIRST|LEAVE)/.test(instruction.opcode.canonical),
+  },
 };
 
 /** Where both sides rewrite the instruction at fault, the lines that differ are those around it. */
@@ -63,6 +71,9 @@ const TRACES: Readonly<Record<string, RegExp>> = {
   'shared address across a change of $exec': /V_ADD_CO_U32/,
   'carry in a physical register': /= COPY \$vcc/,
   'or with -1': /_MOV_B32|-1\b/,
+  'soft wait that a back edge needs': /^S_WAIT/,
+  'write-back that counts': /^S_WAITCNT /,
+  'xcnt for $scc': /^S_WAIT_XCNT /,
 };
 
 /** The cause must lie in an instruction whose operation, or trace, is on a line that only one side has. */
@@ -79,6 +90,13 @@ export function findDeliberateCause(pass: Pass, fn: MachineFunction, differing: 
     }
   }
   return undefined;
+}
+
+function isReachedByBackEdge(fn: MachineFunction, { block }: Instruction): boolean {
+  const loops = new LoopForest(fn);
+  const above = new Set([block]);
+  for (const each of above) for (const predecessor of each.predecessors) above.add(predecessor);
+  return [...above].some((each) => loops.loopOf(each) !== undefined);
 }
 
 function operationOf(opcode: string): string {

@@ -9,6 +9,7 @@ import { HAZARD_TARGETS, type HazardTarget } from '../generators/hazards';
 import { BLOCK_PASSES, generateFunction, type BlockPass } from '../generators/index';
 import { generateLoop } from '../generators/loops';
 import { Random } from '../generators/random';
+import { WAIT_PROCESSORS } from '../generators/waits';
 import { compareHazards, HAZARD_PASS, hazardFunctions } from './hazards';
 import { Llc } from './llc';
 import { mutate } from './mutations';
@@ -18,6 +19,7 @@ import { comparePressure, PRESSURE } from './pressure';
 import { fileSample, generatedSample } from './sample';
 import { Tally } from './tally';
 import { compareVerdict } from './verdicts';
+import { compareWaits, WAIT_PASS, waitFunctions } from './waits';
 
 const USAGE = `usage: npm run conformance -- [OPTIONS] [PATH...]
 
@@ -28,7 +30,7 @@ Compares generated functions, or else the .mir files under each PATH.
   --seed N        the first seed (1)
   --count N       generated functions for each pass and processor (25)
   --mutants N     mutated functions for check (80)
-  --mcpu NAME     generate for one of ${[...new Set([...PROCESSORS, ...HAZARD_TARGETS].map(({ name }) => name))].join(', ')}
+  --mcpu NAME     generate for one of ${[...new Set([...WAIT_PROCESSORS, ...HAZARD_TARGETS].map(({ name }) => name))].join(', ')}
   --print         print the generated functions instead`;
 
 const OPTIONS = {
@@ -48,6 +50,7 @@ interface Plan {
   readonly checks: boolean;
   readonly pressure: boolean;
   readonly processors: readonly Processor[];
+  readonly waitProcessors: readonly Processor[];
   readonly hazardTargets: readonly HazardTarget[];
   readonly occupancySubtargets: readonly Subtarget[];
   readonly seed: number;
@@ -84,8 +87,9 @@ function readPlan(): Plan {
   if (unknown !== undefined) throw new Error(`--only takes one of ${OPTIONS.only.default.join(', ')}, not ${unknown}`);
   const processors = PROCESSORS.filter(({ name }) => name === (values.mcpu ?? name));
   const hazardTargets = HAZARD_TARGETS.filter(({ name }) => name === (values.mcpu ?? name));
+  const waitProcessors = WAIT_PROCESSORS.filter(({ name }) => name === (values.mcpu ?? name));
   const subtargets = occupancySubtargets().filter(({ cpu }) => cpu === (values.mcpu ?? cpu));
-  if (processors.length + hazardTargets.length + subtargets.length === 0)
+  if (waitProcessors.length + hazardTargets.length + subtargets.length === 0)
     throw new Error(`no functions are generated for ${values.mcpu}`);
   const wholeNumber = (flag: 'seed' | 'count' | 'mutants'): number => {
     if (!/^\d{1,9}$/.test(values[flag])) throw new Error(`--${flag} takes a whole number`);
@@ -102,6 +106,7 @@ function readPlan(): Plan {
     checks: values.only.includes('check'),
     pressure: values.only.includes(PRESSURE),
     processors,
+    waitProcessors: values.only.includes(WAIT_PASS) ? waitProcessors : [],
     hazardTargets: values.only.includes(HAZARD_PASS) ? hazardTargets : [],
     occupancySubtargets: values.only.includes(OCCUPANCY) ? subtargets : [],
     seed: wholeNumber('seed'),
@@ -127,6 +132,7 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
       comparePass({ llc, tally, pass, heading: pass }, sample);
     }
   }
+  for (const processor of plan.waitProcessors) compareWaits(llc, tally, processor, plan.seed, plan.count);
   for (const target of plan.hazardTargets) compareHazards(llc, tally, target, plan.seed, plan.count);
   for (const processor of plan.pressure ? plan.processors : []) {
     comparePressure(llc, tally, generatedSample('loop for', loopsFor(plan, processor), processor, llc.release));
@@ -144,12 +150,14 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
 function printFunctions(plan: Plan): number {
   const [pass, ...otherPasses] = plan.pressure ? [...plan.passes, 'amdgpu-print-rp' as const] : plan.passes;
   if (pass === HAZARD_PASS && otherPasses.length === 0) return printHazardFunctions(plan);
-  const [processor, ...otherProcessors] = plan.processors;
+  const [processor, ...otherProcessors] = pass === WAIT_PASS ? plan.waitProcessors : plan.processors;
   if (!pass || pass === HAZARD_PASS || !processor || otherPasses.length + otherProcessors.length > 0) {
     throw new Error('--print needs one pass or pressure in --only, and --mcpu');
   }
   console.log(`# RUN: llc -mtriple=amdgcn -mcpu=${processor.name} -run-pass=${pass} -o - %s`);
-  process.stdout.write(pass === 'amdgpu-print-rp' ? loopsFor(plan, processor) : functionsFor(plan, pass, processor));
+  if (pass === WAIT_PASS) process.stdout.write(waitFunctions(processor, plan.seed, plan.count));
+  else
+    process.stdout.write(pass === 'amdgpu-print-rp' ? loopsFor(plan, processor) : functionsFor(plan, pass, processor));
   return 0;
 }
 

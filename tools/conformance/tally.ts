@@ -9,6 +9,8 @@ const RESULTS = {
   rejected: 'skipped, as llc rejects the input',
   bothAccept: 'accepted by both',
   bothReject: 'rejected by both',
+  reported: 'reported, and llc puts it back',
+  unreported: 'llc puts it back, but no register needs it',
   different: 'DIFFERENT',
 } as const;
 export type Result = keyof typeof RESULTS;

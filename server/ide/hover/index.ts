@@ -3,6 +3,7 @@ import type { Operand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
+import { waitOpcode } from '../../target/amdgpu/counters';
 import { historySection } from '../log/history-text';
 import { checkHoverAt } from '../checks/hover';
 import { occurrenceAt } from '../navigation/occurrences';
@@ -18,6 +19,7 @@ import { describeSlot, opcodeHover, whyNotSection } from './opcode';
 import { classHover, physicalHover, registerOperandHover, subRegIndexHover } from './register';
 import type { Scene } from './scene';
 import { symbolHover } from './symbol';
+import { waitsSection } from './waits';
 
 export interface Hover extends Span {
   readonly markdown: string;
@@ -85,6 +87,7 @@ function* inInstruction(scene: Scene, instruction: Instruction, offset: number):
     return [
       instruction.opcodeSpan,
       about.concat(
+        yield* waitsSection(scene, instruction),
         yield* hazardSection(scene, instruction),
         yield* whyNotSection(scene, instruction),
         yield* historySection(scene, instruction),
@@ -99,7 +102,10 @@ function* inOperandAt(scene: Scene, operand: Operand, offset: number): Steps<Fou
   const { span, parent, slot } = operand;
   const delay = aluDelaySection(scene, parent);
   if (delay.length > 0 && operand.index === 0) return [span, delay];
-  if (operand.kind === 'immediate') return [span, immediateHover(scene, operand)];
+  if (operand.kind === 'immediate') {
+    const waits = waitOpcode(parent.opcode) === undefined ? [] : yield* waitsSection(scene, parent);
+    return [span, immediateHover(scene, operand).concat(waits)];
+  }
   if (operand.kind === 'subRegIndex') return [span, subRegIndexHover(operand.subRegIndex)];
   const node = operand.kind === 'symbolic' ? operand.node : undefined;
   if (node?.kind === 'typedInteger' || node?.kind === 'float') return [span, constantHover(node)];

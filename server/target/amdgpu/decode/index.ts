@@ -15,7 +15,7 @@ import {
   decodeSourceBits,
   decodeSourceModifiers,
 } from './sources';
-import { decodeCombinedWait, decodeCounter, decodeDependencyWait, decodeWaitCounts } from './waits';
+import { decodeCounter, decodeDependencyWait, decodeWaitCounts } from './waits';
 
 export { decodeInlineAsmOperand } from './inline-asm';
 
@@ -23,7 +23,7 @@ export { decodeInlineAsmOperand } from './inline-asm';
 const BY_OPCODE: readonly (readonly [RegExp, Decoder])[] = [
   [/^S_WAITCNT(?:_soft)?$/, decodeWaitCounts],
   [/^S_WAITCNT_DEPCTR/, decodeDependencyWait],
-  [/^S_WAIT_(?:LOAD|STORE)CNT_DSCNT/, decodeCombinedWait],
+  [/^S_WAIT_(?:LOAD|STORE)CNT_DSCNT/, decodeWaitCounts],
   [/^S_WAIT(?:CNT)?_[A-Z]+CNT/, decodeCounter],
   [/^S_DELAY_ALU/, decodeAluDelay],
   [/^S_[GS]ETREG_/, decodeHardwareRegister],

@@ -1,3 +1,4 @@
+import { decodeCounts, OLD_COUNTER_NAMES, waitOpcode } from '../counters';
 import { bitField, type Site } from './decoder';
 
 /** A counter's name and the runs of bits that hold it, lowest first. */
@@ -13,30 +14,20 @@ const DEPENDENCY_COUNTERS: readonly Counter[] = [
   ['depctr_vm_vsrc', [2, 3]],
 ];
 
-export function decodeWaitCounts(value: number, { subtarget: { generation } }: Site): string {
-  if (generation >= 11)
-    return waits(value, [
-      ['vmcnt', [10, 6]],
-      ['expcnt', [0, 3]],
-      ['lgkmcnt', [4, 6]],
-    ]);
-  return waits(value, [
-    ['vmcnt', [0, 4], [14, generation >= 9 ? 2 : 0]],
-    ['expcnt', [4, 3]],
-    ['lgkmcnt', [8, generation >= 10 ? 6 : 4]],
-  ]);
+/** For the waits that pack several counts. `S_WAITCNT` keeps its old names on gfx12. */
+export function decodeWaitCounts(value: number, { opcode, subtarget }: Site): string | undefined {
+  const wait = waitOpcode(opcode);
+  if (wait === undefined) return undefined;
+  const [counts, limits] = [decodeCounts(wait, value, subtarget), decodeCounts(wait, -1, subtarget)];
+  const nameOf = (counter: (typeof wait.counters)[number]): string =>
+    (wait.form === 'packed' ? OLD_COUNTER_NAMES[counter] : undefined) ?? `${counter}cnt`;
+  const awaited = wait.counters.filter((counter) => counts[counter] !== limits[counter]);
+  return awaited.map((counter) => `${nameOf(counter)}(${counts[counter]})`).join(' ') || 'no wait';
 }
 
 export function decodeDependencyWait(value: number, { subtarget }: Site): string {
   const hasHoldCount = subtarget.generation >= 11 || subtarget.has('gfx10_b-encoding');
   return waits(value, DEPENDENCY_COUNTERS.slice(hasHoldCount ? 0 : 1));
-}
-
-export function decodeCombinedWait(value: number, { opcode }: Site): string {
-  return waits(value, [
-    [counterName(opcode.canonical), [8, 6]],
-    ['dscnt', [0, 6]],
-  ]);
 }
 
 export function decodeCounter(value: number, { opcode }: Site): string {

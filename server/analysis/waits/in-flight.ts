@@ -1,0 +1,157 @@
+// The accesses that may be outstanding at one point of a function.
+import type { Instruction } from '../../ir/instruction';
+import { NONE } from '../../syntax/lists';
+import { COUNTERS, maximumOf, type Counter, type Counts } from '../../target/amdgpu/counters';
+import type { Subtarget } from '../../target/model';
+import { surelyCounts, UNKNOWN_ACCESSES, type Access } from './access';
+
+/** More than all counters hold together. Further accesses count as unknown, which keeps the analysis linear. */
+const MOST_TRACKED = 512;
+
+export class InFlight {
+  /** For each access, the least number of later ones of its kind on any path. */
+  readonly ages = new Map<Access, number>();
+  /** For each counter, the most that it may stand at. */
+  readonly depths: Record<Counter, number> = { load: 0, ds: 0, exp: 0, store: 0, sample: 0, bvh: 0, km: 0, x: 0 };
+  /** The accesses that an instruction has met too early on every path, and that are not reported again. */
+  private readonly met = new Set<Access>();
+  /** By register unit, how many of the other accesses write or hold it. */
+  private readonly guards = new Map<number, number>();
+
+  constructor(private readonly subtarget: Subtarget) {}
+
+  copy(): InFlight {
+    const copy = new InFlight(this.subtarget);
+    copy.join(this, false);
+    return copy;
+  }
+
+  /** Says whether anything changed. Around a loop a growing depth goes straight to its end. */
+  join(other: InFlight, closesLoop: boolean): boolean {
+    let changed = false;
+    for (const [theirs, age] of other.ages) {
+      const fits = this.ages.size < MOST_TRACKED || this.ages.has(theirs);
+      const access = fits ? theirs : UNKNOWN_ACCESSES[theirs.counter];
+      const own = this.ages.get(access);
+      const isMet = other.met.has(access);
+      if (own === undefined && isMet) this.met.add(access);
+      const revived = !isMet && (own === undefined || this.met.delete(access));
+      if (revived) this.guard(access, 1);
+      if (own === undefined || age < own) this.ages.set(access, age);
+      changed ||= revived || own === undefined || age < own;
+    }
+    for (const counter of COUNTERS) {
+      if (other.depths[counter] <= this.depths[counter]) continue;
+      this.depths[counter] = closesLoop ? Infinity : other.depths[counter];
+      changed = true;
+    }
+    return changed;
+  }
+
+  on(counter: Counter): Access[] {
+    return [...this.ages.keys()].filter((access) => access.counter === counter);
+  }
+
+  /** Those that no instruction has met yet. */
+  unmet(): Access[] {
+    return [...this.ages.keys()].filter((access) => !this.met.has(access));
+  }
+
+  /** A quick test of whether the instruction names a register of an unmet access. */
+  touches({ operands }: Instruction): boolean {
+    const { guards } = this;
+    if (guards.size === 0) return false;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand?.kind !== 'register' || operand.register.virtual) continue;
+      const { units } = operand.register;
+      for (let at = 0; at < units.length; at++) if (guards.has(units[at] as number)) return true;
+    }
+    return false;
+  }
+
+  meet(access: Access): void {
+    this.guard(access, -1);
+    this.met.add(access);
+  }
+
+  /** The highest count that surely finishes it. */
+  weakestCount(access: Access): number {
+    const age = this.ages.get(access) ?? 0;
+    const isDoubtful = (other: Access): boolean =>
+      other.kind === access.kind && !surelyCounts(other) && (this.ages.get(other) as number) < age;
+    return access.ordered && !this.on(access.counter).some(isDoubtful) ? age : 0;
+  }
+
+  issue(access: Access): void {
+    const { counter, kind } = access;
+    const maximum = maximumOf(this.subtarget, counter);
+    // The hardware translates all addresses of one kind before it turns to the other.
+    if (counter === 'x') this.finish((other) => other.counter === 'x' && other.kind !== kind);
+    this.remove(access);
+    if (access.ordered) {
+      this.ages.forEach((age, other) => {
+        if (other.counter !== counter || other.kind !== kind || !other.ordered) return;
+        // An access that would overflow its counter stalls.
+        if (age + 1 >= maximum) this.remove(other);
+        else this.ages.set(other, age + 1);
+      });
+    }
+    this.depths[counter]++;
+    if (this.ages.size >= MOST_TRACKED) return this.addUnknown([counter]);
+    this.ages.set(access, 0);
+    this.guard(access, 1);
+  }
+
+  addUnknown(counters: readonly Counter[]): void {
+    for (const counter of counters) {
+      this.ages.set(UNKNOWN_ACCESSES[counter], 0);
+      this.depths[counter] = Infinity;
+    }
+  }
+
+  /** Gives the accesses that the wait finishes on every path. */
+  wait(counts: Counts): readonly Access[] {
+    for (const counter of COUNTERS) this.depths[counter] = Math.min(this.depths[counter], counts[counter] ?? Infinity);
+    const reaches = (count: number | undefined, access: Access, age: number): boolean =>
+      count === 0 || (count !== undefined && access.ordered && age >= count);
+    const finished = this.finish((access, age) => reaches(counts[access.counter], access, age));
+    if (this.depths.x === 0) return finished;
+
+    // Addresses are translated in order, and before their access finishes. With no stores, a count of loads also holds for x.
+    const done = new Set(finished.map(({ instruction }) => instruction));
+    const translatedAges = [...this.ages].flatMap(([access, age]) =>
+      access.counter === 'x' && access.ordered && done.has(access.instruction) ? age : [],
+    );
+    const onlyLoads = this.on('store').every(({ instruction }) => instruction === undefined);
+    this.finish((access, age) => {
+      if (access.counter !== 'x' || access.instruction === undefined) return false;
+      if (done.has(access.instruction)) return true;
+      if (access.kind === 'scalar') return counts.km === 0;
+      return translatedAges.some((each) => age >= each) || (onlyLoads && reaches(counts.load, access, age));
+    });
+    return finished;
+  }
+
+  finish(test: (access: Access, age: number) => boolean): readonly Access[] {
+    if (this.ages.size === 0) return NONE;
+    const finished: Access[] = [];
+    this.ages.forEach((age, access) => test(access, age) && finished.push(access));
+    for (const access of finished) this.remove(access);
+    return finished;
+  }
+
+  private remove(access: Access): void {
+    if (this.ages.delete(access) && !this.met.delete(access)) this.guard(access, -1);
+  }
+
+  private guard({ writes, holds }: Access, change: 1 | -1): void {
+    for (const { physicalRegister } of writes.length > 0 ? writes : holds) {
+      for (const unit of physicalRegister?.units ?? NONE) {
+        const count = (this.guards.get(unit) ?? 0) + change;
+        if (count === 0) this.guards.delete(unit);
+        else this.guards.set(unit, count);
+      }
+    }
+  }
+}
