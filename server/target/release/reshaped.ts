@@ -28,10 +28,11 @@ function isReshaped(target: Target, opcode: Opcode, shapes: readonly WrittenShap
   // No release will let a vector instruction do without its lanes.
   if (shape === undefined || ways.size > 1 || lacking(shape).includes('exec')) return false;
   const added = shape.explicit - opcode.slots.length;
-  const sameOtherwise = shape.defs === opcode.defCount && lacking(shape).length === 0;
-  if (lines > 1) return added !== 0 || !sameOtherwise;
+  const hasImplicit = lacking(shape).length === 0;
+  const hasDefs = shape.defs === opcode.defCount;
+  if (lines > 1) return added !== 0 || !hasImplicit || !hasDefs;
   // One line agrees with itself, so it must show the usual kind of change: a new operand, or a field that goes.
-  if (!sameOtherwise || added >= 0) return sameOtherwise && added > 0;
+  if (added >= 0 || !hasImplicit || !hasDefs) return added > 0 && hasImplicit;
   const fields = opcode.slots.filter(({ kind }) => kind === 'immediate' || kind === 'other').length;
   return -added <= fields && opcodeShapes(target.architecture, opcode.name).length > 1;
 }

@@ -8,7 +8,7 @@ import { indexAt } from '../../syntax/span';
 import { inTarget } from '../../target/context/file-context';
 import type { FunctionContext } from '../../target/context/model';
 import { bundledReleases, targetOf } from '../../target/load';
-import { DESCRIBED_RELEASE, NEWEST_RELEASE } from '../../target/model';
+import { DESCRIBED_RELEASE, NEWEST_RELEASE, OLDEST_RELEASE } from '../../target/model';
 import {
   between,
   describeReleases,
@@ -27,6 +27,9 @@ const MAX_ERRORS = 50;
 const MAX_STATEMENTS = 400;
 /** What these find is wrong in any release. */
 const TIMELESS = new Set(['syntax-error', 'yaml-syntax', 'undefined-block', 'undefined-virtual-register']);
+
+/** An opcode that is younger than these is still being worked on, so its past says little. */
+const SETTLED = until(NEWEST_RELEASE - 2);
 
 const alone = memoize((rule: Rule) => new RuleSet([rule]));
 
@@ -65,10 +68,12 @@ class Comparison {
     if (instruction?.syntax?.problem !== undefined) return finding;
     const acceptedBy = yield* this.releasesAccepting(finding, instruction);
     if (acceptedBy === 0) {
-      const hasWitness = instruction === undefined || (this.releasesWith(instruction) & until(NEWEST_RELEASE)) !== 0;
+      const hasWitness = instruction === undefined || (this.releasesWith(instruction) & SETTLED) !== 0;
       return hasWitness && !finding.mayChange ? { ...finding, severity: 'error' } : finding;
     }
-    if (this.hasNewProcessor) return finding;
+    // The first release's verifier looks at so little that its silence alone means nothing.
+    const isOverlooked = acceptedBy === until(OLDEST_RELEASE) && finding.rule.restsOnTables !== true;
+    if (this.hasNewProcessor || isOverlooked) return finding;
     // The message on an unknown opcode names its releases already.
     const remark = instruction?.opcode.known === false ? '' : `; ${describeReleases(acceptedBy)} accepts this line`;
     return { ...finding, acceptedBy, message: finding.message + remark };

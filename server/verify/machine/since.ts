@@ -14,6 +14,8 @@ export const SINCE = {
   extraNonRegisters: 15,
   undefWholeDef: 15,
   evenImageAddress: 15,
+  /** Before it, the verifier asks for even tuples by a rule of its own. */
+  alignedOperandClasses: 15,
   allocatableClasses: 16,
   regSequenceShape: 16,
   noConvergentFlag: 18,

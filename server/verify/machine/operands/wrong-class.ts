@@ -8,6 +8,7 @@ import type { FindingDetails, Rule, RuleContext } from '../../rule';
 import { shown, slotLabel } from '../../wording';
 import { classOrigin, fitsClass, isGenericRegister, suitableClass } from '../classes';
 import { setClass } from '../fixes';
+import { SINCE } from '../since';
 import { blameFor } from './blame';
 
 /** They stand in dumps until `finalize-isel`, before which llc does not verify. */
@@ -39,7 +40,7 @@ export const wrongClass: Rule = {
 
 function reports(context: RuleContext, operand: RegisterOperand, slot: OperandSlot): boolean {
   const { register } = operand;
-  const wanted = context.subtarget.slotClass(slot);
+  const wanted = wantedClass(context, slot);
   if (wanted === undefined) return false;
   const fault = register.virtual ? virtualFault(operand, register, wanted) : physicalFault(context, register, wanted);
   if (fault === undefined) return false;
@@ -49,6 +50,13 @@ function reports(context: RuleContext, operand: RegisterOperand, slot: OperandSl
     { ...(register.virtual && detailsFor(context, operand, register)), mayChange: isNearMiss(operand, wanted) },
   );
   return true;
+}
+
+function wantedClass({ target, subtarget }: RuleContext, slot: OperandSlot): RegisterClass | undefined {
+  const listed = subtarget.slotClass(slot);
+  if (listed === undefined || target.release >= SINCE.alignedOperandClasses || !subtarget.has('gfx90a-insts'))
+    return listed;
+  return target.registerClass(`${listed.name}_align2`) ?? listed;
 }
 
 /** Releases widen and narrow classes, and move opcodes to 16-bit registers. A size or a side of the machine stays. */

@@ -149,6 +149,9 @@ describe('a release without tables', () => {
       'warning wrong-class',
     ]));
 
+  it('only warns of the operands of a young opcode', () =>
+    assert.deepEqual(summary('S_WAIT_XCNT $sgpr0', { ...trunk, cpu: 'gfx1250' }), ['warning wrong-operand-kind']));
+
   it('runs the passes around an unknown instruction, and neither on it nor across it', () => {
     const and = (form) => `$vgpr0 = V_AND_B32_${form} 1, undef $vgpr1, ${EXEC}`;
     const flagged = and('e64').replace('V_', 'quick V_');

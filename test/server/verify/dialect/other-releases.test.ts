@@ -27,6 +27,9 @@ describe('a line that another release accepts', () => {
     ]);
     assert.deepEqual(found(fileOf(GFX900, NO_MODE.replace('‸', 'nofpexcept disjoint '))), ['error: none']);
     assert.deepEqual(found(fileOf(GFX900, 'S_NOP 0, 0')), ['error: none']);
+    const oddTuple = '$vgpr0 = GLOBAL_LOAD_DWORD $vgpr1_vgpr2, 0, 0, implicit $exec';
+    assert.deepEqual(found(fileOf('-mtriple=amdgcn -mcpu=gfx90a', oddTuple)), ['error: none']);
+    assert.deepEqual(found(fileOf(GFX900, '%0:_(s16) = G_TRUNC 5')), ['error: none']);
   });
 
   it('does not take a fault between two lines for one of a release', () =>

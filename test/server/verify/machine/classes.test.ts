@@ -41,7 +41,7 @@ describe('wrong-class', () => {
   });
 
   it('wants even tuples on gfx90a', () => {
-    const options = { cpu: 'gfx90a', message: /odd register\b/ };
+    const options = { cpu: 'gfx90a', message: /odd register$/ };
     checkRule('wrong-class', load('«undef $vgpr1_vgpr2»'), options);
     checkRule('wrong-class', `%0:vreg_64 = IMPLICIT_DEF\n${load('«%0»')}`, options);
     checkRule('wrong-class', `%0:vreg_128_align2 = IMPLICIT_DEF\n${load('«%0.sub1_sub2»')}`, options);
@@ -75,7 +75,7 @@ describe('wrong-class', () => {
       body: |
         bb.0:
           ${load('«$vgpr1_vgpr2»')}`;
-    checkRule('wrong-class', fixture, { message: /\(for gfx90a\)/ });
+    checkRule('wrong-class', fixture, { message: /\(for gfx90a\)$/ });
   });
 
   it('wants a class, not only a bank', () => {
