@@ -65,7 +65,7 @@ describe('the command line', () => {
     [['check'], /needs a file/],
     [['check', '--colour', 'bad.mir'], /--colour/],
     [['check', '--format', 'xml', 'bad.mir'], /text, json, sarif/],
-    [['check', '--llvm', '7', 'bad.mir'], /from 8 to 22/],
+    [['check', '--llvm', '7', 'bad.mir'], /from 8 to 23/],
     [['check', '--disable', 'dead-moves', 'bad.mir'], /did you mean 'dead-move'/],
     [['check', '--tables', 'bad.mir', 'bad.mir'], /bad\.mir/],
     [['check', '--mcpu', 'gfx9000', 'bad.mir'], /gfx9000/],
