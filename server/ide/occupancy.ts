@@ -71,6 +71,6 @@ function describeLimit(
     case 'group-size':
       return { cause: `a work-group size of ${used}`, remedy: `a size of ${allowed}` };
     case 'waves-per-eu':
-      return { cause: 'amdgpu-waves-per-eu', remedy: 'a higher maximum there' };
+      return { cause: 'amdgpu-waves-per-eu', remedy: 'no maximum there' };
   }
 }

@@ -59,7 +59,7 @@ const LENSES = [
   [
     'gfx900',
     { attributes: `${group(64)} "amdgpu-waves-per-eu"="1,2"` },
-    '2 waves · limited by amdgpu-waves-per-eu · for 10: a higher maximum there',
+    '2 waves · limited by amdgpu-waves-per-eu · for 10: no maximum there',
   ],
   [
     'gfx900',
