@@ -3,7 +3,10 @@ import type { MachineFunction } from '../ir/function';
 import { isPhi } from '../ir/instruction';
 
 export function isSsa(fn: MachineFunction): boolean {
-  if (fn.info.properties.isSSA === false) return false;
+  return fn.info.properties.isSSA !== false && hasSsaForm(fn);
+}
+
+export function hasSsaForm(fn: MachineFunction): boolean {
   for (const { defs } of fn.registers) {
     if (defs.count > 1 || defs.first?.subReg !== undefined) return false;
   }

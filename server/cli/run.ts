@@ -12,6 +12,7 @@ import { opt } from './opt';
 import { complain, print, printError, watchOutput } from './output';
 import type { Subcommand } from './subcommand';
 import { tables } from './tables';
+import { tidy } from './tidy';
 
 const SUBCOMMANDS: readonly Subcommand[] = [
   // In the order of the help.
@@ -19,6 +20,7 @@ const SUBCOMMANDS: readonly Subcommand[] = [
   opt,
   explain,
   log,
+  tidy,
   tables,
 ];
 

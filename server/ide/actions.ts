@@ -7,10 +7,11 @@ import { meets, shifted, type Span, type TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
 import { diagnose, shiftedEdits, type Diagnostic } from './diagnostics';
 import { offerFor, safeEdits } from './fixes';
-import { renumber } from './navigation/rename';
+import { renumber } from './navigation/renumber';
 import { attemptsAt, lineFinder, runPass, whyNotRewritable } from './passes';
 import { releaseFixes } from './release-fixes';
 import type { PlacedFunction, Snapshot } from './snapshot';
+import { tidy, whyNotTidy } from './tidy/index';
 
 /** Of a larger selection, only the first few instructions and findings get quick fixes. */
 const MAX_SITES = 20;
@@ -37,6 +38,7 @@ export const SourceKind = {
   fixAll: 'source.fixAll.mir-lsp',
   pass: 'source.runPass',
   renumber: 'source.renumber',
+  tidy: 'source.tidy',
 } as const;
 
 export function* quickFixes(snapshot: Snapshot, span: Span): Steps<QuickFix[]> {
@@ -56,7 +58,8 @@ export function* sourceActions(snapshot: Snapshot, offset: number): Steps<Source
     { kind: SourceKind.fixAll, title: 'Apply all safe fixes', edits: () => safeEdits(snapshot) },
   ];
   const placed = snapshot.functionAt(offset);
-  if (placed !== undefined) actions.push(renumberAction(placed));
+  if (placed !== undefined) actions.push(renumberAction(snapshot, placed));
+  actions.push(yield* tidyAction(snapshot, placed));
   if (snapshot.partAt(offset)?.context.target.architecture !== 'amdgpu') return actions;
   const disabled = placed && (yield* whyNotRewritable(snapshot, placed));
   for (const pass of PASSES) {
@@ -73,14 +76,27 @@ export function* sourceActions(snapshot: Snapshot, offset: number): Steps<Source
   return actions;
 }
 
-function renumberAction(placed: PlacedFunction): SourceAction {
+/** In a file of several functions it keeps the one at the cursor; from outside any, it keeps all. */
+function* tidyAction(snapshot: Snapshot, placed: PlacedFunction | undefined): Steps<SourceAction> {
+  const only = snapshot.functions().length > 1 ? placed : undefined;
+  return {
+    kind: SourceKind.tidy,
+    title: only === undefined ? 'Tidy into a test' : 'Tidy into a test of this function alone',
+    disabled: yield* whyNotTidy(snapshot, { only }),
+    *edits() {
+      return (yield* tidy(snapshot, { only })).edits;
+    },
+  };
+}
+
+function renumberAction(snapshot: Snapshot, placed: PlacedFunction): SourceAction {
   const { problems, body } = placed.model.document;
   const isSound = problems.length === 0 && body.statements.every(({ problem }) => problem === undefined);
   return {
     kind: SourceKind.renumber,
     title: 'Renumber registers and blocks',
     disabled: isSound ? undefined : 'the function has a syntax error, which may hide a register',
-    edits: () => atOnce(renumber(placed)),
+    edits: () => atOnce(renumber(snapshot, placed)),
   };
 }
 

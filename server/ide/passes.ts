@@ -7,7 +7,9 @@ import type { LineOf } from '../passes/blocker';
 import { PASSES, STEPPED_PASSES } from '../passes/index';
 import type { Pass } from '../passes/pass';
 import { findPlaceholder } from '../passes/placeholders';
+import { passNeeds, type PassNeeds } from '../rewrite/tidy/pass-needs';
 import type { TextEdit } from '../syntax/span';
+import type { FileContext } from '../target/context/model';
 import { logFault } from '../verify/faults';
 import { shiftedEdits } from './diagnostics';
 import { LOG_NOT_REWRITTEN } from './limits';
@@ -23,6 +25,14 @@ interface PassResult {
 
 export function passNamed(name: string): Pass | undefined {
   return PASSES.find((pass) => pass.name === name);
+}
+
+export function needsOfPasses({ file }: Snapshot, { target }: FileContext): PassNeeds {
+  return passNeeds(
+    file,
+    target.architecture,
+    PASSES.map(({ name }) => name),
+  );
 }
 
 export function* runPass(snapshot: Snapshot, pass: Pass, functions: readonly PlacedFunction[]): Steps<PassResult> {

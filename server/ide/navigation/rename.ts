@@ -1,22 +1,26 @@
-import { applyEdits, shifted, type Span, type TextEdit } from '../../syntax/span';
-import type { FunctionDocument } from '../../syntax/tree';
-import { itemsAt, numberAt, valueAt } from '../../syntax/yaml';
+import { followRegisters } from '../../rewrite/tidy/check-registers';
+import { pruneHeader } from '../../rewrite/tidy/prune-yaml';
+import { classToDefs, creationOrder, declaredName, entriesOf, saysMoreThanClass } from '../../rewrite/tidy/registers';
+import { shifted, type Span, type TextEdit } from '../../syntax/span';
 import { variableAt } from '../checks/navigation';
 import { renameVariable } from '../checks/rename';
 import { shiftedEdits } from '../diagnostics';
+import { needsOfPasses } from '../passes';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrenceAt, occurrencesIn, sameSymbol, type Occurrence } from './occurrences';
+import { functionNamedAt, renameFunction } from './rename-function';
 
-type RenameResult = { readonly edits: TextEdit[] } | { readonly refusal: string };
+export type RenameResult = { readonly edits: TextEdit[] } | { readonly refusal: string };
 
 const MAX_NUMBER = 2 ** 32 - 1;
 /** With a sub-register index after them, these would read as another kind of operand. */
 const RESERVED_NAMES = new Set(['bb', 'ir', 'ir-block', 'subreg']);
 
-/** The part of the register or block at the cursor that a new name replaces. */
+/** The part of the register, block, function or variable at the cursor that a new name replaces. */
 export function renameSpanAt(snapshot: Snapshot, offset: number): Span | undefined {
   const found = renameable(snapshot, offset);
-  return found ? shifted(found.target, found.placed.start) : variableAt(snapshot.file, offset);
+  if (found !== undefined) return shifted(found.target, found.placed.start);
+  return variableAt(snapshot.file, offset) ?? functionNamedAt(snapshot, offset)?.span;
 }
 
 export function rename(snapshot: Snapshot, offset: number, typed: string): RenameResult {
@@ -24,7 +28,12 @@ export function rename(snapshot: Snapshot, offset: number, typed: string): Renam
   const variable = variableAt(snapshot.file, offset);
   if (variable !== undefined) return renameVariable(snapshot.file, variable, typed);
   const found = renameable(snapshot, offset);
-  if (found === undefined) return { refusal: 'Only virtual registers, blocks and FileCheck variables can be renamed.' };
+  if (found === undefined) {
+    const named = functionNamedAt(snapshot, offset);
+    return named
+      ? renameFunction(snapshot, named, typed)
+      : { refusal: 'Only virtual registers, blocks, functions and FileCheck variables can be renamed.' };
+  }
   const { placed, target } = found;
   const { document } = placed.model;
   const isBlock = target.kind === 'block';
@@ -36,34 +45,62 @@ export function rename(snapshot: Snapshot, offset: number, typed: string): Renam
         : 'A register takes a number or a word, such as %7 or %sum.',
     };
   }
-  const isNumber = /^\d/.test(written);
-  const name = isNumber ? String(Number(written)) : written;
+  const name = isNumber(written) ? String(Number(written)) : written;
   const all = occurrencesIn(document);
   if (name !== target.name && all.some((other) => other.kind === target.kind && other.name === name)) {
     return { refusal: `This function already has ${isBlock ? '%bb.' : '%'}${name}.` };
   }
+  if (!isBlock) return renameRegister(snapshot, placed, target, name);
+  // llc numbers blocks by their places, so no CHECK line changes.
   const same = all.filter((other) => sameSymbol(other, target));
-  if (!isNumber && same.some(({ start }) => start < document.body.start || start >= document.body.end)) {
-    return { refusal: `The header names %${target.name}, and takes only numbered registers.` };
-  }
   return { edits: same.map(({ renamed }) => ({ ...shifted(renamed, placed.start), text: name })) };
 }
 
-/** Numbers blocks in their order, and registers in the order of their first defs. Named registers keep their names. */
-export function renumber({ model: { document }, start }: PlacedFunction): TextEdit[] {
-  const all = occurrencesIn(document).filter(
-    ({ kind, name }) => (kind === 'register' || kind === 'block') && /^\d/.test(name),
+/** Only a numbered register can have an entry in `registers:`, so a word moves its class to its defs. */
+function renameRegister(snapshot: Snapshot, placed: PlacedFunction, target: Occurrence, name: string): RenameResult {
+  const { document, context } = placed.model;
+  const all = entriesOf(document);
+  const entry = isNumber(name) ? undefined : all.find((each) => declaredName(each) === target.name);
+  const mentions = occurrencesIn(document).filter(
+    (other) => sameSymbol(other, target) && !(entry && other.role === 'declaration'),
   );
-  const numbers = { register: new Map<string, number>(), block: new Map<string, number>() };
-  const numbersFor = ({ kind }: Occurrence): Map<string, number> => numbers[kind === 'block' ? 'block' : 'register'];
-  for (const occurrence of all.filter(({ role }) => role === 'definition').concat(all)) {
-    const assigned = numbersFor(occurrence);
-    if (!assigned.has(occurrence.name)) assigned.set(occurrence.name, assigned.size);
+  if (!isNumber(name) && mentions.some(({ start }) => start < document.body.start || start >= document.body.end))
+    return { refusal: `The header names %${target.name}, and takes only numbered registers.` };
+  const edits: TextEdit[] = mentions.map(({ renamed }) => ({ ...shifted(renamed, 0), text: name }));
+
+  const before = creationOrder(document);
+  const after = creationOrder(
+    document,
+    all.filter((each) => each !== entry),
+  );
+  if (entry !== undefined) {
+    const removal = pruneHeader(
+      document,
+      (path, value, node) => node === entry || (path === 'registers' && value === ''),
+    );
+    const stays = `The entry of %${target.name} in registers: must stay, and takes only numbered registers`;
+    if (saysMoreThanClass(entry) || mentions.length === 0 || removal.length === 0)
+      return { refusal: `${stays}: it says more than its defs can.` };
+    const pass = before.join() === after.join() ? undefined : needsOfPasses(snapshot, context.file).registerOrder;
+    if (pass !== undefined) return { refusal: `${stays}: ${pass.replaceAll('`', '')} may depend on their order.` };
+    // Editors differ on edits that touch, so a class joins the name before it.
+    const classes = new Map(classToDefs(document, entry).map((edit) => [edit.start, edit]));
+    for (const [index, edit] of edits.entries()) {
+      edits[index] = { ...edit, text: edit.text + (classes.get(edit.end)?.text ?? '') };
+      classes.delete(edit.end);
+    }
+    edits.push(...removal, ...classes.values());
   }
-  const edits = all
-    .map((occurrence) => ({ ...occurrence.renamed, text: String(numbersFor(occurrence).get(occurrence.name)) }))
-    .filter((edit) => document.text.slice(edit.start, edit.end) !== edit.text);
-  return shiftedEdits(withSortedDeclarations(document, edits, numbers.register), start);
+  const checks = followRegisters(snapshot.file, document, { before, after, renamed: { from: target.name, to: name } });
+  if ('edits' in checks) return { edits: shiftedEdits(edits, placed.start).concat(checks.edits) };
+  const line = snapshot.lines.lineOf(checks.stuck.start) + 1;
+  return {
+    refusal: `llc would print other registers, and the CHECK on line ${line} cannot follow. Change that line first.`,
+  };
+}
+
+function isNumber(name: string): boolean {
+  return /^\d/.test(name);
 }
 
 function renameable(snapshot: Snapshot, offset: number): { placed: PlacedFunction; target: Occurrence } | undefined {
@@ -72,33 +109,4 @@ function renameable(snapshot: Snapshot, offset: number): { placed: PlacedFunctio
   return placed !== undefined && (target?.kind === 'register' || target?.kind === 'block')
     ? { placed, target }
     : undefined;
-}
-
-/** Puts the entries of `registers:` in their new order, unless a comment is among them or one spans lines. */
-function withSortedDeclarations(
-  { header, text }: FunctionDocument,
-  edits: TextEdit[],
-  numbers: ReadonlyMap<string, number>,
-): TextEdit[] {
-  const list = valueAt(header, 'registers');
-  const entries = itemsAt(list);
-  if (list === undefined || text.slice(list.start, list.end).includes('#')) return edits;
-  if (!entries.every((entry) => entry.kind === 'mapping' && entry.flow)) return edits;
-  const isInside = (edit: Span): boolean => list.start <= edit.start && edit.end <= list.end;
-  const inside = edits.filter(isInside);
-  let next = 0;
-  const rewritten = entries.map((entry) => {
-    const first = next;
-    while ((inside[next]?.start ?? Infinity) < entry.end) next++;
-    const renamed = applyEdits(
-      text.slice(entry.start, entry.end),
-      shiftedEdits(inside.slice(first, next), -entry.start),
-    );
-    return { text: renamed, number: numbers.get(String(numberAt(entry, 'id'))) ?? Infinity };
-  });
-  rewritten.sort((a, b) => a.number - b.number);
-  const sorted = entries.map(({ start, end }, index) => ({ start, end, text: rewritten[index]?.text ?? '' }));
-  return sorted
-    .filter((edit) => text.slice(edit.start, edit.end) !== edit.text)
-    .concat(edits.filter((edit) => !isInside(edit)));
 }

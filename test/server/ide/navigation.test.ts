@@ -97,7 +97,8 @@ describe('renaming', () => {
   it('refuses what llc could not read', () => {
     for (const name of ['a b', '1a', 'bb', '', '4294967296'])
       assert.match(renamed('‸%0:vgpr_32 = IMPLICIT_DEF', name), /takes a number or a word/);
-    assert.match(renamed('‸%0 = IMPLICIT_DEF', 'sum', { header: header(0) }), /only numbered/);
+    const liveIn = "liveins:\n  - { reg: '$vgpr0', virtual-reg: '%0' }";
+    assert.match(renamed('‸%0:vgpr_32 = IMPLICIT_DEF', 'sum', { header: liveIn }), /only numbered/);
     assert.match(renamed('‸$vgpr0 = IMPLICIT_DEF', 'x'), /Only virtual/);
   });
 });

@@ -1,0 +1,94 @@
+// Which function's output each CHECK line is about. Offsets are absolute.
+import { allDirectives, readChecks } from '../../syntax/filecheck/checks';
+import { patternStart, type Directive } from '../../syntax/filecheck/directives';
+import { memoize } from '../../syntax/memoize';
+import { indexAt, type Name } from '../../syntax/span';
+import type { FunctionDocument, SourceFile } from '../../syntax/tree';
+
+export interface OwnedCheck {
+  readonly directive: Directive;
+  /** Undefined if the file does not show which. */
+  readonly owner: FunctionDocument | undefined;
+  /** Where it names its function, if that is what it does. This may be only the start of the name. */
+  readonly label: Name | undefined;
+}
+
+const NAME_KEY = /^((?:[{][{].*?[}][}])?name:[ \t]*(?:[{][{].*?[}][}])?['"]?)([^\s'"{[]+)/;
+const WORD = /[\w.$-]+/g;
+
+export const ownedChecks = memoize((file: SourceFile): readonly OwnedCheck[] => {
+  const functions: FunctionDocument[] = [];
+  const bodyStarts: number[] = [];
+  for (const [index, document] of file.documents.entries()) {
+    if (document.kind !== 'function') continue;
+    functions.push(document);
+    bodyStarts.push((file.starts[index] as number) + document.body.start);
+  }
+  const byName = new Map(functions.map((document) => [document.name?.text ?? '', document]));
+  const companions = companionsOf(file);
+  /** By prefix, the last label that a command reads along with it. */
+  const labels = new Map<string, { owner: FunctionDocument; after: number }>();
+
+  return allDirectives(file).map((directive): OwnedCheck => {
+    const after = indexAt(bodyStarts, directive.start);
+    const named = namedFunction(directive, byName);
+    if (named !== undefined) {
+      for (const prefix of companions.get(directive.prefix) ?? []) labels.set(prefix, { owner: named.owner, after });
+      return { directive, ...named };
+    }
+    const last = functions[after];
+    const isInBody =
+      last !== undefined && directive.start < (bodyStarts[after] as number) + last.body.end - last.body.start;
+    const label = labels.get(directive.prefix);
+    // Between two functions, and with a body since the label, it may end the one's checks or start the other's.
+    const isLabelled = label?.after === after || (!isInBody && after === functions.length - 1 && label?.owner === last);
+    const owner = isLabelled ? label?.owner : isInBody ? last : functions.length === 1 ? functions[0] : undefined;
+    return { directive, owner, label: undefined };
+  });
+});
+
+/** Those that are about the function, or may be. */
+export function checksOf(file: SourceFile, document: FunctionDocument): readonly OwnedCheck[] {
+  const groups = byOwner(file);
+  return (groups.get(document) ?? []).concat(groups.get(undefined) ?? []);
+}
+
+const byOwner = memoize((file: SourceFile) => {
+  const groups = new Map<FunctionDocument | undefined, OwnedCheck[]>();
+  for (const check of ownedChecks(file)) {
+    const group = groups.get(check.owner) ?? [];
+    group.push(check);
+    groups.set(check.owner, group);
+  }
+  return groups;
+});
+
+function companionsOf(file: SourceFile): Map<string, Set<string>> {
+  const companions = new Map<string, Set<string>>();
+  for (const { prefixes } of readChecks(file).commands) {
+    const names = prefixes.map(({ text }) => text);
+    for (const name of names) companions.set(name, new Set([...(companions.get(name) ?? []), ...names]));
+  }
+  return companions;
+}
+
+/** `name: f` in any directive that must match, or the name as a word of a LABEL, such as assembly's `f:`. */
+function namedFunction(
+  directive: Directive,
+  byName: ReadonlyMap<string, FunctionDocument>,
+): { owner: FunctionDocument; label: Name } | undefined {
+  const { pattern, kind } = directive;
+  const found = (
+    owner: FunctionDocument | undefined,
+    index: number,
+    text: string,
+  ): ReturnType<typeof namedFunction> => {
+    const start = patternStart(directive) + index;
+    return owner && { owner, label: { start, end: start + text.length, text } };
+  };
+  const [, key, name] = (kind !== 'NOT' && NAME_KEY.exec(pattern)) || [];
+  if (key !== undefined && name !== undefined)
+    return found(byName.get(name) ?? [...byName].find(([whole]) => whole.startsWith(name))?.[1], key.length, name);
+  const word = kind === 'LABEL' ? [...pattern.matchAll(WORD)].findLast(([text]) => byName.has(text)) : undefined;
+  return word && found(byName.get(word[0]), word.index, word[0]);
+}
