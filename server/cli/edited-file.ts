@@ -1,8 +1,7 @@
 // What the commands that rewrite a file share: where the result goes, and which functions are meant.
-import { shiftedEdits } from '../ide/diagnostics';
 import type { PlacedFunction } from '../ide/snapshot';
 import { LineIndex } from '../syntax/lines';
-import { applyEdits, type TextEdit } from '../syntax/span';
+import { applyEdits, shiftedEdits, type TextEdit } from '../syntax/span';
 import { didYouMean } from '../verify/suggest';
 import { CommandError } from './arguments';
 import { STANDARD_INPUT, type Input } from './files';

@@ -13,6 +13,7 @@ import { complain, print, printError, watchOutput } from './output';
 import type { Subcommand } from './subcommand';
 import { tables } from './tables';
 import { tidy } from './tidy';
+import { upgrade } from './upgrade';
 
 const SUBCOMMANDS: readonly Subcommand[] = [
   // In the order of the help.
@@ -21,6 +22,7 @@ const SUBCOMMANDS: readonly Subcommand[] = [
   explain,
   log,
   tidy,
+  upgrade,
   tables,
 ];
 

@@ -1,6 +1,5 @@
 import type { LineIndex } from '../syntax/lines';
-import { applyEdits, type TextEdit } from '../syntax/span';
-import { shiftedEdits } from '../ide/diagnostics';
+import { applyEdits, shiftedEdits, type TextEdit } from '../syntax/span';
 import { fromHere } from './glob';
 
 const CONTEXT_LINES = 3;

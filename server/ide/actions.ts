@@ -3,15 +3,16 @@ import type { Instruction } from '../ir/instruction';
 import { atOnce, type Steps } from '../ir/steps';
 import { PASSES } from '../passes/index';
 import type { Attempt } from '../passes/attempt';
-import { meets, shifted, type Span, type TextEdit } from '../syntax/span';
+import { meets, shifted, shiftedEdits, type Span, type TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
-import { diagnose, shiftedEdits, type Diagnostic } from './diagnostics';
+import { diagnose, type Diagnostic } from './diagnostics';
 import { offerFor, safeEdits } from './fixes';
 import { renumber } from './navigation/renumber';
 import { attemptsAt, lineFinder, runPass, whyNotRewritable } from './passes';
 import { releaseFixes } from './release-fixes';
 import type { PlacedFunction, Snapshot } from './snapshot';
 import { tidy, whyNotTidy } from './tidy/index';
+import { upgradeActions, withUpgrades } from './upgrade-actions';
 
 /** Of a larger selection, only the first few instructions and findings get quick fixes. */
 const MAX_SITES = 20;
@@ -31,13 +32,15 @@ export interface SourceAction {
   readonly kind: string;
   readonly title: string;
   readonly disabled?: string;
-  edits(): Steps<readonly TextEdit[]>;
+  /** `warn` takes what the user must know once the edits are applied. */
+  edits(warn?: (message: string) => void): Steps<readonly TextEdit[]>;
 }
 
 export const SourceKind = {
   fixAll: 'source.fixAll.mir-lsp',
   pass: 'source.runPass',
   renumber: 'source.renumber',
+  upgrade: 'source.upgrade',
   tidy: 'source.tidy',
 } as const;
 
@@ -60,6 +63,7 @@ export function* sourceActions(snapshot: Snapshot, offset: number): Steps<Source
   const placed = snapshot.functionAt(offset);
   if (placed !== undefined) actions.push(renumberAction(snapshot, placed));
   actions.push(yield* tidyAction(snapshot, placed));
+  actions.push(...upgradeActions(snapshot, offset).map((action) => ({ ...action, kind: SourceKind.upgrade })));
   if (snapshot.partAt(offset)?.context.target.architecture !== 'amdgpu') return actions;
   const disabled = placed && (yield* whyNotRewritable(snapshot, placed));
   for (const pass of PASSES) {
@@ -101,7 +105,7 @@ function renumberAction(snapshot: Snapshot, placed: PlacedFunction): SourceActio
 }
 
 function* fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): Steps<QuickFix[]> {
-  const { fixes, preferred, rejected } = yield* offerFor(snapshot, diagnostic);
+  const { fixes, preferred, rejected } = yield* withUpgrades(snapshot, diagnostic, yield* offerFor(snapshot, diagnostic));
   const offered = fixes.map(({ title, edits }): QuickFix => ({ title, edits, finding: diagnostic, preferred }));
   if (rejected !== undefined) {
     offered.push({

@@ -3,7 +3,7 @@ import { finish, type Steps } from '../ir/steps';
 import { noteNovelties } from '../lint/newer-llvm';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
-import { shifted, type Name, type Span, type TextEdit } from '../syntax/span';
+import { shifted, shiftedEdits, type Name, type Span } from '../syntax/span';
 import type { Releases } from '../target/release/releases';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
@@ -87,10 +87,6 @@ export function refusal(message: string): Diagnostic {
 
 export function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
   return diagnostics.sort((a, b) => a.start - b.start || a.end - b.end);
-}
-
-export function shiftedEdits(edits: readonly TextEdit[], by: number): TextEdit[] {
-  return edits.map(({ start, end, text }) => ({ start: start + by, end: end + by, text }));
 }
 
 /** Places findings in the file, at the level that the user has chosen for them. */

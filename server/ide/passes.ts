@@ -8,10 +8,9 @@ import { PASSES, STEPPED_PASSES } from '../passes/index';
 import type { Pass } from '../passes/pass';
 import { findPlaceholder } from '../passes/placeholders';
 import { passNeeds, type PassNeeds } from '../rewrite/tidy/pass-needs';
-import type { TextEdit } from '../syntax/span';
+import { shiftedEdits, type TextEdit } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
 import { logFault } from '../verify/faults';
-import { shiftedEdits } from './diagnostics';
 import { LOG_NOT_REWRITTEN } from './limits';
 import type { PlacedFunction, Snapshot } from './snapshot';
 

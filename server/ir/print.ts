@@ -2,6 +2,9 @@
 import { MEMORY_FLAGS, REGISTER_FLAGS } from '../syntax/body/keywords';
 import { pointerPreposition } from '../syntax/body/memory';
 import { MemoryFlag, RegisterFlag, type MemoryOperand } from '../syntax/body/nodes';
+import type { Target } from '../target/model';
+import { includes } from '../target/release/releases';
+import { TYPED_ACCESS } from '../target/release/spellings';
 import type { Instruction } from './instruction';
 import type { Operand, RegisterOperand } from './operands';
 import type { Register } from './virtual-register';
@@ -16,12 +19,12 @@ export interface PrintedInstruction {
   readonly memory: readonly string[];
 }
 
-export function printInstruction(instruction: Instruction): string {
-  const { defs, head, items, memory } = printPieces(instruction);
+export function printInstruction(instruction: Instruction, target = instruction.block.fn.target): string {
+  const { defs, head, items, memory } = printPieces(instruction, target);
   return printDefs(defs) + head + (items.length > 0 ? ` ${items.join(', ')}` : '') + printMemoryList(memory);
 }
 
-export function printPieces(instruction: Instruction): PrintedInstruction {
+export function printPieces(instruction: Instruction, target: Target): PrintedInstruction {
   const { operands, flags, opcode, notes, memory } = instruction;
   const defCount = leadingDefCount(instruction);
   const texts = operands.map((operand, index) => printOperand(operand, index < defCount));
@@ -29,7 +32,7 @@ export function printPieces(instruction: Instruction): PrintedInstruction {
     defs: texts.slice(0, defCount),
     head: [...flags, opcode.name].join(' '),
     items: texts.slice(defCount).concat(notes.map((note) => note.text)),
-    memory: memory.map(printMemoryOperand),
+    memory: memory.map((operand) => printMemoryOperand(operand, target)),
   };
 }
 
@@ -60,7 +63,7 @@ export function operandName(operand: Operand): string {
   }
 }
 
-export function printMemoryOperand(memory: MemoryOperand): string {
+export function printMemoryOperand(memory: MemoryOperand, target: Target): string {
   if (memory.source !== undefined) return memory.source.text;
   const { flags, size, pointer, offset } = memory;
   const words = [...MEMORY_FLAGS].filter(([, flag]) => flags & flag).map(([word]) => word);
@@ -69,7 +72,7 @@ export function printMemoryOperand(memory: MemoryOperand): string {
   if (flags & MemoryFlag.Store) words.push('store');
   if (memory.syncScope !== undefined) words.push(`syncscope("${memory.syncScope}")`);
   words.push(...[memory.ordering, memory.failureOrdering].filter((ordering) => ordering !== undefined));
-  words.push(typeof size === 'object' ? `(${size.text})` : String(size ?? 'unknown-size'));
+  words.push(printMemorySize(size, target));
   if (pointer !== undefined) words.push(pointerPreposition(flags), pointer.text);
   if (offset !== 0) words.push(offset < 0 ? '-' : '+', String(Math.abs(offset)));
 
@@ -79,6 +82,13 @@ export function printMemoryOperand(memory: MemoryOperand): string {
   attributes.push(...memory.metadata.map(({ keyword, node }) => `${keyword} !${node.value}`));
   if (memory.addressSpace !== undefined) attributes.push(`addrspace ${memory.addressSpace}`);
   return `(${attributes.join(', ')})`;
+}
+
+/** A release that has types for sizes reads a count of bytes as the scalar of that size, and prints it so. */
+export function printMemorySize(size: MemoryOperand['size'], { release }: Target): string {
+  if (typeof size === 'object') return `(${size.text})`;
+  if (size === undefined) return 'unknown-size';
+  return size > 0 && includes(TYPED_ACCESS.read, release) ? `(s${size * 8})` : String(size);
 }
 
 /** How many operands stand left of `=`. The text decides for as long as they are all still there. */
@@ -121,7 +131,7 @@ function shownClass(operand: RegisterOperand): string | undefined {
   return operand.showsClass ? operand.virtualRegister?.className : undefined;
 }
 
-function printRegister(operand: RegisterOperand, leading: boolean): string {
+export function printRegister(operand: RegisterOperand, leading: boolean): string {
   let text = '';
   let unprinted = leading ? operand.flags & ~RegisterFlag.Def : operand.flags;
   for (const [word, flag] of REGISTER_FLAGS) {

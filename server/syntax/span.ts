@@ -17,6 +17,10 @@ export function shifted(span: Span, by: number): Span {
   return { start: span.start + by, end: span.end + by };
 }
 
+export function shiftedEdits(edits: readonly TextEdit[], by: number): TextEdit[] {
+  return edits.map(({ start, end, text }) => ({ start: start + by, end: end + by, text }));
+}
+
 /** Whether a cursor at `offset` is in the span or at either end of it. */
 export function touches(span: Span, offset: number): boolean {
   return span.start <= offset && offset <= span.end;

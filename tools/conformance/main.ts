@@ -18,6 +18,7 @@ import { comparePass } from './passes';
 import { comparePressure, PRESSURE } from './pressure';
 import { fileSample, generatedSample } from './sample';
 import { Tally } from './tally';
+import { checkGeneratedUpgrades, checkUpgradeOfFile, UPGRADE } from './upgrades';
 import { compareVerdict } from './verdicts';
 import { compareWaits, WAIT_PASS, waitFunctions } from './waits';
 
@@ -26,7 +27,9 @@ const USAGE = `usage: npm run conformance -- [OPTIONS] [PATH...]
 Compares generated functions, or else the .mir files under each PATH.
 
   --llc PROGRAM   the llc to compare with (llc-22)
-  --only NAME     a pass, check, pressure or occupancy; may be repeated (all)
+  --old-llc PROGRAM
+                  an earlier llc, whose encodings upgrades must keep
+  --only NAME     a pass, check, pressure, occupancy or upgrade; may be repeated (all)
   --seed N        the first seed (1)
   --count N       generated functions for each pass and processor (25)
   --mutants N     mutated functions for check (80)
@@ -35,7 +38,8 @@ Compares generated functions, or else the .mir files under each PATH.
 
 const OPTIONS = {
   llc: { type: 'string', default: 'llc-22' },
-  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check', PRESSURE, OCCUPANCY] as string[] },
+  'old-llc': { type: 'string' },
+  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check', PRESSURE, OCCUPANCY, UPGRADE] as string[] },
   seed: { type: 'string', default: '1' },
   count: { type: 'string', default: '25' },
   mutants: { type: 'string', default: '80' },
@@ -49,6 +53,8 @@ interface Plan {
   readonly passes: readonly PassName[];
   readonly checks: boolean;
   readonly pressure: boolean;
+  readonly upgrades: boolean;
+  readonly oldLlc: Llc | undefined;
   readonly processors: readonly Processor[];
   readonly waitProcessors: readonly Processor[];
   readonly hazardTargets: readonly HazardTarget[];
@@ -105,6 +111,8 @@ function readPlan(): Plan {
     passes: PASS_NAMES.filter((pass) => values.only.includes(pass)),
     checks: values.only.includes('check'),
     pressure: values.only.includes(PRESSURE),
+    upgrades: values.only.includes(UPGRADE),
+    oldLlc: values['old-llc'] === undefined ? undefined : new Llc(values['old-llc']),
     processors,
     waitProcessors: values.only.includes(WAIT_PASS) ? waitProcessors : [],
     hazardTargets: values.only.includes(HAZARD_PASS) ? hazardTargets : [],
@@ -122,6 +130,7 @@ function compareFiles(plan: Plan, llc: Llc, tally: Tally): void {
     for (const pass of plan.passes) comparePass({ llc, tally, pass, heading: pass }, sample);
     if (plan.checks) compareVerdict(llc, tally, 'check', sample);
     if (plan.pressure) comparePressure(llc, tally, sample);
+    if (plan.upgrades) checkUpgradeOfFile({ llc, oldLlc: plan.oldLlc, tally }, path);
   }
 }
 
@@ -133,6 +142,7 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
     }
   }
   for (const processor of plan.waitProcessors) compareWaits(llc, tally, processor, plan.seed, plan.count);
+  if (plan.upgrades) checkGeneratedUpgrades({ llc, oldLlc: plan.oldLlc, tally }, plan.seed, plan.count);
   for (const target of plan.hazardTargets) compareHazards(llc, tally, target, plan.seed, plan.count);
   for (const processor of plan.pressure ? plan.processors : []) {
     comparePressure(llc, tally, generatedSample('loop for', loopsFor(plan, processor), processor, llc.release));

@@ -11,6 +11,8 @@ const RESULTS = {
   bothReject: 'rejected by both',
   reported: 'reported, and llc puts it back',
   unreported: 'llc puts it back, but no register needs it',
+  accepted: 'accepted once upgraded',
+  left: 'left and named',
   different: 'DIFFERENT',
 } as const;
 export type Result = keyof typeof RESULTS;

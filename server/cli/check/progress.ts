@@ -7,11 +7,14 @@ export class Progress {
   private done = 0;
   private shown = false;
 
-  constructor(private readonly total: number) {}
+  constructor(
+    private readonly total: number,
+    private readonly verb = 'checking',
+  ) {}
 
   advance(): void {
     if (++this.done === this.total || Date.now() - this.started < QUIET_MS || !process.stderr.isTTY) return;
-    process.stderr.write(`${ERASE_LINE}checking file ${this.done + 1} of ${this.total}`);
+    process.stderr.write(`${ERASE_LINE}${this.verb} file ${this.done + 1} of ${this.total}`);
     this.shown = true;
   }
 

@@ -1,10 +1,9 @@
 import { followRegisters } from '../../rewrite/tidy/check-registers';
 import { pruneHeader } from '../../rewrite/tidy/prune-yaml';
 import { classToDefs, creationOrder, declaredName, entriesOf, saysMoreThanClass } from '../../rewrite/tidy/registers';
-import { shifted, type Span, type TextEdit } from '../../syntax/span';
+import { shifted, shiftedEdits, type Span, type TextEdit } from '../../syntax/span';
 import { variableAt } from '../checks/navigation';
 import { renameVariable } from '../checks/rename';
-import { shiftedEdits } from '../diagnostics';
 import { needsOfPasses } from '../passes';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrenceAt, occurrencesIn, sameSymbol, type Occurrence } from './occurrences';

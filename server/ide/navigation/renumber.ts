@@ -1,9 +1,8 @@
 import { followRegisters } from '../../rewrite/tidy/check-registers';
 import { creationOrder, declaredName, entriesOf } from '../../rewrite/tidy/registers';
-import { applyEdits, type Span, type TextEdit } from '../../syntax/span';
+import { applyEdits, shiftedEdits, type Span, type TextEdit } from '../../syntax/span';
 import type { FunctionDocument, YamlNode } from '../../syntax/tree';
 import { valueAt } from '../../syntax/yaml';
-import { shiftedEdits } from '../diagnostics';
 import { needsOfPasses } from '../passes';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { occurrencesIn, type Occurrence } from './occurrences';

@@ -64,7 +64,7 @@ export function* faultsOf(snapshot: Snapshot, placed: PlacedFunction): Steps<str
 }
 
 function withoutIr(instruction: Instruction): string {
-  const { defs, head, items } = printPieces(instruction);
+  const { defs, head, items } = printPieces(instruction, instruction.block.fn.target);
   const { fn } = instruction.block;
   const operands = items.filter((item) => !item.startsWith('!')).map((item) => item.replace(IR_NAME, '$1'));
   const memory = instruction.memory.map((access) => `${memoryBytes(access, fn)}/${alignment(access, fn)}`);

@@ -5,11 +5,10 @@ import { dropIrReferences, hasIrPointers, whatNeedsIr } from '../../rewrite/tidy
 import { dropModule, keptBesideSignatures, pruneModule, type ModulePlan } from '../../rewrite/tidy/module';
 import { isWellCut } from '../../rewrite/tidy/module-items';
 import type { PassNeeds } from '../../rewrite/tidy/pass-needs';
-import type { TextEdit } from '../../syntax/span';
+import { shiftedEdits, type TextEdit } from '../../syntax/span';
 import type { ModuleDocument } from '../../syntax/tree';
 import type { FilePart } from '../../target/context/model';
 import { flagValue, readRunLines } from '../../target/context/run-lines';
-import { shiftedEdits } from '../diagnostics';
 import type { PlacedFunction, Snapshot } from '../snapshot';
 import { behavioursOf, changedFunctions } from './behaviour';
 import { nameOf, type Revision } from './revision';

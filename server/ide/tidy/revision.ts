@@ -1,6 +1,5 @@
 import { composeEdits } from '../../syntax/compose';
-import { applyEdits, type TextEdit } from '../../syntax/span';
-import { shiftedEdits } from '../diagnostics';
+import { applyEdits, shiftedEdits, type TextEdit } from '../../syntax/span';
 import { Snapshot, type Options, type PlacedFunction } from '../snapshot';
 import type { Steps } from '../../ir/steps';
 

@@ -86,7 +86,7 @@ class BodyDiff {
   /** The last comment that it inherits ends its line, and the others stand above it. */
   private linesOf(made: Instruction): string[] {
     const comments = this.inherited.get(made) ?? [];
-    return [...comments.slice(0, -1), [printInstruction(made), ...comments.slice(-1)].join(' ')];
+    return [...comments.slice(0, -1), [printInstruction(made, this.fn.target), ...comments.slice(-1)].join(' ')];
   }
 
   private collectRun(first: Instruction): void {
@@ -117,7 +117,7 @@ class BodyDiff {
   }
 
   private rewrite(statement: InstructionStatement, { text, offset }: Instruction, instruction: Instruction): void {
-    const edits = statementEdits(statement, text, printPieces(instruction));
+    const edits = statementEdits(statement, text, printPieces(instruction, this.fn.target));
     const above = [...(this.inherited.get(instruction) ?? [])];
     const trailing = statement.comment === undefined ? above.pop() : undefined;
     if (trailing !== undefined) edits.push({ start: statement.end, end: statement.end, text: ` ${trailing}` });

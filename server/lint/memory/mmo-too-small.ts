@@ -42,7 +42,7 @@ export const mmoTooSmall: Rule = {
           {
             title: `Change the size to ${needed} bytes`,
             safety: 'unsafe',
-            edits: [{ ...whole, text: printMemoryOperand(resized(only, needed, fn)) }],
+            edits: [{ ...whole, text: printMemoryOperand(resized(only, needed, fn), fn.target) }],
           },
         ],
       },

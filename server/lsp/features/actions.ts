@@ -127,7 +127,8 @@ function* resolveEdit(session: Session, document: OpenDocument, data: ActionData
   if (data.version !== document.version)
     throw new ResponseError(LSPErrorCodes.ContentModified, 'the document has changed');
   const action = (yield* sourceActions(document.snapshot, data.offset)).find(({ title }) => title === data.title);
-  return action && session.workspaceEdit(document, yield* action.edits());
+  const warn = (message: string): void => void session.connection.window.showWarningMessage(message);
+  return action && session.workspaceEdit(document, yield* action.edits(warn));
 }
 
 function asCommand({ title, edit }: CodeAction): Command[] {

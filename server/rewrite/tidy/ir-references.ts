@@ -54,7 +54,7 @@ export function dropIrReferences(fn: MachineFunction): TextEdit[] {
   for (const { statement, offset } of fn.statements) {
     const rewritten = statement.kind === 'instruction' ? statement.memory.filter(refersToIr) : NONE;
     for (const access of rewritten)
-      edits.push({ ...shifted(access.source, offset), text: printMemoryOperand(withoutIr(access, fn)) });
+      edits.push({ ...shifted(access.source, offset), text: printMemoryOperand(withoutIr(access, fn), fn.target) });
     for (const { token } of referencesIn(statement)) {
       if (!('suffix' in token) || token.suffix === undefined) continue;
       if (rewritten.some(({ source }) => source.start <= token.start && token.end <= source.end)) continue;

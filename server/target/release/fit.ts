@@ -17,7 +17,7 @@ export interface Fit {
 }
 
 const DESCRIBED = since(DESCRIBED_RELEASE);
-const TAKE_EXTRA_IMMEDIATES = until(14);
+export const TAKE_EXTRA_IMMEDIATES = until(14);
 const TAKE_ANY_CLASS = until(15);
 const LACK_CONVERGENT_OPCODES = until(17);
 

@@ -1,3 +1,4 @@
+import type { Intrinsic, Target } from '../../target/model';
 import type { Rule } from '../rule';
 import { TYPE_RULES_SINCE } from './types';
 
@@ -24,13 +25,12 @@ export const intrinsicOpcode: Rule = {
     const intrinsic = target.intrinsic(callee.node.name.text);
     if (intrinsic === undefined) return;
     const { name } = instruction.opcode;
-    const convergent = intrinsic.convergent && target.release >= CONVERGENT_OPCODES_SINCE;
-    const effectsFit = name.endsWith('_W_SIDE_EFFECTS') === intrinsic.accessesMemory;
-    if (effectsFit && name.includes('_CONVERGENT') === convergent) return;
+    const wanted = intrinsicOpcodeFor(intrinsic, target);
+    if (name === wanted) return;
 
-    const wanted = `G_INTRINSIC${convergent ? '_CONVERGENT' : ''}${intrinsic.accessesMemory ? '_W_SIDE_EFFECTS' : ''}`;
+    const effectsFit = name.endsWith('_W_SIDE_EFFECTS') === intrinsic.accessesMemory;
     const reason = effectsFit
-      ? `is ${convergent ? '' : 'not '}convergent`
+      ? `is ${wanted.includes('_CONVERGENT') ? '' : 'not '}convergent`
       : `${intrinsic.accessesMemory ? 'has' : 'has no'} effects on memory`;
     const span = instruction.opcodeSpan;
     context.report(span, `\`${intrinsic.name}\` ${reason}, so it needs ${wanted}`, {
@@ -38,3 +38,8 @@ export const intrinsicOpcode: Rule = {
     });
   },
 };
+
+export function intrinsicOpcodeFor({ convergent, accessesMemory }: Intrinsic, { release }: Target): string {
+  const saysConvergent = convergent && release >= CONVERGENT_OPCODES_SINCE;
+  return `G_INTRINSIC${saysConvergent ? '_CONVERGENT' : ''}${accessesMemory ? '_W_SIDE_EFFECTS' : ''}`;
+}

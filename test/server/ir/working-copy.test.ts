@@ -26,7 +26,7 @@ function checkEdit(
 const nop = (copy: WorkingCopy, count: number) => copy.create(copy.target.opcode('S_NOP')!, [count]);
 const erase: Change = (copy, instruction) => copy.erase(instruction);
 const stateOf = (fn: MachineFunction) => ({
-  text: fn.blocks.flatMap((block) => block.instructions().map(printInstruction)),
+  text: fn.blocks.flatMap((block) => block.instructions().map((each) => printInstruction(each, fn.target))),
   uses: fn.registers.map((register) => register.mentions().map(({ parent, index }) => `${parent.id}.${index}`)),
 });
 
@@ -73,7 +73,7 @@ describe('the working copy', () => {
         offset: 8,
         cpol: 5,
       });
-      assert.equal(printInstruction(made), expected);
+      assert.equal(printInstruction(made, fn.target), expected);
     }
   });
 });

@@ -27,6 +27,11 @@ export function decodeInlineAsmOperand(
   return group === index ? describeGroup(word(index), target) : undefined;
 }
 
+/** In the order of their numbers, which start at 1. */
+export function memoryConstraints({ release }: Target): string[] {
+  return MEMORY_CONSTRAINTS.filter((name) => name !== 'k' || release >= CONSTRAINT_K_SINCE);
+}
+
 function describeGroup(word: number, target: Target): string | undefined {
   const kind = KINDS[bitField(word, 0, 3)];
   const count = operandCount(word);
@@ -39,10 +44,7 @@ function constraintOf(word: number, kind: string, target: Target): string {
   const data = bitField(word, 16, 15);
   if (bitField(word, 31, 1) === 1) return ` tiedto:$${data}`;
   if (data === 0) return '';
-  if (kind === 'mem' || kind === 'func') {
-    const constraints = MEMORY_CONSTRAINTS.filter((name) => name !== 'k' || target.release >= CONSTRAINT_K_SINCE);
-    return `:${constraints[data - 1] ?? data}`;
-  }
+  if (kind === 'mem' || kind === 'func') return `:${memoryConstraints(target)[data - 1] ?? data}`;
   const id = bitField(word, 16, 14) - 1;
   const name = target.registerClasses().find((registerClass) => registerClass.id === id)?.name ?? `class ${id}`;
   return `${id < 0 ? '' : `:${name}`}${bitField(word, 30, 1) === 1 ? ' foldable' : ''}`;

@@ -1,0 +1,23 @@
+// What another release calls an opcode.
+import type { Opcode, Target } from '../../target/model';
+
+/** The renames that the tables do not record. Each applies where the target lacks the name and has the result. */
+const RENAMES: readonly (readonly [former: RegExp, later: string])[] = [
+  // These two existed for one family only, and got its suffix when the next family came.
+  [/^IMAGE_BVH(?:64)?_INTERSECT_RAY(?:_a16)?_n?sa$/, '$&_gfx10'],
+  [/^V_DUAL_\w+_X_\w+$/, '$&_gfx11'],
+  [/^((?:BUFFER|FLAT|GLOBAL)_ATOMIC_)F(MIN|MAX)_X2/, '$1$2_F64'],
+];
+
+/** Spills once used the encoded forms, which the verifier no longer excuses from reading `$exec`. */
+const ENCODED_LANE_ACCESS = /^(V_(?:READ|WRITE)LANE_B32)_(?:si|vi|gfx6_gfx7|gfx10)$/;
+const LANE_PSEUDOS_SINCE = 12;
+
+export function counterpartOf(opcode: Opcode, to: Target): Opcode | undefined {
+  const pseudo = ENCODED_LANE_ACCESS.exec(opcode.name)?.[1];
+  if (pseudo !== undefined && to.release >= LANE_PSEUDOS_SINCE) return to.opcode(pseudo);
+  const same = to.canonicalOpcode(opcode.canonical);
+  if (same !== undefined) return same;
+  const rename = RENAMES.find(([former]) => former.test(opcode.name));
+  return rename && to.opcode(opcode.name.replace(...rename));
+}
