@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { commands, Disposable, Uri, workspace, type TextDocument } from 'vscode';
+import { commands, Disposable, Uri, ViewColumn, workspace, type TextDocument } from 'vscode';
 
 const SCHEME = 'mir-lsp-diff';
 
@@ -15,17 +15,22 @@ export class Diffs {
   );
 
   async open(source: TextDocument, change: { before: string; after: string; cause: string }): Promise<void> {
-    const stem = posix.basename(source.uri.path, '.mir');
+    const name = `${posix.basename(source.uri.path, '.mir')}.mir`;
     const title = `${posix.basename(source.uri.path)} ↔ ${change.cause}`;
-    await commands.executeCommand('vscode.diff', this.add(stem, change.before), this.add(stem, change.after), title);
+    await commands.executeCommand('vscode.diff', this.add(name, change.before), this.add(name, change.after), title);
+  }
+
+  /** Opens one text, under a name whose extension picks its language. */
+  async show(name: string, text: string): Promise<void> {
+    await commands.executeCommand('vscode.open', this.add(name, text), ViewColumn.Beside);
   }
 
   dispose(): void {
     this.resources.dispose();
   }
 
-  private add(stem: string, text: string): Uri {
-    const uri = Uri.from({ scheme: SCHEME, path: `/${stem}.mir`, query: String(this.count++) });
+  private add(name: string, text: string): Uri {
+    const uri = Uri.from({ scheme: SCHEME, path: `/${name}`, query: String(this.count++) });
     this.texts.set(uri.toString(), text);
     return uri;
   }

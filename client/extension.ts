@@ -1,4 +1,4 @@
-import { commands, type ExtensionContext } from 'vscode';
+import { commands, Uri, workspace, type ExtensionContext } from 'vscode';
 import { Command } from '../shared/commands';
 import { Diffs } from './diffs';
 import { withMirEditor } from './editor';
@@ -8,6 +8,8 @@ import { selectTarget } from './select-target';
 import { Server } from './server';
 import { StatusItem } from './status-item';
 import { makeTables } from './tables/command';
+import { Testing } from './testing/controller';
+import { updateChecks } from './testing/update-checks';
 import { FunctionPanel } from './view/panel';
 
 let running: Server | undefined;
@@ -21,16 +23,26 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const status = new StatusItem(server);
   const panel = new FunctionPanel(server, context.extensionUri);
   const llc = new LlcCommands(server, diffs);
+  const testing = new Testing(server);
   const handlers: Record<keyof typeof Command, Parameters<typeof commands.registerCommand>[1]> = {
     previewPass: withMirEditor((editor) => previewPass(server, diffs, editor)),
-    selectTarget: withMirEditor((editor) => selectTarget(server, editor).then(() => status.refresh())),
+    selectTarget: withMirEditor(async (editor) => {
+      if (await selectTarget(server, editor)) llc.forget(editor.document);
+      status.refresh();
+    }),
     showFunctionView: withMirEditor((editor) => panel.show(editor)),
     verifyWithLlc: withMirEditor((editor) => llc.verify(editor)),
     runWithLlc: withMirEditor((editor) => llc.runPass(editor)),
+    // A lens names its file and its RUN line.
+    runTest: async (uri?: unknown, index?: unknown) =>
+      uri instanceof Uri && typeof index === 'number'
+        ? testing.runDocument(await workspace.openTextDocument(uri), index)
+        : withMirEditor(({ document }) => testing.runDocument(document))(),
+    updateChecks: withMirEditor(({ document }) => updateChecks(server, llc.log, document)),
     makeTables: () => makeTables(context, server),
     restartServer: () => server.restart(),
   };
-  context.subscriptions.push(diffs, status, panel, llc);
+  context.subscriptions.push(diffs, status, panel, testing, llc);
   for (const name of Object.keys(handlers) as (keyof typeof Command)[]) {
     context.subscriptions.push(commands.registerCommand(Command[name], handlers[name]));
   }

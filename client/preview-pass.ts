@@ -1,10 +1,13 @@
 import { QuickPickItemKind, window, type QuickPickItem, type TextEditor } from 'vscode';
 import { PASS_NAMES, type PassName } from '../shared/commands';
+import { counted } from '../shared/counted';
 import { Method, type Position } from '../shared/requests';
 import type { Diffs } from './diffs';
 import { cursorOf } from './editor';
 import { withoutLinks } from '../shared/plain-text';
 import type { Server } from './server';
+
+const MOST_NAMED = 5;
 
 interface Choice extends QuickPickItem {
   readonly request?: { readonly pass: PassName; readonly position?: Position };
@@ -19,8 +22,16 @@ export async function previewPass(server: Server, diffs: Diffs, editor: TextEdit
   const before = editor.document.getText();
   const preview = await server.ask(Method.previewPass, editor.document, picked.request);
   if (preview === null) return;
-  if ('reason' in preview) return void window.showInformationMessage(withoutLinks(preview.reason));
-  await diffs.open(editor.document, { before, after: preview.text, cause: picked.request.pass });
+  const { pass } = picked.request;
+  const skipped = preview.skipped ?? [];
+  if ('text' in preview) await diffs.open(editor.document, { before, after: preview.text, cause: pass });
+  else if (skipped.length === 0) void window.showInformationMessage(withoutLinks(preview.reason));
+  if (skipped.length === 0) return;
+
+  const named = skipped.slice(0, MOST_NAMED).map(({ name, reason }) => `${name} (${reason})`);
+  if (skipped.length > MOST_NAMED) named.push(`${skipped.length - MOST_NAMED} more`);
+  const outcome = 'text' in preview ? '' : 'changed nothing and ';
+  void window.showWarningMessage(withoutLinks(`${pass} ${outcome}skipped ${counted(skipped.length, 'function')}: ${named.join('; ')}.`));
 }
 
 function group(description: string, position: Position | undefined): Choice[] {

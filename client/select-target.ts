@@ -11,16 +11,18 @@ interface Choice extends QuickPickItem {
   readonly options?: TargetOptions;
 }
 
-/** Lets the user switch one file's release, subtarget or stage until the file is closed. */
-export async function selectTarget(server: Server, editor: TextEditor): Promise<void> {
+/** Lets the user switch one file's release, subtarget or stage until the file is closed. Says whether they did. */
+export async function selectTarget(server: Server, editor: TextEditor): Promise<boolean> {
   const status = await server.ask(Method.status, editor.document, { position: cursorOf(editor) });
-  if (status === null) return;
+  if (status === null) return false;
 
   const picked = await window.showQuickPick(choicesOf(status), {
     title: `${releaseLabel(status)}: ${releaseOrigin(status)} · ${status.subtarget}: ${subtargetOrigin(status)}`,
     placeHolder: 'Pick a stage, a release or a processor for this file',
   });
-  if (picked?.options !== undefined) await server.ask(Method.setTarget, editor.document, { options: picked.options });
+  if (picked?.options === undefined) return false;
+  await server.ask(Method.setTarget, editor.document, { options: picked.options });
+  return true;
 }
 
 function choicesOf(status: Status): Choice[] {

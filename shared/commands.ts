@@ -5,6 +5,8 @@ export const Command = {
   showFunctionView: 'mir-lsp.showFunctionView',
   verifyWithLlc: 'mir-lsp.verifyWithLlc',
   runWithLlc: 'mir-lsp.runWithLlc',
+  runTest: 'mir-lsp.runTest',
+  updateChecks: 'mir-lsp.updateChecks',
   makeTables: 'mir-lsp.makeTables',
   restartServer: 'mir-lsp.restartServer',
 } as const;

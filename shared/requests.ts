@@ -1,6 +1,7 @@
 // The requests that the server answers beyond LSP. Lines and characters count from 0, as in LSP.
 import type { PassName } from './commands';
 import type { DumpFigures, DumpTexts, FirstFault, History, PipelineEntry, Refusal } from './logs';
+import type { TestScript } from './lit';
 import type { Stage, TargetOptions } from './settings';
 
 export const Method = {
@@ -10,6 +11,7 @@ export const Method = {
   functionView: 'mir-lsp/functionView',
   runLines: 'mir-lsp/runLines',
   locateLlcErrors: 'mir-lsp/locateLlcErrors',
+  litTest: 'mir-lsp/litTest',
   logPipelines: 'mir-lsp/log/pipelines',
   logFigures: 'mir-lsp/log/figures',
   logFirstFault: 'mir-lsp/log/firstFault',
@@ -31,8 +33,15 @@ export interface Requests {
   /** The result is also `null` where the position is in no function. */
   [Method.functionView]: { params: DocumentParams & { readonly position: Position }; result: FunctionView | null };
   [Method.runLines]: { params: DocumentParams; result: RunLines | null };
-  /** `stderr` is what llc printed when it read the document's text from standard input. */
-  [Method.locateLlcErrors]: { params: DocumentParams & { readonly stderr: string }; result: LlcError[] | null };
+  /**
+   * `stderr` is what llc printed when it read the document's text from standard input, or only a `part` of it after as
+   * many empty lines as stand before that.
+   */
+  [Method.locateLlcErrors]: {
+    params: DocumentParams & { readonly stderr: string; readonly part?: Range };
+    result: LlcError[] | null;
+  };
+  [Method.litTest]: { params: DocumentParams; result: TestScript | null };
   [Method.logPipelines]: LogRequest<object, readonly PipelineEntry[]>;
   [Method.logFigures]: LogRequest<{ readonly pipeline: number }, readonly DumpFigures[]>;
   /** The result is `null` for a function without an error. */
@@ -93,7 +102,10 @@ export interface StageStatus {
 }
 
 /** The whole document after the pass, or why the pass changes nothing. */
-export type PassPreview = { readonly text: string } | { readonly reason: string };
+export type PassPreview = ({ readonly text: string } | { readonly reason: string }) & {
+  /** The functions that the pass was not run on, if there are any. */
+  readonly skipped?: readonly { readonly name: string; readonly reason: string }[];
+};
 
 export const REGISTER_FILES = ['sgpr', 'vgpr', 'agpr'] as const;
 export type RegisterFile = (typeof REGISTER_FILES)[number];
@@ -162,6 +174,10 @@ export interface RunLines {
   readonly commands: readonly LlcCommand[];
   /** The flags that select the subtarget in force, such as `-mtriple=amdgcn` and `-mcpu=gfx900`. */
   readonly targetFlags: readonly string[];
+  /** The releases whose llc may read the file, the best first. */
+  readonly releases: readonly [number, ...number[]];
+  /** Every subtarget of the file, or of each `split-file` part that holds MIR. */
+  readonly targets: readonly { readonly flags: readonly string[]; readonly part?: Range }[];
 }
 
 export interface LlcCommand {
@@ -169,6 +185,8 @@ export interface LlcCommand {
   readonly line: number;
   /** The words after `llc`, unquoted, without redirections. They come from the file and are not to be trusted. */
   readonly arguments: readonly string[];
+  /** The `split-file` part that it reads. */
+  readonly part?: Range;
 }
 
 interface LlcError {

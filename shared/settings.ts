@@ -31,7 +31,9 @@ export interface Settings extends TargetOptions {
   readonly inlayHints?: { readonly operandNames?: boolean; readonly registerSizes?: boolean; readonly waits?: boolean };
   readonly codeLens?: { readonly pressure?: boolean };
   /** Read by the VS Code extension alone: the server never runs llc. `timeout` is in seconds. */
-  readonly llc?: { readonly path?: string; readonly timeout?: number };
+  readonly llc?: { readonly path?: string; readonly timeout?: number; readonly allowedFlags?: readonly string[] };
+  /** The path of `update_mir_test_checks.py`, for the VS Code extension. */
+  readonly updateScript?: string;
 }
 
 export const DEFAULT_LLC_TIMEOUT_SECONDS = 20;

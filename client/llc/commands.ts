@@ -1,5 +1,5 @@
+import { parse } from 'node:path';
 import {
-  commands,
   Diagnostic,
   Disposable,
   languages,
@@ -10,36 +10,51 @@ import {
   type TextEditor,
 } from 'vscode';
 import { counted } from '../../shared/counted';
-import { Method, type LlcCommand } from '../../shared/requests';
-import { DEFAULT_LLC_TIMEOUT_SECONDS, SETTINGS_SECTION, type Settings } from '../../shared/settings';
-import type { Diffs } from '../diffs';
+import { linesOf } from '../../shared/lit';
 import { withoutIcons, withoutLinks } from '../../shared/plain-text';
+import { Method, type LlcCommand, type Range, type RunLines } from '../../shared/requests';
+import { SETTINGS_SECTION } from '../../shared/settings';
+import type { Diffs } from '../diffs';
 import type { Server } from '../server';
-import { findLlc } from './find';
 import { passFlagsOf, printsMir, reprintFlags, vetFlags } from './flags';
-import { commandLine, runLlc, type LlcJob } from './run';
+import { CANCELLED, type Result } from './process';
+import { commandLine, runLlc } from './run';
+import { nameOf, offer, signalOf, tellLack, toolchainFor, type Notify, type Toolchain } from './toolchain';
 
 const NO_PASS = '-run-pass=none';
-const PATH_SETTING = `${SETTINGS_SECTION}.llc.path`;
+/** The settings that choose the target or the llc. */
+const DECIDING_SETTINGS = ['llvm', 'mtriple', 'march', 'mcpu', 'mattr', 'subtargetIndex', 'llc.path'];
 
 /** An llc and the text that it is to read, fixed when the user asked. */
-interface Session extends Pick<LlcJob, 'program' | 'input' | 'timeoutSeconds'> {
+interface Session extends Toolchain {
   readonly document: TextDocument;
-  readonly version: number;
+  readonly input: string;
+  readonly runLines: RunLines;
+  /** The `split-file` part that `input` is. */
+  readonly part?: Range;
+  /** What llc has reported so far. It is shown until the text or the target changes. */
+  readonly errors: Diagnostic[];
 }
 
-/** The two commands that run the user's own llc. */
+/** The commands that run the user's own llc. */
 export class LlcCommands {
-  private readonly log = window.createOutputChannel('llc');
+  readonly log = window.createOutputChannel('llc');
   private readonly errors = languages.createDiagnosticCollection('llc');
+  /** The errors of each document's latest session, as long as they hold. */
+  private readonly current = new WeakMap<TextDocument, Diagnostic[]>();
   private readonly resources = Disposable.from(
     this.log,
     this.errors,
-    // llc's word holds only for the text that it read.
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length > 0) this.errors.delete(document.uri);
+      if (contentChanges.length > 0) this.forget(document);
     }),
-    workspace.onDidCloseTextDocument((document) => this.errors.delete(document.uri)),
+    workspace.onDidCloseTextDocument((document) => this.forget(document)),
+    workspace.onDidChangeConfiguration((change) => {
+      for (const document of workspace.textDocuments) {
+        const matters = (name: string): boolean => change.affectsConfiguration(`${SETTINGS_SECTION}.${name}`, document);
+        if (DECIDING_SETTINGS.some(matters)) this.forget(document);
+      }
+    }),
   );
 
   constructor(
@@ -47,29 +62,50 @@ export class LlcCommands {
     private readonly diffs: Diffs,
   ) {}
 
+  /** Runs the parser and the verifier for each subtarget and each `split-file` part. */
   async verify({ document }: TextEditor): Promise<void> {
     const session = await this.begin(document);
-    const runLines = session && (await this.server.ask(Method.runLines, document, {}));
-    if (!session || !runLines) return;
+    if (session === undefined) return;
+    const { targets } = session.runLines;
+    if (targets.length === 0) return void window.showInformationMessage('No part of this file holds MIR.');
 
-    const flags = [...this.allowed(runLines.targetFlags), NO_PASS, '-verify-machineinstrs'];
-    if ((await this.run(session, flags)) !== undefined) this.announce('llc accepts the file.', session, flags);
+    let shown: { flags: readonly string[]; failure: string | undefined } | undefined;
+    for (const { flags: words, part } of targets) {
+      const flags = [...this.allowed(session, words), NO_PASS, '-verify-machineinstrs'];
+      const { failure } = await this.run(forPart(session, part), flags, targets.length > 1 ? words : []);
+      if (failure === CANCELLED) return;
+      if (shown === undefined || (shown.failure === undefined && failure !== undefined)) shown = { flags, failure };
+    }
+    const runs = targets.length > 1 ? `, in all ${targets.length} runs` : '';
+    if (shown?.failure !== undefined) this.announceFailure(session, shown.flags, shown.failure);
+    else this.announce(`${nameOf(session)} accepts the file${runs}.`, session, shown?.flags ?? []);
   }
 
   async runPass({ document, selection }: TextEditor): Promise<void> {
-    const session = await this.begin(document);
-    const runLines = session && (await this.server.ask(Method.runLines, document, {}));
-    const command = runLines && (await pickCommand(runLines.commands, selection.active.line));
-    if (!session || !command) return;
+    const whole = await this.begin(document);
+    const command = whole && (await pickCommand(whole.runLines.commands, selection.active.line));
+    if (!whole || !command) return;
 
-    const flags = this.allowed(command.arguments);
+    const session = forPart(whole, command.part);
+    const flags = this.allowed(session, command.arguments);
+    const after = await this.output(session, flags);
+    if (after === undefined) return;
+    if (!printsMir(flags)) {
+      await this.diffs.show(`${parse(document.fileName).name}.s`, after);
+      return this.announce(`${nameOf(session)} printed assembly.`, session, flags);
+    }
     // llc reprints all of the file. Against its own reprint, the diff holds only what the pass did.
-    const before = printsMir(flags) ? await this.run(session, [...reprintFlags(flags), NO_PASS]) : session.input;
-    const after = before === undefined ? undefined : await this.run(session, flags);
-    if (before === undefined || after === undefined) return;
+    const before = await this.output(session, [...reprintFlags(flags), NO_PASS]);
+    if (before === undefined) return;
 
     await this.diffs.open(document, { before, after, cause: ['llc', ...passFlagsOf(flags)].join(' ') });
-    this.announce(before === after ? 'llc changed nothing.' : 'llc succeeded.', session, flags);
+    this.announce(`${nameOf(session)} ${before === after ? 'changed nothing' : 'succeeded'}.`, session, flags);
+  }
+
+  /** llc's word holds only for the text that it read and the target that it had. */
+  forget(document: TextDocument): void {
+    this.current.delete(document);
+    this.errors.delete(document.uri);
   }
 
   dispose(): void {
@@ -77,36 +113,19 @@ export class LlcCommands {
   }
 
   private async begin(document: TextDocument): Promise<Session | undefined> {
-    if (!workspace.isTrusted) {
-      offer(window.showWarningMessage, 'llc runs only in a trusted workspace.', 'Manage Trust', () =>
-        commands.executeCommand('workbench.trust.manage'),
-      );
-      return undefined;
-    }
-    const status = await this.server.ask(Method.status, document, {});
-    if (status === null) return undefined;
+    const input = document.getText();
+    const errors: Diagnostic[] = [];
+    this.forget(document);
+    this.current.set(document, errors);
+    const runLines = await this.server.ask(Method.runLines, document, {});
+    if (runLines === null) return undefined;
 
-    const settings = workspace.getConfiguration(SETTINGS_SECTION, document).get<Settings['llc']>('llc');
-    const configured = settings?.path ?? '';
-    const program = findLlc({
-      configured,
-      folder: (workspace.getWorkspaceFolder(document.uri) ?? workspace.workspaceFolders?.[0])?.uri.fsPath,
-      releases: [status.release, ...status.releases.toSorted((a, b) => b - a)],
-      searchPath: process.env.PATH ?? '',
-    });
-    if (program === undefined) {
-      offer(window.showWarningMessage, missingLlcMessage(configured, status.release), 'Open Setting', () =>
-        commands.executeCommand('workbench.action.openSettings', PATH_SETTING),
-      );
-      return undefined;
-    }
-    // Node takes 0 for no limit at all.
-    const timeoutSeconds = Math.max(1, Number(settings?.timeout) || DEFAULT_LLC_TIMEOUT_SECONDS);
-    return { document, version: document.version, input: document.getText(), program, timeoutSeconds };
+    const toolchain = await toolchainFor(document, runLines.releases[0]);
+    return 'reason' in toolchain ? tellLack(toolchain) : { ...toolchain, document, input, runLines, errors };
   }
 
-  private allowed(words: readonly string[]): readonly string[] {
-    const { allowed, refused } = vetFlags(words);
+  private allowed({ allowedFlags }: Session, words: readonly string[]): readonly string[] {
+    const { allowed, refused } = vetFlags(words, allowedFlags);
     if (refused.length > 0) {
       void window.showWarningMessage(withoutLinks(`Not passed to llc, as not known to be safe: ${refused.join(' ')}`));
     }
@@ -114,34 +133,43 @@ export class LlcCommands {
   }
 
   /** Gives llc's output, or reports its failure and gives nothing. */
-  private async run(session: Session, flags: readonly string[]): Promise<string | undefined> {
-    const { document } = session;
-    this.errors.delete(document.uri);
-    this.log.appendLine(`$ ${commandLine({ ...session, flags }, document.fileName)}`);
-    const progress = { location: ProgressLocation.Notification, title: 'Running llc', cancellable: true };
-    const { stdout, stderr, failure } = await window.withProgress(progress, (_, token) => {
-      const cancellation = new AbortController();
-      token.onCancellationRequested(() => cancellation.abort());
-      return runLlc({ ...session, flags, signal: cancellation.signal });
-    });
-    this.log.appendLine(`${stderr}llc ${failure ?? 'succeeded'}.\n`);
-    if (failure === undefined) return stdout;
-
-    const count = await this.showErrors(session, stderr);
-    const summary = count === 0 ? `llc ${failure}.` : `llc reports ${counted(count, 'error')}.`;
-    this.announce(summary, session, flags, window.showErrorMessage);
-    return undefined;
+  private async output(session: Session, flags: readonly string[]): Promise<string | undefined> {
+    const { stdout, failure } = await this.run(session, flags, []);
+    if (failure !== undefined) this.announceFailure(session, flags, failure);
+    return failure === undefined ? stdout : undefined;
   }
 
-  private async showErrors({ document, version }: Session, stderr: string): Promise<number> {
-    const located = (await this.server.ask(Method.locateLlcErrors, document, { stderr })) ?? [];
-    if (document.version !== version) return 0;
+  /** Puts llc's errors in the file. `telling` are the flags that set this run apart from the session's others. */
+  private async run(session: Session, flags: readonly string[], telling: readonly string[]): Promise<Result> {
+    const { document, part, errors } = session;
+    const result = await this.execute(session, flags);
+    const { stderr, failure } = result;
+    this.log.appendLine(`${stderr}${nameOf(session)} ${failure ?? 'succeeded'}.\n`);
+    if (failure === undefined) return result;
 
-    const diagnostics = located.map(({ range, message }) =>
-      Object.assign(new Diagnostic(this.server.protocol2CodeConverter.asRange(range), message), { source: 'llc' }),
-    );
-    this.errors.set(document.uri, diagnostics);
-    return diagnostics.length;
+    const located = (await this.server.ask(Method.locateLlcErrors, document, { stderr, part })) ?? [];
+    if (this.current.get(document) !== errors) return result;
+    const target = telling.filter((flag) => !flag.startsWith('-mtriple')).join(' ');
+    for (const { range, message } of located) {
+      const error = new Diagnostic(this.server.protocol2CodeConverter.asRange(range), message);
+      const same = errors.find((other) => other.message === message && other.range.isEqual(error.range));
+      if (same === undefined) errors.push(Object.assign(error, { source: 'llc', code: target || undefined }));
+      else if (same.code !== undefined && target !== '') same.code = `${same.code}, ${target}`;
+    }
+    this.errors.set(document.uri, errors);
+    return result;
+  }
+
+  private async execute(session: Session, flags: readonly string[]): Promise<Result> {
+    this.log.appendLine(`$ ${commandLine({ ...session, flags }, session.document.fileName)}`);
+    const progress = { location: ProgressLocation.Notification, title: 'Running llc', cancellable: true };
+    return window.withProgress(progress, (_, token) => runLlc({ ...session, flags, signal: signalOf(token) }));
+  }
+
+  private announceFailure(session: Session, flags: readonly string[], failure: string): void {
+    const { length } = session.errors;
+    const summary = length === 0 ? failure : `reports ${counted(length, 'error')}`;
+    this.announce(`${nameOf(session)} ${summary}.`, session, flags, window.showErrorMessage);
   }
 
   private announce(
@@ -155,18 +183,9 @@ export class LlcCommands {
   }
 }
 
-type Notify = (message: string, button: string) => Thenable<string | undefined>;
-
-function offer(show: Notify, message: string, button: string, action: () => unknown): void {
-  void show(withoutLinks(message), button).then((pressed) => pressed === button && action());
-}
-
-function missingLlcMessage(configured: string, release: number): string {
-  if (configured !== '') return `${PATH_SETTING} is "${configured}", which is not a program.`;
-  return (
-    `No llc is on the PATH. Install LLVM (apt install llvm-${release}, brew install llvm), ` +
-    `or set ${PATH_SETTING} to your build's bin/llc. Only the two llc commands need it.`
-  );
+/** Empty lines stand for what precedes the part, so that llc's line numbers are the file's. */
+function forPart(session: Session, part: Range | undefined): Session {
+  return part === undefined ? session : { ...session, part, input: '\n'.repeat(part.start.line) + linesOf(session.input, part) };
 }
 
 /** The command on the cursor's line or the file's only one; else the user chooses. */

@@ -11,6 +11,7 @@ interface VettedFlags {
 const WORD = /^\w[\w.-]*$/;
 const FEATURES = /^[\w.,+-]*$/;
 const PIPELINE = /^\w[\w,;=<>()-]*$/;
+const NO_PATH = /^(?![.]{2}$)[\w.*(+][\w.,;=<>()*+|-]*$/;
 const NUMBER_OR_BOOLEAN = /^(\d+|true|false)$/;
 /** Passes that write graphs, notes or profiles, read profiles, or start a viewer. */
 const PASS_WITH_SIDE_EFFECTS = /\b(dot|view|gcov|pgo|memprof|profile|ctx)\b/;
@@ -23,11 +24,13 @@ const WORD_FLAGS = names(`
   denormal-fp-math-f32 regalloc sgpr-regalloc vgpr-regalloc wwm-regalloc misched misched-prera-direction
   misched-postra-direction amdgpu-sched-strategy global-isel-abort amdhsa-code-object-version stress-regalloc
   amdgpu-hard-clause-length-limit amdgpu-s-branch-bits amdgpu-skip-threshold amdgpu-snop-padding
-  amdgpu-mfma-padding-ratio amdgpu-nsa-threshold amdgpu-max-memory-clause tail-dup-size tail-dup-placement-threshold`);
+  amdgpu-mfma-padding-ratio amdgpu-nsa-threshold amdgpu-max-memory-clause tail-dup-size tail-dup-placement-threshold
+  regalloc-enable-priority-advisor misched-only-block amdgpu-sgpr-hazard-mem-wait-cull-threshold`);
 
 /** Flags that take a value, after `=` or as the next word. */
 const VALUE_SHAPES = new Map<string, RegExp>([
   ['mattr', FEATURES],
+  ...names('debug-only debug-counter pass-remarks pass-remarks-missed pass-remarks-analysis').map((name) => [name, NO_PATH] as const),
   ...PASS_FLAGS.map((name) => [name, PIPELINE] as const),
   ...WORD_FLAGS.map((name) => [name, WORD] as const),
 ]);
@@ -45,26 +48,31 @@ const SWITCHES = new Set(
     amdgpu-spill-vgpr-to-agpr amdgpu-spill-sgpr-to-vgpr amdgpu-prealloc-sgpr-spill-vgprs amdgpu-vgpr-index-mode
     amdgpu-enable-rewrite-partial-reg-uses amdgpu-disable-unclustered-high-rp-reschedule amdgpu-remove-redundant-endcf
     amdgpu-use-amdgpu-trackers amdgpu-waitcnt-forcezero amdgpu-enable-merge-m0 amdgpu-dce-in-ra
-    amdgpu-enable-delay-alu amdgpu-enable-vopd amdgpu-sdwa-peephole amdgpu-dpp-combine`),
+    amdgpu-enable-delay-alu amdgpu-enable-vopd amdgpu-sdwa-peephole amdgpu-dpp-combine
+    amdgpu-print-rp-downward amdgpu-igrouplp-exact-solver amdgpu-sgpr-hazard-boundary-cull
+    amdgpu-sgpr-hazard-mem-wait-cull schedmodel debug stats`),
 );
 
 /** What says where input and output go. We set those ourselves, so leaving them out is not worth a word. */
 const REPLACED_FLAGS = new Set(names('o x filetype'));
-const INPUTS = new Set(['%s', '-']);
+const INPUT = /^(?:-|%s|%t\S*)$/;
 
-export function vetFlags(words: readonly string[]): VettedFlags {
+/** `further` names the flags that the user has allowed besides. */
+export function vetFlags(words: readonly string[], further: readonly string[] = []): VettedFlags {
   const allowed: string[] = [];
   const refused: string[] = [];
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as string;
-    if (INPUTS.has(word)) continue;
+    if (INPUT.test(word)) continue;
 
     const [, name = '', joined] = /^--?([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
-    const takesNext = joined === undefined && (VALUE_SHAPES.has(name) || REPLACED_FLAGS.has(name));
+    const isFurther = further.some((flag) => flag.replace(/^--?/, '') === name) && name !== '';
+    const hasValue = VALUE_SHAPES.has(name) || REPLACED_FLAGS.has(name) || (isFurther && /^\w/.test(words[index + 1] ?? ''));
+    const takesNext = joined === undefined && hasValue;
     const value = takesNext ? words[++index] : joined;
     if (REPLACED_FLAGS.has(name)) continue;
 
-    if (isAllowed(name, value)) allowed.push(value === undefined ? `-${name}` : `-${name}=${value}`);
+    if (isAllowed(name, value) || (isFurther && (value === undefined || NO_PATH.test(value)))) allowed.push(value === undefined ? `-${name}` : `-${name}=${value}`);
     else refused.push(takesNext && value !== undefined ? `${word} ${value}` : word);
   }
   return { allowed, refused };

@@ -26,7 +26,7 @@ async function openKernel() {
   await page.keyboard.press('Control+Home');
   await code.editor.locator('.squiggly-info').first().waitFor({ state: 'attached' });
   // The lens moves the lines below it, and with them whatever a test is about to click.
-  await code.editor.locator('.codelens-decoration a').first().waitFor({ state: 'attached' });
+  await code.editor.locator('.codelens-decoration a', { hasText: 'VGPR' }).first().waitFor({ state: 'attached' });
 }
 
 async function hover(marked, text) {
@@ -237,13 +237,13 @@ describe('VS Code', function () {
     it('verifies with llc, and shows the command', async () => {
       await openKernel();
       await code.command('MIR: Verify with llc');
-      await code.notification(/llc accepts the file.*llc-22 -mtriple=amdgcn -mcpu=gfx908 -run-pass=none/).waitFor();
+      await code.notification(/llc 22\S* accepts the file.*llc-22 -mtriple=amdgcn -mcpu=gfx908 -run-pass=none/).waitFor();
     });
 
     it("puts llc's verifier error on its operand", async () => {
       await code.openFile('undefined.mir');
       await code.command('MIR: Verify with llc');
-      await code.notification('llc reports 1 error').waitFor();
+      await code.notification('reports 1 error').waitFor();
       await hover('$vg‸pr7', /Using an undefined physical register\s*llc/);
       await code.screenshot('llc-error');
     });

@@ -26,11 +26,11 @@ const OTHER_ERROR = /^(?:LLVM ERROR:|(?:\S+: )*?error:)(?: \S+: error:)?(?: <std
 const NAMED_FUNCTION = /function:? '?@?([^\s':)]+)/;
 
 /** Finds where in the file each error belongs that llc printed when it read the file from standard input. */
-export function locateLlcErrors(file: SourceFile, stderr: string): LocatedError[] {
+export function locateLlcErrors(file: SourceFile, stderr: string, part: Span = { start: 0, end: file.text.length }): LocatedError[] {
   const lines = stderr.split(/\r?\n/);
   const reports = readVerifierReports(lines).slice(0, MAX_REPORTS);
-  const functions = writtenFunctions(file);
-  const firstLine = { start: 0, end: lineEnd(file.text, 0) };
+  const functions = writtenFunctions(file, part);
+  const firstLine = { start: part.start, end: lineEnd(file.text, part.start) };
   if (reports.length > 0) return locateReports(reports, functions, firstLine);
 
   return lines
@@ -79,11 +79,12 @@ function instructionSpan(report: VerifierReport, block: WrittenBlock, nth: numbe
   return found && shifted(found.statement.operands[report.operand ?? -1] ?? found.statement, found.offset);
 }
 
-function writtenFunctions(file: SourceFile): Map<string | undefined, WrittenFunction> {
+function writtenFunctions(file: SourceFile, part: Span): Map<string | undefined, WrittenFunction> {
   const functions = new Map<string | undefined, WrittenFunction>();
   file.documents.forEach((document, index) => {
     if (document.kind !== 'function' || document.name === undefined) return;
     const start = file.starts[index] as number;
+    if (start < part.start || start >= part.end) return;
     functions.set(document.name.text, { name: shifted(document.name, start), blocks: writtenBlocks(document, start) });
   });
   return functions;

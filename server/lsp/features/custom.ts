@@ -1,11 +1,10 @@
-import { Method, type PassPreview } from '../../../shared/requests';
+import { Method } from '../../../shared/requests';
 import { locateLlcErrors } from '../../ide/llc/locate-errors';
 import { runLinesOf } from '../../ide/llc/run-lines';
-import { passNamed, runPass } from '../../ide/passes';
-import type { Snapshot } from '../../ide/snapshot';
+import { testScriptOf } from '../../ide/llc/test-script';
+import { previewPass } from '../../ide/preview';
 import { statusAt } from '../../ide/status';
-import { atOnce, type Steps } from '../../ir/steps';
-import { applyEdits } from '../../syntax/span';
+import { atOnce } from '../../ir/steps';
 import type { Session } from '../session';
 
 export function registerCustomRequests(session: Session): void {
@@ -14,24 +13,12 @@ export function registerCustomRequests(session: Session): void {
     return status && { ...status, overrides: document.overrides };
   });
   session.onCustom(Method.runLines, (document) => atOnce(runLinesOf(document.snapshot)));
-  session.onCustom(Method.locateLlcErrors, (document, { stderr }) => {
-    const errors = locateLlcErrors(document.snapshot.file, stderr);
+  session.onCustom(Method.litTest, (document) => atOnce(testScriptOf(document.snapshot)));
+  session.onCustom(Method.locateLlcErrors, (document, { stderr, part }) => {
+    const errors = locateLlcErrors(document.snapshot.file, stderr, part && document.spanOf(part));
     return atOnce(errors.map((error) => ({ range: document.rangeOf(error), message: error.message })));
   });
   session.onCustom(Method.previewPass, (document, { pass, position }) =>
-    preview(document.snapshot, pass, position && document.offsetAt(position)),
+    previewPass(document.snapshot, pass, position && document.offsetAt(position)),
   );
-}
-
-function* preview(snapshot: Snapshot, name: string, offset: number | undefined): Steps<PassPreview> {
-  const pass = passNamed(name);
-  if (pass === undefined) return { reason: `there is no pass ${name}` };
-  const atCursor = offset === undefined ? undefined : snapshot.functionAt(offset);
-  const { edits, refusals } = yield* runPass(
-    snapshot,
-    pass,
-    atCursor === undefined ? snapshot.functions() : [atCursor],
-  );
-  if (edits.length > 0) return { text: applyEdits(snapshot.text, edits) };
-  return { reason: refusals[0] ?? `${name} finds nothing to change` };
 }

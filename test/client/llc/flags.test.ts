@@ -12,6 +12,13 @@ describe('llc flags from a file', () => {
     });
   });
 
+  it('passes the flags that the user allows, but no path with them', () => {
+    assert.deepEqual(vetFlags(['-a', '--b=1', '-b', 'x', '-b=../x', '-c', '%s'], ['a', '-b']), {
+      allowed: ['-a', '-b=1', '-b=x'],
+      refused: ['-b=../x', '-c'],
+    });
+  });
+
   it('never passes an output file on', () => {
     assert.deepEqual(vet('-o out.s --o=out.s -filetype=obj'), { allowed: [], refused: [] });
   });

@@ -25,7 +25,7 @@ describe('running llc', () => {
 
   it('reports the status of an llc that exits without reading', async () => {
     const result = await run(`console.error('bad flag'); process.exit(1)`, { input: 'x'.repeat(1 << 22) });
-    assert.deepEqual(result, { stdout: '', stderr: 'bad flag\n', failure: 'exited with status 1' });
+    assert.deepEqual(result, { stdout: '', stderr: 'bad flag\n', ending: 'failure', failure: 'exited with status 1' });
   });
 
   it('reports a crash', async () => {
