@@ -31,7 +31,9 @@ export async function previewPass(server: Server, diffs: Diffs, editor: TextEdit
   const named = skipped.slice(0, MOST_NAMED).map(({ name, reason }) => `${name} (${reason})`);
   if (skipped.length > MOST_NAMED) named.push(`${skipped.length - MOST_NAMED} more`);
   const outcome = 'text' in preview ? '' : 'changed nothing and ';
-  void window.showWarningMessage(withoutLinks(`${pass} ${outcome}skipped ${counted(skipped.length, 'function')}: ${named.join('; ')}.`));
+  void window.showWarningMessage(
+    withoutLinks(`${pass} ${outcome}skipped ${counted(skipped.length, 'function')}: ${named.join('; ')}.`),
+  );
 }
 
 function group(description: string, position: Position | undefined): Choice[] {

@@ -185,7 +185,9 @@ export class LlcCommands {
 
 /** Empty lines stand for what precedes the part, so that llc's line numbers are the file's. */
 function forPart(session: Session, part: Range | undefined): Session {
-  return part === undefined ? session : { ...session, part, input: '\n'.repeat(part.start.line) + linesOf(session.input, part) };
+  return part === undefined
+    ? session
+    : { ...session, part, input: '\n'.repeat(part.start.line) + linesOf(session.input, part) };
 }
 
 /** The command on the cursor's line or the file's only one; else the user chooses. */

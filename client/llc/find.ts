@@ -54,11 +54,17 @@ export function findFileCheck({ program, version }: Llc, searchPath: string): st
 
 /** A setting's path. It may start with `~` or `${workspaceFolder}`, and a relative one counts from that folder. */
 export function configuredPath(setting: string, folder: string | undefined): string | undefined {
-  const path = setting.replace(/^(?:~|[$][{]userHome[}])(?=[\\/])/, () => homedir()).replace(/^[$][{]workspaceFolder[}]/, '.');
+  const path = setting
+    .replace(/^(?:~|[$][{]userHome[}])(?=[\\/])/, () => homedir())
+    .replace(/^[$][{]workspaceFolder[}]/, '.');
   return isAbsolute(path) ? resolve(path) : folder && resolve(folder, path);
 }
 
-export function findProgram(names: readonly string[], searchPath: string, platform?: NodeJS.Platform): string | undefined {
+export function findProgram(
+  names: readonly string[],
+  searchPath: string,
+  platform?: NodeJS.Platform,
+): string | undefined {
   for (const name of names) {
     for (const folder of foldersOf(searchPath)) {
       const program = executableAt(join(folder, name), platform);
@@ -83,7 +89,9 @@ async function describeLlc(program: string): Promise<Llc> {
 /** The N of each `llc-N` on the search path, the newest first. */
 function numberedOn(searchPath: string, tool = 'llc'): number[] {
   const numbered = new RegExp(`^${tool}-(\\d+)(?:[.]exe)?$`, 'i');
-  const found = foldersOf(searchPath).flatMap((folder) => namesIn(folder).flatMap((name) => numbered.exec(name)?.[1] ?? []));
+  const found = foldersOf(searchPath).flatMap((folder) =>
+    namesIn(folder).flatMap((name) => numbered.exec(name)?.[1] ?? []),
+  );
   return [...new Set(found.map(Number))].sort((a, b) => b - a);
 }
 

@@ -30,7 +30,9 @@ const WORD_FLAGS = names(`
 /** Flags that take a value, after `=` or as the next word. */
 const VALUE_SHAPES = new Map<string, RegExp>([
   ['mattr', FEATURES],
-  ...names('debug-only debug-counter pass-remarks pass-remarks-missed pass-remarks-analysis').map((name) => [name, NO_PATH] as const),
+  ...names('debug-only debug-counter pass-remarks pass-remarks-missed pass-remarks-analysis').map(
+    (name) => [name, NO_PATH] as const,
+  ),
   ...PASS_FLAGS.map((name) => [name, PIPELINE] as const),
   ...WORD_FLAGS.map((name) => [name, WORD] as const),
 ]);
@@ -67,12 +69,14 @@ export function vetFlags(words: readonly string[], further: readonly string[] = 
 
     const [, name = '', joined] = /^--?([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
     const isFurther = further.some((flag) => flag.replace(/^--?/, '') === name) && name !== '';
-    const hasValue = VALUE_SHAPES.has(name) || REPLACED_FLAGS.has(name) || (isFurther && /^\w/.test(words[index + 1] ?? ''));
+    const hasValue =
+      VALUE_SHAPES.has(name) || REPLACED_FLAGS.has(name) || (isFurther && /^\w/.test(words[index + 1] ?? ''));
     const takesNext = joined === undefined && hasValue;
     const value = takesNext ? words[++index] : joined;
     if (REPLACED_FLAGS.has(name)) continue;
 
-    if (isAllowed(name, value) || (isFurther && (value === undefined || NO_PATH.test(value)))) allowed.push(value === undefined ? `-${name}` : `-${name}=${value}`);
+    if (isAllowed(name, value) || (isFurther && (value === undefined || NO_PATH.test(value))))
+      allowed.push(value === undefined ? `-${name}` : `-${name}=${value}`);
     else refused.push(takesNext && value !== undefined ? `${word} ${value}` : word);
   }
   return { allowed, refused };

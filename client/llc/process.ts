@@ -78,7 +78,9 @@ function supervise(job: Job, output: 'pipe' | number): Promise<Result> {
   };
   const limit = (bytes: number): void => void (bytes > MAX_OUTPUT_MEGABYTES * 2 ** 20 && stop(TOO_MUCH));
   const cancel = (): void => stop(CANCELLED);
-  const timers = [setTimeout(stop, job.timeoutSeconds * 1000, `was stopped at the time limit of ${job.timeoutSeconds} s`)];
+  const timers = [
+    setTimeout(stop, job.timeoutSeconds * 1000, `was stopped at the time limit of ${job.timeoutSeconds} s`),
+  ];
   if (output !== 'pipe') timers.push(setInterval(() => limit(fstatSync(output).size), POLL_MS));
   job.signal?.addEventListener('abort', cancel);
   if (job.signal?.aborted === true) cancel();
@@ -94,7 +96,10 @@ function supervise(job: Job, output: 'pipe' | number): Promise<Result> {
     child.on('close', (status, signal) => {
       timers.forEach(clearTimeout);
       job.signal?.removeEventListener('abort', cancel);
-      resolve({ ...printed, ...(stopped === undefined ? endingOf(status, signal) : { ending: 'stopped', failure: stopped }) });
+      resolve({
+        ...printed,
+        ...(stopped === undefined ? endingOf(status, signal) : { ending: 'stopped', failure: stopped }),
+      });
     });
   });
 }

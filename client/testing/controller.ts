@@ -89,13 +89,20 @@ export class Testing {
     const { uri } = document;
     const mayBeTest = isServed(document) && (document.isUntitled || uri.scheme === 'file');
     const script = mayBeTest ? await this.server.ask(Method.litTest, document, {}) : null;
-    if (script === null || script.runs.length === 0 || document.isClosed) return void controller.items.delete(uri.toString());
+    if (script === null || script.runs.length === 0 || document.isClosed)
+      return void controller.items.delete(uri.toString());
 
-    const file = controller.items.get(uri.toString()) ?? controller.createTestItem(uri.toString(), withoutIcons(basename(uri.path)), uri);
+    const file =
+      controller.items.get(uri.toString()) ??
+      controller.createTestItem(uri.toString(), withoutIcons(basename(uri.path)), uri);
     const lines = script.runs.map((run, index) => {
       const item = file.children.get(String(index)) ?? controller.createTestItem(String(index), '', uri);
       const range = this.server.protocol2CodeConverter.asRange(run.range);
-      return Object.assign(item, { label: withoutIcons(labelOf(run)), description: `line ${range.start.line + 1}`, range });
+      return Object.assign(item, {
+        label: withoutIcons(labelOf(run)),
+        description: `line ${range.start.line + 1}`,
+        range,
+      });
     });
     file.children.replace(lines);
     controller.items.add(file);
@@ -113,8 +120,11 @@ export class Testing {
         const document = await workspace.openTextDocument(file.uri ?? Uri.parse(id));
         const text = document.getText();
         const script = await this.list(document);
-        const items = [...file.children].map(([, item]) => item).filter((item) => has(request.include, item) !== false && !has(request.exclude, item));
-        if (script !== undefined && items.length > 0) await this.runFile({ run, signal, document, text, script, items });
+        const items = [...file.children]
+          .map(([, item]) => item)
+          .filter((item) => has(request.include, item) !== false && !has(request.exclude, item));
+        if (script !== undefined && items.length > 0)
+          await this.runFile({ run, signal, document, text, script, items });
       }
     } finally {
       run.end();
@@ -122,7 +132,8 @@ export class Testing {
   }
 
   private async runFile({ run, signal, document, text, script, items }: FileRun): Promise<void> {
-    const log = (output: string, item?: TestItem): void => run.appendOutput(output.replace(/\r?\n/g, '\r\n'), undefined, item);
+    const log = (output: string, item?: TestItem): void =>
+      run.appendOutput(output.replace(/\r?\n/g, '\r\n'), undefined, item);
     const { version } = document;
     const runLines = await this.server.ask(Method.runLines, document, {});
     const llc = await toolchainFor(document, runLines?.releases[0] ?? 0);
@@ -143,13 +154,18 @@ export class Testing {
       signal,
       log,
       locate: async (stderr, part) =>
-        (document.version === version && (await this.server.ask(Method.locateLlcErrors, document, { stderr, part }))) || [],
+        (document.version === version && (await this.server.ask(Method.locateLlcErrors, document, { stderr, part }))) ||
+        [],
     });
     const skips: string[] = [];
     for (const item of items) {
       const verdict = verdicts.get(Number(item.id)) as Verdict;
       if (verdict.state === 'passed') run.passed(item);
-      else if (verdict.state === 'failed') run.failed(item, verdict.failures.map((failure) => this.messageOf(failure, item, document)));
+      else if (verdict.state === 'failed')
+        run.failed(
+          item,
+          verdict.failures.map((failure) => this.messageOf(failure, item, document)),
+        );
       else {
         skips.push(`The RUN line on ${item.description} was skipped: ${verdict.reason}.`);
         log(`${skips.at(-1)}\n`, item);
@@ -181,5 +197,9 @@ interface FileRun {
 function labelOf({ branches }: TestRunLine): string {
   const commands = branches[0]?.pipelines.flatMap((pipeline) => pipeline.commands) ?? [];
   const values = commands.flatMap((command) => command.arguments.filter((word) => TELLING_FLAG.test(word)));
-  return values.map((word) => word.replace(TELLING_FLAG, '')).join(' ') || commands.map(({ program }) => program).join(' | ') || 'RUN';
+  return (
+    values.map((word) => word.replace(TELLING_FLAG, '')).join(' ') ||
+    commands.map(({ program }) => program).join(' | ') ||
+    'RUN'
+  );
 }

@@ -4,12 +4,24 @@ import type { Llc } from '../llc/find';
 
 const REGISTERED = /^(\w+)-registered-target$/;
 /** The back ends that llc lists under another name than lit does. */
-const LISTED_AS: Readonly<Record<string, string>> = { amdgpu: 'amdgcn', riscv: 'riscv64', powerpc: 'ppc64', nvptx: 'nvptx64', webassembly: 'wasm32', loongarch: 'loongarch64' };
+const LISTED_AS: Readonly<Record<string, string>> = {
+  amdgpu: 'amdgcn',
+  riscv: 'riscv64',
+  powerpc: 'ppc64',
+  nvptx: 'nvptx64',
+  webassembly: 'wasm32',
+  loongarch: 'loongarch64',
+};
 
 /** The value of an expression without parentheses, or nothing if it cannot be known. */
 export function holds(expression: string, llc: Llc): boolean | undefined {
   if (/[()]/.test(expression)) return undefined;
-  const terms = expression.split('||').map((term) => fold(term.split('&&').map((each) => valueOf(each.trim(), llc)), false));
+  const terms = expression.split('||').map((term) =>
+    fold(
+      term.split('&&').map((each) => valueOf(each.trim(), llc)),
+      false,
+    ),
+  );
   return fold(terms, true);
 }
 
@@ -17,11 +29,17 @@ export function holds(expression: string, llc: Llc): boolean | undefined {
 export function whyUnsupported({ requires, unsupported }: TestScript, llc: Llc): string | undefined {
   const demands = [
     ...requires.map((expression) => ({ line: `REQUIRES: ${expression}`, value: holds(expression, llc), wanted: true })),
-    ...unsupported.map((expression) => ({ line: `UNSUPPORTED: ${expression}`, value: holds(expression, llc), wanted: false })),
+    ...unsupported.map((expression) => ({
+      line: `UNSUPPORTED: ${expression}`,
+      value: holds(expression, llc),
+      wanted: false,
+    })),
   ];
   const unmet = demands.find(({ value, wanted }) => value !== wanted);
   if (unmet === undefined) return undefined;
-  return unmet.value === undefined ? `only lit's configuration can decide \`${unmet.line}\`` : `\`${unmet.line}\` rules this llc out`;
+  return unmet.value === undefined
+    ? `only lit's configuration can decide \`${unmet.line}\``
+    : `\`${unmet.line}\` rules this llc out`;
 }
 
 function valueOf(feature: string, llc: Llc): boolean | undefined {

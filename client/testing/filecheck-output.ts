@@ -55,9 +55,14 @@ function describe({ text, notes }: Report, printed: readonly string[]): string {
 
   const shown = (line: number): string => (printed[line] ?? '').trim().slice(0, LONGEST_LINE);
   const first = Math.max(0, around - CONTEXT_LINES);
-  const context = printed.slice(first, around + CONTEXT_LINES + 1).map((_, at) => `${first + at === around ? '>' : ' '} ${shown(first + at)}`);
+  const context = printed
+    .slice(first, around + CONTEXT_LINES + 1)
+    .map((_, at) => `${first + at === around ? '>' : ' '} ${shown(first + at)}`);
   const values = notes.flatMap((note) => (note.text.startsWith('with ') ? note.text : []));
-  const headline = there === undefined ? `llc printed no such line after: ${shown(around)}` : `llc printed: ${shown(there) || 'an empty line'}`;
+  const headline =
+    there === undefined
+      ? `llc printed no such line after: ${shown(around)}`
+      : `llc printed: ${shown(there) || 'an empty line'}`;
   return [headline, text, ...values, '', ...context].join('\n');
 }
 

@@ -38,17 +38,30 @@ const TEMPORARY = /^%t(?!.*[.][.])[\w./-]*$/;
 const FILECHECK_VALUE = /^(?:check-prefix(?:es)?|comment-prefixes|implicit-check-not|D|input-file|dump-input.*)$/;
 const FILECHECK_SWITCH =
   /^(?:allow-(?:empty|unused-prefixes|deprecated-dag-overlap)|enable-var-scope|ignore-case|match-full-lines|strict-whitespace|vv?)$/;
-const OWN_FLAGS = { 'split-file': /^--?(?:no-)?leading-lines$/, rm: /^-[rf]+$/, mkdir: /^-p$/, cat: /^$/, count: /^\d+$/ };
+const OWN_FLAGS = {
+  'split-file': /^--?(?:no-)?leading-lines$/,
+  rm: /^-[rf]+$/,
+  mkdir: /^-p$/,
+  cat: /^$/,
+  count: /^\d+$/,
+};
 
 /** The line's pipelines, each of which runs if those before it have succeeded. Throws `CannotRun`. */
 export function planRun({ branches }: TestRunLine, tools: Tools): Step[][] {
-  const branch = branches.find(({ assumptions }) => assumptions.every((each) => holds(each.expression, tools) === each.holds));
+  const branch = branches.find(({ assumptions }) =>
+    assumptions.every((each) => holds(each.expression, tools) === each.holds),
+  );
   if (branch === undefined) throw new CannotRun("only lit's configuration can decide its `%if`");
-  if (branch.unexpanded.length > 0) throw new CannotRun(`\`${branch.unexpanded[0]}\` needs lit's configuration or a shell`);
+  if (branch.unexpanded.length > 0)
+    throw new CannotRun(`\`${branch.unexpanded[0]}\` needs lit's configuration or a shell`);
   if (branch.pipelines.length === 0) throw new CannotRun('it has no command');
   return branch.pipelines.map(({ after = '&&', commands }) => {
     if (after !== '&&') throw new CannotRun(`\`${after}\` needs a shell`);
-    return commands.map((command) => ({ ...planCommand(command, tools), ...planRedirections(command), expects: command.expects }));
+    return commands.map((command) => ({
+      ...planCommand(command, tools),
+      ...planRedirections(command),
+      expects: command.expects,
+    }));
   });
 }
 
@@ -84,7 +97,9 @@ function planLlc(words: readonly string[], further: readonly string[]): Pick<Ste
   }
   const { allowed, refused } = vetFlags(others, further);
   if (refused.length > 0) {
-    throw new CannotRun(`\`${refused.join(' ')}\` is not known to be safe; ${SETTINGS_SECTION}.llc.allowedFlags allows further flags`);
+    throw new CannotRun(
+      `\`${refused.join(' ')}\` is not known to be safe; ${SETTINGS_SECTION}.llc.allowedFlags allows further flags`,
+    );
   }
   return { flags: [...allowed, ...flags], files, named };
 }
@@ -117,7 +132,8 @@ function planRedirections({ redirections }: TestCommand): Pick<Step, 'stdin' | '
     else if (/^2>>?$/.test(operator)) streams = { ...streams, stderr: sink() };
     else if (/^&>>?$/.test(operator)) streams = { ...streams, stdout: sink(), stderr: 'stdout' };
     // After `2>&1`, the errors keep the pipe that the output now leaves.
-    else if (/^1?>>?$/.test(operator) && streams.stderr === 'stdout') streams = { ...streams, stdout: sink(), stderr: 'pipe' };
+    else if (/^1?>>?$/.test(operator) && streams.stderr === 'stdout')
+      streams = { ...streams, stdout: sink(), stderr: 'pipe' };
     else if (/^1?>>?$/.test(operator)) streams = { ...streams, stdout: sink() };
     else throw new CannotRun(`\`${operator}${target}\` needs a shell`);
   }

@@ -65,7 +65,10 @@ function mayWriteFiles({ branches }: TestRunLine): boolean {
     ({ program, arguments: words, redirections }) =>
       redirections.some(({ operator, target }) => operator !== '<' && target.includes('%t')) ||
       (program !== 'FileCheck' &&
-        words.some((word, at) => word.includes('%t') && (program !== 'llc' || word.startsWith('-') || /^--?o$/.test(words[at - 1] ?? '')))),
+        words.some(
+          (word, at) =>
+            word.includes('%t') && (program !== 'llc' || word.startsWith('-') || /^--?o$/.test(words[at - 1] ?? '')),
+        )),
   );
 }
 
@@ -81,7 +84,8 @@ async function runLine(run: TestRunLine, sandbox: Sandbox, job: TestJob): Promis
   } catch (thrown) {
     if (thrown instanceof CannotRun) return { state: 'skipped', reason: thrown.message };
     // A line may well ask for what the file system refuses, such as a file in a folder that it never made.
-    if (thrown instanceof Error && 'syscall' in thrown) return { state: 'failed', failures: [{ message: thrown.message }] };
+    if (thrown instanceof Error && 'syscall' in thrown)
+      return { state: 'failed', failures: [{ message: thrown.message }] };
     throw thrown;
   }
 }
@@ -92,11 +96,17 @@ async function failuresOf(result: StepResult, job: TestJob): Promise<readonly Fa
   let located: readonly Failure[] = [];
   if (step.expects === 'success' && ending !== 'stopped') {
     if (step.tool === 'FileCheck') located = fileCheckFailures(messages, input, job.text, copy);
-    else if (copy !== undefined) located = await job.locate(asFromStandardInput(messages, copy.path, copy.shift), copy.part);
+    else if (copy !== undefined)
+      located = await job.locate(asFromStandardInput(messages, copy.path, copy.shift), copy.part);
   }
   if (located.length > 0) return located;
-  const expectation = step.expects === 'success' || ending === 'stopped' ? '' : `, but the line expects it to ${EXPECTED[step.expects]}`;
-  return [{ message: `${step.tool} ${failure ?? 'succeeded'}${expectation}.\n${messages.slice(0, LONGEST_EXCERPT)}`.trimEnd() }];
+  const expectation =
+    step.expects === 'success' || ending === 'stopped' ? '' : `, but the line expects it to ${EXPECTED[step.expects]}`;
+  return [
+    {
+      message: `${step.tool} ${failure ?? 'succeeded'}${expectation}.\n${messages.slice(0, LONGEST_EXCERPT)}`.trimEnd(),
+    },
+  ];
 }
 
 function asFromStandardInput(messages: string, path: string, shift: number): string {
@@ -111,8 +121,13 @@ function withExpectedFailure(verdicts: Map<number, Verdict>, { script, llc }: Te
   if (expression === undefined) return verdicts;
   const passes = script.runs.every((_, index) => verdicts.get(index)?.state === 'passed');
   for (const [index, { state }] of verdicts) {
-    if (state === 'failed') verdicts.set(index, { state: 'skipped', reason: `it fails, as \`XFAIL: ${expression}\` expects` });
-    if (passes) verdicts.set(index, { state: 'failed', failures: [{ message: `The test passes, though it has \`XFAIL: ${expression}\`.` }] });
+    if (state === 'failed')
+      verdicts.set(index, { state: 'skipped', reason: `it fails, as \`XFAIL: ${expression}\` expects` });
+    if (passes)
+      verdicts.set(index, {
+        state: 'failed',
+        failures: [{ message: `The test passes, though it has \`XFAIL: ${expression}\`.` }],
+      });
   }
   return verdicts;
 }

@@ -78,10 +78,13 @@ export class Sandbox {
     const { tool, flags, files } = step;
     const paths = files.map((file) => this.pathOf(file));
     if (tool === 'llc' || tool === 'FileCheck') return this.runTool(tool, step, input);
-    if (tool === 'cat') return succeeded(files.length === 0 ? input : (await Promise.all(files.map((file) => this.read(file)))).join(''));
+    if (tool === 'cat')
+      return succeeded(files.length === 0 ? input : (await Promise.all(files.map((file) => this.read(file)))).join(''));
     if (tool === 'count') {
       const lines = input.split('\n').length - 1;
-      return lines === Number(flags[0]) ? succeeded() : { ...succeeded(), ending: 'failure', failure: `found ${lines} lines` };
+      return lines === Number(flags[0])
+        ? succeeded()
+        : { ...succeeded(), ending: 'failure', failure: `found ${lines} lines` };
     }
     if (tool === 'split-file') await this.split(paths[1] as string, /^--?leading-lines$/.test(flags.at(-1) ?? ''));
     for (const path of paths.filter((each) => each !== devNull)) {
@@ -97,11 +100,21 @@ export class Sandbox {
     if (program === undefined) {
       throw new CannotRun('no FileCheck is beside llc or on the PATH; build it, or install the package llvm-N-tools');
     }
-    const output = tool === 'llc' && step.named !== undefined ? ['-o', step.named === '-' ? '-' : this.pathOf(step.named)] : [];
-    const flags = step.flags.map((flag) => flag.replace(/%[%st]/g, (sign) => (sign === '%%' ? '%' : this.pathOf(sign))));
+    const output =
+      tool === 'llc' && step.named !== undefined ? ['-o', step.named === '-' ? '-' : this.pathOf(step.named)] : [];
+    const flags = step.flags.map((flag) =>
+      flag.replace(/%[%st]/g, (sign) => (sign === '%%' ? '%' : this.pathOf(sign))),
+    );
     const words = [...flags, ...output, ...step.files.map((file) => this.existing(file))];
     programs.log(`$ ${[program, ...words].map(shellWord).join(' ')}\n`);
-    const result = await runProgram({ ...programs, program, arguments: words, folder, input, mergesErrors: step.stderr === 'stdout' });
+    const result = await runProgram({
+      ...programs,
+      program,
+      arguments: words,
+      folder,
+      input,
+      mergesErrors: step.stderr === 'stdout',
+    });
     if (step.stderr === undefined) programs.log(result.stderr);
     return result;
   }
@@ -112,7 +125,10 @@ export class Sandbox {
       const { start } = range;
       const own = linesOf(this.test.text, range);
       const padding = keepsLines ? start.line : 0;
-      await this.addCopy({ path: join(folder, name), shift: start.line - padding, part: range }, '\n'.repeat(padding) + own);
+      await this.addCopy(
+        { path: join(folder, name), shift: start.line - padding, part: range },
+        '\n'.repeat(padding) + own,
+      );
     }
   }
 
@@ -140,7 +156,9 @@ export class Sandbox {
   /** The names are those that lit gives. */
   private pathOf(file: string): string {
     if (file === NOWHERE) return devNull;
-    return file === '%s' ? join(this.folder, this.test.name) : join(this.folder, 'Output', `${this.test.name}.tmp${file.slice(2)}`);
+    return file === '%s'
+      ? join(this.folder, this.test.name)
+      : join(this.folder, 'Output', `${this.test.name}.tmp${file.slice(2)}`);
   }
 }
 

@@ -1,11 +1,29 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { ProgressLocation, Range, window, workspace, WorkspaceEdit, type OutputChannel, type TextDocument } from 'vscode';
+import {
+  ProgressLocation,
+  Range,
+  window,
+  workspace,
+  WorkspaceEdit,
+  type OutputChannel,
+  type TextDocument,
+} from 'vscode';
 import { Method } from '../../shared/requests';
 import { SETTINGS_SECTION } from '../../shared/settings';
 import { configuredPath, findProgram } from '../llc/find';
 import { CANCELLED } from '../llc/process';
-import { folderOf, lackOfSetting, nameOf, offer, signalOf, tellLack, toolchainFor, type Lack, type Notify } from '../llc/toolchain';
+import {
+  folderOf,
+  lackOfSetting,
+  nameOf,
+  offer,
+  signalOf,
+  tellLack,
+  toolchainFor,
+  type Lack,
+  type Notify,
+} from '../llc/toolchain';
 import type { Server } from '../server';
 import { changedLines, findUpdateScript, runUpdateScript, UPDATE_SCRIPT } from './update-script';
 
@@ -22,7 +40,10 @@ export async function updateChecks(server: Server, log: OutputChannel, document:
   if ('reason' in llc) return tellLack(llc);
   const script = scriptFor(document);
   if (typeof script !== 'string') return tellLack(script);
-  const python = findProgram(process.platform === 'win32' ? ['py', 'python'] : ['python3', 'python'], process.env.PATH ?? '');
+  const python = findProgram(
+    process.platform === 'win32' ? ['py', 'python'] : ['python3', 'python'],
+    process.env.PATH ?? '',
+  );
   if (python === undefined) return void window.showWarningMessage(`${UPDATE_SCRIPT} needs Python 3 on the PATH.`);
 
   const name = document.isUntitled ? 'untitled.mir' : basename(document.fileName);
@@ -48,7 +69,8 @@ export async function updateChecks(server: Server, log: OutputChannel, document:
       return tell(window.showWarningMessage, 'The file changed while the script ran, so its result was not applied.');
     }
   }
-  const summary = change === undefined ? 'The script changed nothing.' : `The CHECK lines are updated with ${nameOf(llc)}.`;
+  const summary =
+    change === undefined ? 'The script changed nothing.' : `The CHECK lines are updated with ${nameOf(llc)}.`;
   if (said === '') tell(window.showInformationMessage, summary);
   else tell(window.showWarningMessage, `${summary} It warns: ${said.slice(0, LONGEST_EXCERPT)}`);
 }
@@ -59,7 +81,9 @@ function scriptFor(document: TextDocument): string | Lack {
   const folder = folderOf(document);
   if (configured !== '') {
     const path = configuredPath(configured, folder);
-    return path !== undefined && existsSync(path) ? path : lackOfSetting(`${setting} is "${configured}", which is not a file.`, setting);
+    return path !== undefined && existsSync(path)
+      ? path
+      : lackOfSetting(`${setting} is "${configured}", which is not a file.`, setting);
   }
   const start = document.isUntitled ? folder : dirname(document.fileName);
   const reason =

@@ -26,7 +26,10 @@ describe('running a test', () => {
     const { text, ranges } = unmark(marked);
     const snapshot = new Snapshot(text);
     const { lines, file } = snapshot;
-    const position = (offset) => ({ line: lines.lineOf(offset), character: offset - lines.startOf(lines.lineOf(offset)) });
+    const position = (offset) => ({
+      line: lines.lineOf(offset),
+      character: offset - lines.startOf(lines.lineOf(offset)),
+    });
     const offset = ({ line, character }) => lines.startOf(line) + character;
     const span = ({ start, end }) => ({ start: offset(start), end: offset(end) });
     const script = testScriptOf(snapshot);
@@ -41,7 +44,13 @@ describe('running a test', () => {
       ...job,
     });
     const failures = [...verdicts.values()].flatMap((verdict) => (verdict.state === 'failed' ? verdict.failures : []));
-    assert.equal(mark(text, failures.flatMap(({ range }) => (range ? span(range) : []))), mark(text, ranges));
+    assert.equal(
+      mark(
+        text,
+        failures.flatMap(({ range }) => (range ? span(range) : [])),
+      ),
+      mark(text, ranges),
+    );
     return [...verdicts.values()]
       .map((verdict) => [verdict.state, verdict.reason ?? verdict.failures?.[0].message ?? []].flat().join(': '))
       .join('\n');
@@ -53,14 +62,19 @@ describe('running a test', () => {
   });
 
   it('puts a failure on its pattern, with what llc printed there', async () => {
-    assert.match(await run(litTest('CHECK: bb.0:\né   CHECK-NEXT:    «S_NOP  0»')), /^failed: llc printed: S_ENDPGM 0\n/);
+    assert.match(
+      await run(litTest('CHECK: bb.0:\né   CHECK-NEXT:    «S_NOP  0»')),
+      /^failed: llc printed: S_ENDPGM 0\n/,
+    );
     assert.match(await run(litTest('CHECK-NOT: «S_ENDPGM»')), /^failed: llc printed: S_ENDPGM 0\n.*excluded/);
     assert.match(await run(litTest('CHECK: body:\nCHECK-NEXT: «S_ENDPGM»')), /^failed: llc printed: bb.0:/);
     assert.match(await run(litTest('CHECK: S_ENDPGM [[V:0]]\nCHECK: «a:1:1: error: [[V]]»')), /with "V" equal to "0"/);
   });
 
   it('reports the first failure under each label', async () => {
-    await run(litTest('CHECK-LABEL: name: f\nCHECK: «S_NOP»') + functionWith('g', 'CHECK-LABEL: name: g\nCHECK: «S_NOP»'));
+    await run(
+      litTest('CHECK-LABEL: name: f\nCHECK: «S_NOP»') + functionWith('g', 'CHECK-LABEL: name: g\nCHECK: «S_NOP»'),
+    );
   });
 
   it("leaves a failure that has no line on the RUN line, and puts llc's on its own", async () => {
@@ -80,14 +94,21 @@ describe('running a test', () => {
     const lines = ['a', 'b', 'c'].map((part) => `${LLC} -o - %t/${part}.mir | FileCheck %t/${part}.mir`);
     const parts = [GOOD, functionWith('f', 'CHECK: «S_NOP»'), GOOD.replace('S_ENDPGM 0\n...', '«S_END» 0\n...')];
     for (const split of ['split-file', 'split-file --leading-lines']) {
-      const text = runLines(`rm -rf %t && ${split} %s %t`, ...lines) + parts.map((part, at) => `#--- ${'abc'[at]}.mir\n${part}`).join('');
+      const text =
+        runLines(`rm -rf %t && ${split} %s %t`, ...lines) +
+        parts.map((part, at) => `#--- ${'abc'[at]}.mir\n${part}`).join('');
       assert.match(await run(text), /^passed\npassed\nfailed: llc printed[^]*\nfailed: unknown machine/);
       assert.equal(await run(text.replace(/[«»]/g, ''), { wanted: [1] }), 'passed');
     }
   });
 
   it('hands temporary files from line to line', async () => {
-    const lines = [`${LLC} %s -o %t.mir 2> %t.err`, 'FileCheck %s < %t.mir', 'cat %t.mir | FileCheck %s', 'count 0 < %t.err'];
+    const lines = [
+      `${LLC} %s -o %t.mir 2> %t.err`,
+      'FileCheck %s < %t.mir',
+      'cat %t.mir | FileCheck %s',
+      'count 0 < %t.err',
+    ];
     assert.equal(await run(runLines(...lines) + GOOD), 'passed\npassed\npassed\npassed');
   });
 

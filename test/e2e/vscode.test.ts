@@ -237,7 +237,9 @@ describe('VS Code', function () {
     it('verifies with llc, and shows the command', async () => {
       await openKernel();
       await code.command('MIR: Verify with llc');
-      await code.notification(/llc 22\S* accepts the file.*llc-22 -mtriple=amdgcn -mcpu=gfx908 -run-pass=none/).waitFor();
+      await code
+        .notification(/llc 22\S* accepts the file.*llc-22 -mtriple=amdgcn -mcpu=gfx908 -run-pass=none/)
+        .waitFor();
     });
 
     it("puts llc's verifier error on its operand", async () => {

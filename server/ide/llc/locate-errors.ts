@@ -26,7 +26,11 @@ const OTHER_ERROR = /^(?:LLVM ERROR:|(?:\S+: )*?error:)(?: \S+: error:)?(?: <std
 const NAMED_FUNCTION = /function:? '?@?([^\s':)]+)/;
 
 /** Finds where in the file each error belongs that llc printed when it read the file from standard input. */
-export function locateLlcErrors(file: SourceFile, stderr: string, part: Span = { start: 0, end: file.text.length }): LocatedError[] {
+export function locateLlcErrors(
+  file: SourceFile,
+  stderr: string,
+  part: Span = { start: 0, end: file.text.length },
+): LocatedError[] {
   const lines = stderr.split(/\r?\n/);
   const reports = readVerifierReports(lines).slice(0, MAX_REPORTS);
   const functions = writtenFunctions(file, part);

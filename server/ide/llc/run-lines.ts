@@ -15,7 +15,8 @@ export function runLinesOf(snapshot: Snapshot): RunLines {
   for (const each of splitParts(file)) {
     const range = partOf(snapshot, each)?.range;
     const part = range && { part: range };
-    if (range !== undefined && file.documents.slice(each.first, each.last).every(({ kind }) => kind === 'trivia')) continue;
+    if (range !== undefined && file.documents.slice(each.first, each.last).every(({ kind }) => kind === 'trivia'))
+      continue;
     for (const { run, arguments: words } of commandsFor(readRunLines(file).commands, each.name)) {
       commands.push({ line: lines.lineOf(run.start), arguments: words.map(({ text }) => text), ...part });
     }
@@ -23,7 +24,12 @@ export function runLinesOf(snapshot: Snapshot): RunLines {
     if (context === undefined) continue;
     for (const subtarget of context.subtargets) targets.push({ flags: targetFlags(context, subtarget), ...part });
   }
-  return { commands: commands.sort((a, b) => a.line - b.line), targetFlags: targets[0]?.flags ?? [], releases: [(snapshot.parts[0] as FilePart).context.target.release], targets };
+  return {
+    commands: commands.sort((a, b) => a.line - b.line),
+    targetFlags: targets[0]?.flags ?? [],
+    releases: [(snapshot.parts[0] as FilePart).context.target.release],
+    targets,
+  };
 }
 
 function targetFlags({ subtargetOrigin }: FileContext, { triple, cpu, features }: Subtarget): string[] {

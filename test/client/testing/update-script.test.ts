@@ -8,7 +8,14 @@ describe('the update script', () => {
   const mocks = useMockPrograms();
   const run = (code: string, timeoutSeconds = 100) => {
     const script = mocks.add('script.js', code);
-    return runUpdateScript({ python: process.execPath, script, llc: 'llc', name: 'a b.mir', text: 'é\r\n', timeoutSeconds });
+    return runUpdateScript({
+      python: process.execPath,
+      script,
+      llc: 'llc',
+      name: 'a b.mir',
+      text: 'é\r\n',
+      timeoutSeconds,
+    });
   };
 
   it('is that of the nearest checkout above the file', () => {

@@ -11,8 +11,11 @@ describe('the preview of a pass', () => {
   it('names the functions that it skips, beside what it changes', () => {
     const result = preview(SHRINKABLE + BROKEN);
     assert.match(result.text, /V_AND_B32_e32/);
-    assert.deepEqual(result.skipped.map(({ name }) => name), ['broken']);
-    assert.match(result.skipped[0].reason, /error on line 13/);
+    assert.deepEqual(
+      result.skipped.map(({ name }) => name),
+      ['broken'],
+    );
+    assert.match(result.skipped[0].reason, /error on line 14/);
     assert.equal(preview(SHRINKABLE).skipped, undefined);
   });
 });

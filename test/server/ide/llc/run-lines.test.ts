@@ -39,8 +39,15 @@ describe('RUN lines for a client', () => {
     const { targets, commands } = runLinesOf(new Snapshot(text));
     assert.deepEqual(
       targets.map(({ flags, part }) => [flags[1], part!.start.line, linesOf(text, part!).trimEnd()]),
-      [['gfx900', 5], ['gfx90a', 5], ['gfx942', 13]].map(([cpu, line]) => [`-mcpu=${cpu}`, line, FUNCTION.trimEnd()]),
+      [
+        ['gfx900', 5],
+        ['gfx90a', 5],
+        ['gfx942', 13],
+      ].map(([cpu, line]) => [`-mcpu=${cpu}`, line, FUNCTION.trimEnd()]),
     );
-    assert.deepEqual(commands.map(({ part }) => part!.start.line), [5, 13, 5]);
+    assert.deepEqual(
+      commands.map(({ part }) => part!.start.line),
+      [5, 13, 5],
+    );
   });
 });
