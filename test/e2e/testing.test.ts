@@ -85,8 +85,12 @@ describe('a test in VS Code', function () {
     await code.openFile('dump.mir');
     await code.statusItem('gfx900').waitFor();
     await code.command('Source Action...');
-    await page.locator('.action-widget .monaco-list-row.focused').waitFor();
-    await page.locator('.action-widget .monaco-list-row', { hasText: 'Tidy into a test' }).click({ force: true });
+    const action = page.locator('.action-widget .monaco-list-row', { hasText: 'Tidy into a test' }).first();
+    const { x, y, height } = await action.boundingBox();
+    // An overlay takes all clicks until the mouse has moved.
+    await page.mouse.move(x + 60, y + height / 2, { steps: 5 });
+    await action.click();
+    await page.keyboard.press('Control+Home');
     await code.line(/RUN:\sllc/).waitFor();
     await lens().click();
     await glyph('passed').waitFor();
@@ -119,10 +123,18 @@ describe('a test in VS Code', function () {
     await code.line(/CHECK-NEXT:\s\$vgpr7/).waitFor();
     await code.command('Testing: Focus on Test Explorer View');
     await treeItem('dump.mir').hover();
-    await treeItem('dump.mir').getByRole('button', { name: /^Run Test/ }).click();
+    await treeItem('dump.mir')
+      .getByRole('button', { name: /^Run Test/ })
+      .click();
     const failure = code.editor.locator('.test-error-content-widget', { hasText: 'llc printed: $vgpr0 = COPY %1' });
     await failure.waitFor();
-    const [shown, line] = [await failure.boundingBox(), await code.line(/CHECK-NEXT:\s\$vgpr7/).first().boundingBox()];
+    const [shown, line] = [
+      await failure.boundingBox(),
+      await code
+        .line(/CHECK-NEXT:\s\$vgpr7/)
+        .first()
+        .boundingBox(),
+    ];
     await code.screenshot('failed-check');
     assert.ok(Math.abs(shown.y - line.y) < line.height / 2);
   });

@@ -93,17 +93,7 @@ describe('VS Code', function () {
   });
 
   describe('in a trusted workspace', () => {
-    before(async () => {
-      await code.command('Workspaces: Manage Workspace Trust');
-      await page
-        .locator('.workspace-trust-editor')
-        .getByRole('button', { name: /^Trust/ })
-        .first()
-        .click();
-      await code.statusItem('Restricted Mode').waitFor({ state: 'detached' });
-      await page.locator('.monaco-modal-editor-block').click({ position: { x: 2, y: 300 } });
-      await page.locator('.workspace-trust-editor').waitFor({ state: 'detached' });
-    });
+    before(() => code.trust());
 
     it("shows a register's size in a hover", async () => {
       await openKernel();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 
 /** A valid file with a little of everything, for tests that edit or mangle text. */
-export const SAMPLE = `# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s
+export const SAMPLE = `# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s | FileCheck %s
 # A comment with accents: déjà vu 😀
 --- |
   @table = addrspace(1) global i32 0

@@ -1,6 +1,7 @@
 import { generatorOf, MIR_UPDATE_SCRIPT, readChecks, type Checks } from '../../syntax/filecheck/checks';
 import { SUFFIXES } from '../../syntax/filecheck/directives';
 import { readLitTest } from '../../syntax/lit/test';
+import { memoize } from '../../syntax/memoize';
 import { shifted } from '../../syntax/span';
 import { lineBreakOf, lineStart, quoted } from '../../syntax/text';
 import type { SourceFile } from '../../syntax/tree';
@@ -56,7 +57,11 @@ function reportLookalikes(context: FileRuleContext): void {
     const span = shifted(lookalike, base);
     const head = { start: span.start, end: span.end + lookalike.separator.length };
     const heads = slip.meant.map((meant) => `${meant}:`);
-    context.report(span, slip.message, { fixes: () => nameFixes(head, heads, NameRank.Spelling) });
+    const fixes = (): Fix[] => {
+      const close = closestNames(`${lookalike.text}:`, heads);
+      return nameFixes(head, close.length > 0 ? close : heads, NameRank.Spelling);
+    };
+    context.report(span, slip.message, { fixes });
   }
 }
 
@@ -103,15 +108,14 @@ function unnamedPrefix(lookalike: Lookalike, { prefixes }: Checks, file: SourceF
   const isPrefix = amongChecks || USUAL_PREFIX.test(prefix) || /\[\[|[{][{]/.test(rest);
   const isCheck = suffix === '' ? isPrefix && isOutput(rest) : prefix !== 'DO';
   if (!isCheck || mayHidePrefixes(file)) return undefined;
-  const close = closestNames(prefix, prefixes);
   return {
     message: `no RUN line names the prefix ${quoted(prefix)}, so the line checks nothing`,
-    meant: (close.length > 0 ? close : [...prefixes]).map((each) => each + suffix),
+    meant: [...prefixes].map((each) => each + suffix),
   };
 }
 
 /** A RUN line may name a prefix where we cannot see: in a substitution, or in a command that a script or a shell runs. */
-function mayHidePrefixes(file: SourceFile): boolean {
+const mayHidePrefixes = memoize((file: SourceFile): boolean => {
   const { commands } = readChecks(file);
   return readLitTest(file).runs.some(
     ({ unexpanded, pipelines }) =>
@@ -122,7 +126,7 @@ function mayHidePrefixes(file: SourceFile): boolean {
         .flatMap((command) => command.arguments)
         .some(({ text }) => /FileCheck|check-prefix/.test(text)),
   );
-}
+});
 
 function partsOf(word: string): { prefix: string; suffix: string } {
   const [, prefix = word, suffix = '', modifier = ''] = SUFFIXED.exec(word) ?? [];

@@ -68,6 +68,18 @@ export class Workbench {
     await this.pick(typed);
   }
 
+  async trust() {
+    await this.command('Workspaces: Manage Workspace Trust');
+    await this.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust/ })
+      .first()
+      .click();
+    await this.statusItem('Restricted Mode').waitFor({ state: 'detached' });
+    await this.page.locator('.monaco-modal-editor-block').click({ position: { x: 2, y: 300 } });
+    await this.page.locator('.workspace-trust-editor').waitFor({ state: 'detached' });
+  }
+
   /** Replaces the workspace's settings. */
   configure(settings) {
     writeFileSync(join(this.folder, '.vscode/settings.json'), JSON.stringify(settings));
