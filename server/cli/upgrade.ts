@@ -3,23 +3,21 @@ import type { Options } from '../ide/snapshot';
 import { offsetMap, upgradeFile, type FileUpgrade, type UpgradeRequest } from '../ide/upgrade';
 import { finish } from '../ir/steps';
 import { LineIndex } from '../syntax/lines';
-import { applyEdits, shiftedEdits } from '../syntax/span';
+import { applyEdits } from '../syntax/span';
 import { loadTargetFile } from '../target/load';
 import { DESCRIBED_RELEASE, OLDEST_RELEASE, type Target } from '../target/model';
 import { CommandError, ExitStatus, parseCommand } from './arguments';
 import { Progress } from './check/progress';
+import { deliver, OUTPUT_FLAGS, outputOf, type Output } from './edited-file';
 import { onPath, readInput, STANDARD_INPUT, type Input } from './files';
-import { complain, print, printError } from './output';
+import { complain, printError } from './output';
 import { expandPaths, type Source } from './paths';
-import { replaceFile } from './replace-file';
 import type { Subcommand } from './subcommand';
-import { unifiedDiff } from './unified-diff';
 
 const FLAGS = {
   to: { type: 'string' },
   fill: { type: 'string', multiple: true },
-  diff: { type: 'boolean' },
-  write: { type: 'boolean' },
+  ...OUTPUT_FLAGS,
 } as const;
 
 const MOST_LINES_NAMED = 20;
@@ -36,7 +34,7 @@ name each line that is left. --llvm or --tables gives the source.
 
 interface Plan extends UpgradeRequest {
   readonly options: Options;
-  readonly output: 'print' | 'diff' | 'write';
+  readonly output: Output;
 }
 
 interface Counts {
@@ -48,11 +46,9 @@ interface Counts {
 
 async function run(args: readonly string[]): Promise<number> {
   const { values, positionals, options } = parseCommand(args, FLAGS);
-  const output = values.write === true ? 'write' : values.diff === true ? 'diff' : 'print';
-  if (values.diff === true && values.write === true) throw new CommandError('give --diff or --write, not both');
+  const output = outputOf(values, positionals);
   const plan: Plan = { to: targetOf(values.to), fills: new Map(values.fill?.map(fillOf)), options, output };
   if (positionals.length === 0) throw new CommandError('upgrade needs a file or a folder, or - for standard input');
-  if (output === 'write' && positionals.includes(STANDARD_INPUT)) throw new CommandError('--write needs a file');
 
   const counts: Counts = { changed: 0, unchanged: 0, unfinished: 0, failed: 0 };
   const fail = (error: CommandError): void => {
@@ -81,16 +77,11 @@ async function run(args: readonly string[]): Promise<number> {
 async function upgradeSource({ name, path }: Source, plan: Plan, counts: Counts, progress: Progress): Promise<void> {
   const input = readInput(name, plan.options, name === STANDARD_INPUT ? undefined : path);
   if (input.refusal !== undefined) throw new CommandError(`${input.name}: ${input.refusal}`);
-  const { snapshot, byteOrderMark } = input;
-  const result = finish(upgradeFile(snapshot, plan));
-  const text = byteOrderMark + snapshot.text;
-  const edits = shiftedEdits(result.edits, byteOrderMark.length);
+  const result = finish(upgradeFile(input.snapshot, plan));
   progress.clear();
-  if (plan.output === 'diff') await print(unifiedDiff(input.name, text, new LineIndex(text), edits));
-  else if (plan.output === 'print') await print(applyEdits(text, edits));
-  else if (edits.length > 0) replaceFile(name, applyEdits(text, edits));
+  await deliver(input, result.edits, plan.output);
   report(input, result, plan.output === 'write');
-  counts[edits.length > 0 ? 'changed' : 'unchanged']++;
+  counts[result.edits.length > 0 ? 'changed' : 'unchanged']++;
   if (result.leftovers.length + result.staleChecks.length > 0) counts.unfinished++;
 }
 
@@ -110,7 +101,7 @@ function report({ name, snapshot }: Input, result: FileUpgrade, isWritten: boole
   if (!result.isRepeatable) complain(`${name}: the old table also reads the result, so do not upgrade it again`);
 }
 
-function closingCount({ changed, unchanged, unfinished, failed }: Counts, output: Plan['output']): string {
+function closingCount({ changed, unchanged, unfinished, failed }: Counts, output: Output): string {
   const parts = [
     `${counted(changed, 'file')} ${output === 'write' ? 'upgraded' : 'to upgrade'}`,
     `${unchanged} unchanged`,

@@ -105,7 +105,11 @@ function renumberAction(snapshot: Snapshot, placed: PlacedFunction): SourceActio
 }
 
 function* fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): Steps<QuickFix[]> {
-  const { fixes, preferred, rejected } = yield* withUpgrades(snapshot, diagnostic, yield* offerFor(snapshot, diagnostic));
+  const { fixes, preferred, rejected } = yield* withUpgrades(
+    snapshot,
+    diagnostic,
+    yield* offerFor(snapshot, diagnostic),
+  );
   const offered = fixes.map(({ title, edits }): QuickFix => ({ title, edits, finding: diagnostic, preferred }));
   if (rejected !== undefined) {
     offered.push({

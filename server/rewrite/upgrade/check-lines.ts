@@ -13,7 +13,7 @@ import type { Setting } from './function';
 import { isRetiredKey } from './header';
 import { InstructionSite } from './instruction';
 import { fixedSite, left, MISFIT, UNCHANGED, type Reading, type Site } from './model';
-import { counterpartOf } from './opcodes';
+import { counterpartOf, counterpartOn } from './opcodes';
 import { operandPlan } from './operand-plan';
 import { respell } from './spellings';
 
@@ -46,7 +46,7 @@ function checkSite(directive: Directive, base: number, setting: Setting): Site {
       end: end - column,
       text: text.slice(start - column, end - column),
     }));
-  const { to, era, fills } = setting;
+  const { to, era } = setting;
   const code = withoutHoles(text, holes);
   const respellings = respell(code, { ...setting, classOf: (name) => setting.classOf?.(name) });
   const key = /^\s*([\w-]+):/.exec(code)?.[1];
@@ -84,7 +84,7 @@ function checkSite(directive: Directive, base: number, setting: Setting): Site {
     ),
     isPattern: true,
   };
-  const whole = statement && new InstructionSite({ ...line, statement }, to, fills);
+  const whole = statement && new InstructionSite({ ...line, statement }, setting);
   const leading = plain.respellings.filter(({ start }) => start < offset + cut);
   const partial = { opcode, statement, rest: code.slice(opcode.end, end), plain };
   return {
@@ -95,7 +95,7 @@ function checkSite(directive: Directive, base: number, setting: Setting): Site {
       if (reading.kind === 'rewritten') return { ...reading, edits: leading.concat(reading.edits) };
       return reading.kind !== 'misfit' || (cut === 0 && isComplete(statement))
         ? reading
-        : readPartly(partial, from, to);
+        : readPartly(partial, from, setting);
     },
   };
 }
@@ -115,13 +115,17 @@ interface PartialPattern {
 }
 
 /** A pattern that spells only part of an instruction can follow a new name, if it stops before anything else changes. */
-function readPartly({ opcode, statement, rest, plain }: PartialPattern, from: Target, to: Target): Reading {
+function readPartly(
+  { opcode, statement, rest, plain }: PartialPattern,
+  from: Target,
+  { to, subtargets }: Setting,
+): Reading {
   const old = from.opcode(opcode.text);
   if (old === undefined) {
     const longer = from.opcode(`${opcode.text}_e32`) ?? from.opcode(`${opcode.text}_e64`);
     return longer === undefined || counterpartOf(longer, to)?.name.startsWith(opcode.text) ? UNCHANGED : UNCERTAIN;
   }
-  const next = counterpartOf(old, to);
+  const next = counterpartOn(subtargets, old, from, to);
   const plan = next && operandPlan(old, next, { from, to });
   if (
     next === undefined ||

@@ -5,18 +5,17 @@ import { shifted, shiftedEdits, type TextEdit } from '../../syntax/span';
 import type { FunctionDocument } from '../../syntax/tree';
 import type { Target } from '../../target/model';
 import { alignmentSite, headerSites } from './header';
-import { InstructionSite, type Fills } from './instruction';
+import { InstructionSite, type InstructionGoal } from './instruction';
 import { fixedSite, left, UNCHANGED, type Site } from './model';
 import { counterpartOf } from './opcodes';
 import { operandPlan } from './operand-plan';
 import { respell, type Speller } from './spellings';
 
-export interface Setting extends Speller {
+export interface Setting extends Speller, InstructionGoal {
   /** The release that the file is taken for. */
   readonly era: Target;
   /** Whether the function is yet to go through the passes that settle its branches. */
   readonly isUnfinished?: boolean;
-  readonly fills: Fills;
   /** The classes that some of the function's registers lose, while others keep them. */
   readonly narrowedFrom?: ReadonlySet<string>;
 }
@@ -41,7 +40,7 @@ export function statementSite(
   const { statements, starts } = document.body;
   const statement = statements[index];
   if (statement?.kind !== 'label' && statement?.kind !== 'instruction') return undefined;
-  const { to, fills } = setting;
+  const { to } = setting;
   const text = textOfStatement(document, index);
   const offset = base + (starts[index] as number);
   const span = shifted(statement, offset);
@@ -66,7 +65,7 @@ export function statementSite(
     const edit = maskBranchEdit(statement, following, setting);
     if (edit !== undefined) return fixedSite(span, { kind: 'rewritten', edits: shiftedEdits([edit], offset) });
   }
-  return new InstructionSite({ statement, text, offset, respellings }, to, fills);
+  return new InstructionSite({ statement, text, offset, respellings }, setting);
 }
 
 /** Such a line may hold a placeholder that a RUN line replaces, so that no check would find it outdated. */

@@ -86,7 +86,7 @@ export function* upgradePart(
 
 /** The ways to upgrade the line at `span` of a function, for each earlier release that it can have been written for. */
 export function upgradesOfLine(document: FunctionDocument, offset: number, span: Span, to: Target): LineUpgrade[] {
-  const setting = { to, era: to, sizes: true, hasBlockAddresses: true, fills: new Map() };
+  const setting = { to, era: to, sizes: true, hasBlockAddresses: true, fills: new Map(), subtargets: [] };
   const site =
     span.start < offset + document.body.start
       ? headerSites(document, offset, setting, to.release).find((each) => meets(each, span))
@@ -111,6 +111,7 @@ function* settingOf(document: Document, file: FileContext, goal: Goal, hasBlockA
     ...goal,
     era,
     hasBlockAddresses,
+    subtargets: context.guessed ? [] : context.subtargets,
     isUnfinished: hasMarks && (yield* stageEvidence(fn)).isEarly === true,
     sizes: includes(BYTE_SIZE_ERA, era.release) && !includes(BYTE_SIZE_ERA, to.release),
     classOf: (name, register = '') => narrowed?.get(register) ?? successorOfClass(name, to, context),

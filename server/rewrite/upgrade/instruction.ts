@@ -10,18 +10,25 @@ import {
   type RegisterSyntax,
 } from '../../syntax/body/nodes';
 import { applyEdits, shiftedEdits, type Span, type TextEdit } from '../../syntax/span';
-import type { Opcode, PhysicalRegister, Target } from '../../target/model';
+import type { Opcode, PhysicalRegister, Subtarget, Target } from '../../target/model';
 import { TAKE_EXTRA_IMMEDIATES } from '../../target/release/fit';
 import { includes } from '../../target/release/releases';
 import { left, MISFIT, namesOf, UNCHANGED, type Migration, type Reading, type Site } from './model';
 import { commentsAgree, renumber, type Written } from './numbers';
-import { counterpartOf } from './opcodes';
+import { counterpartOn } from './opcodes';
 import { isImmediateSlot, operandPlan, slotLabel, type OperandPlan, type Origin } from './operand-plan';
 
 /** The user's values for new operands, by name. The empty name stands for any. */
 export type Fills = ReadonlyMap<string, bigint>;
 
-export interface InstructionText {
+export interface InstructionGoal {
+  readonly to: Target;
+  readonly fills: Fills;
+  /** Those that the function is for; none if they are only guessed. */
+  readonly subtargets: readonly Subtarget[];
+}
+
+interface InstructionText {
   readonly statement: InstructionStatement;
   /** What the statement's spans are in, and where that starts in the file. */
   readonly text: string;
@@ -40,14 +47,15 @@ export class InstructionSite implements Site {
   readonly end: number;
   readonly fitsTarget: boolean;
   readonly respellings: readonly TextEdit[];
+  private readonly to: Target;
   private readonly written: Written;
   private readonly implicit: readonly OperandSyntax[];
 
   constructor(
     private readonly line: InstructionText,
-    private readonly to: Target,
-    private readonly fills: Fills,
+    private readonly goal: InstructionGoal,
   ) {
+    const to = (this.to = goal.to);
     const { statement, text, offset } = line;
     const opcode = statement.opcode.text;
     // Among the operands of INLINEASM, an implicit one belongs to a group like any other.
@@ -71,7 +79,7 @@ export class InstructionSite implements Site {
     const migration = { from, to: this.to };
     const old = from.opcode(this.written.opcode);
     if (old === undefined) return MISFIT;
-    const next = counterpartOf(old, this.to);
+    const next = counterpartOn(this.goal.subtargets, old, from, this.to);
     if (next === undefined) return left(`${namesOf(migration).target} has no counterpart of ${old.name}`);
     const plan = operandPlan(old, next, migration);
     const surplus = this.surplus(old);
@@ -168,7 +176,7 @@ export class InstructionSite implements Site {
       case 'constant':
         return print(origin.value);
       case 'unknown':
-        return print(this.fills.get(origin.name ?? '') ?? this.fills.get(''));
+        return print(this.goal.fills.get(origin.name ?? '') ?? this.goal.fills.get(''));
       case 'tied': {
         const def = operands[origin.index];
         return def?.kind === 'register' && !def.virtual ? text.slice(def.name.start, def.name.end) : undefined;

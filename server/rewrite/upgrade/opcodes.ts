@@ -1,5 +1,5 @@
 // What another release calls an opcode.
-import type { Opcode, Target } from '../../target/model';
+import type { Opcode, Subtarget, Target } from '../../target/model';
 
 /** The renames that the tables do not record. Each applies where the target lacks the name and has the result. */
 const RENAMES: readonly (readonly [former: RegExp, later: string])[] = [
@@ -20,4 +20,34 @@ export function counterpartOf(opcode: Opcode, to: Target): Opcode | undefined {
   if (same !== undefined) return same;
   const rename = RENAMES.find(([former]) => former.test(opcode.name));
   return rename && to.opcode(opcode.name.replace(...rename));
+}
+
+/** Where later processors got a pseudo of their own for the same instruction. Tried in order, and in combination. */
+const VARIANTS: readonly (readonly [RegExp, string])[] = [
+  [/^DS_\w+/, '$&_gfx9'],
+  [/^(V_ADD|V_SUB)_U16_e64/, '$1_NC_U16_e64'],
+  [/(?:_e32|_e64|_dpp|_e64_dpp)?$/, '_fake16$&'],
+  [/_e64$/, '_opsel_e64'],
+];
+
+/** The counterpart that the file's processors can encode, if they could encode the opcode. */
+export function counterpartOn(
+  subtargets: readonly Subtarget[],
+  opcode: Opcode,
+  from: Target,
+  to: Target,
+): Opcode | undefined {
+  const next = counterpartOf(opcode, to);
+  const on = (target: Target): Subtarget[] =>
+    subtargets.map(({ triple, cpu, features }) => target.subtarget(triple, cpu, features));
+  if (next === undefined || subtargets.length === 0 || on(to).some((each) => each.hasEncoding(next))) return next;
+  if (!on(from).every((each) => each.hasEncoding(opcode))) return next;
+  const names = VARIANTS.reduce(
+    (found, variant) => found.concat(found.map((name) => name.replace(...variant))),
+    [next.name],
+  );
+  const variant = names
+    .flatMap((name) => to.opcode(name) ?? [])
+    .find((each) => on(to).every((subtarget) => subtarget.hasEncoding(each)));
+  return variant ?? (on(from).every((each) => each.supports(opcode) === true) ? undefined : next);
 }

@@ -78,6 +78,12 @@ describe('upgrading instructions', () => {
     check(STAMP + fileOf(`$vgpr3 = GLOBAL_ATOMIC_ADD_RTN $vgpr0_vgpr1, $vgpr2, 0, [0|1], ${EXEC}`), 11);
   });
 
+  it('takes the pseudo that the processor has got for itself', () => {
+    check(fileOf(`$vgpr0 = V_SUB_U16_e64 $vgpr1, $vgpr2, 0, ${EXEC}`), 14);
+    const line = `$vgpr0 = [V_SUB_U16_e64 |V_SUB_NC_U16_e64 0, ]$vgpr1, [|0, ]$vgpr2, 1, [|0, ]${EXEC}`;
+    check(fileOf(line), 14, 22, { mcpu: 'gfx1030' });
+  });
+
   it('moves the offsets of a relocation, which llc now adds itself', () => {
     const halves = 'target-flags(amdgpu-rel32-lo) &f[ + 4|], target-flags(amdgpu-rel32-hi) &f[ + 4|]';
     check(fileOf(`$sgpr0_sgpr1 = SI_PC_ADD_REL_OFFSET ${halves}, implicit-def $scc`), 11);
