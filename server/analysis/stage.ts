@@ -22,7 +22,7 @@ export interface StageEvidence {
   readonly lateWork?: string;
 }
 
-const GONE_BEFORE_WAITS = /^(?:COPY|S_WAITCNT_lds_direct|S_WAIT\w+_soft)$/;
+const GONE_BEFORE_WAITS = /^(?:COPY|ATOMIC_FENCE|S_WAITCNT_lds_direct|S_WAIT\w+_soft)$/;
 const PSEUDO = /^(?:SI_\w+|\w+_term|\w+_PSEUDO)$/;
 const LOWERED_AT_EMISSION = /^SI_(?:CALL|TCRETURN\w*|RETURN_TO_EPILOG|MASKED_UNREACHABLE)$/;
 

@@ -39,7 +39,7 @@ function* explainWait(wait: Instruction, counts: Counts, state: InFlight | undef
     const label = `\`${counterName(subtarget, counter)}(${counts[counter]})\``;
     const own = finished.filter((access) => access.counter === counter);
     const known = own.filter(({ instruction }) => instruction !== undefined);
-    if (known.length < own.length) sentences.push(`${label} finishes whatever other code has left outstanding`);
+    if (known.length < own.length) sentences.push(`${label} finishes whatever else may be outstanding`);
     const unlisted = known.splice(0, known.length - MOST_LISTED);
     if (unlisted.length > 0) sentences.push(`${label} finishes the older ${accessesAt(unlisted, lineOf)}`);
     for (const access of known) {

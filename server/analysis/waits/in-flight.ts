@@ -5,41 +5,48 @@ import { COUNTERS, maximumOf, type Counter, type Counts } from '../../target/amd
 import type { Subtarget } from '../../target/model';
 import { surelyCounts, UNKNOWN_ACCESSES, type Access } from './access';
 
-/** More than all counters hold together. Further accesses count as unknown, which keeps the analysis linear. */
-const MOST_TRACKED = 512;
+/** As many as four full counters hold. Further accesses count as unknown, which keeps the analysis linear. */
+const MOST_TRACKED = 256;
+/** Stores that nothing waits for pile up at joins, and must leave room for accesses that guard a register. */
+const MOST_TRACKED_STORES = 128;
 
 export class InFlight {
-  /** For each access, the least number of later ones of its kind on any path. */
-  readonly ages = new Map<Access, number>();
   /** For each counter, the most that it may stand at. */
-  readonly depths: Record<Counter, number> = { load: 0, ds: 0, exp: 0, store: 0, sample: 0, bvh: 0, km: 0, x: 0 };
+  readonly depths: Record<Counter, number>;
+  /** For each access, the least number of later ones of its kind on any path. */
+  readonly ages: Map<Access, number>;
   /** The accesses that an instruction has met too early on every path, and that are not reported again. */
-  private readonly met = new Set<Access>();
-  /** By register unit, how many of the other accesses write or hold it. */
-  private readonly guards = new Map<number, number>();
+  private readonly met: Set<Access>;
+  /** By register unit, how many of the other accesses write or hold it. A state that is only joined needs none. */
+  private guards: Map<number, number> | undefined = undefined;
 
-  constructor(private readonly subtarget: Subtarget) {}
+  constructor(
+    private readonly subtarget: Subtarget,
+    original?: InFlight,
+  ) {
+    this.depths = { load: 0, ds: 0, exp: 0, store: 0, sample: 0, bvh: 0, km: 0, x: 0, ...original?.depths };
+    this.ages = new Map(original?.ages);
+    this.met = new Set(original?.met);
+  }
 
   copy(): InFlight {
-    const copy = new InFlight(this.subtarget);
-    copy.join(this, false);
-    return copy;
+    return new InFlight(this.subtarget, this);
   }
 
   /** Says whether anything changed. Around a loop a growing depth goes straight to its end. */
   join(other: InFlight, closesLoop: boolean): boolean {
     let changed = false;
-    for (const [theirs, age] of other.ages) {
-      const fits = this.ages.size < MOST_TRACKED || this.ages.has(theirs);
-      const access = fits ? theirs : UNKNOWN_ACCESSES[theirs.counter];
+    this.guards = undefined;
+    other.ages.forEach((age, theirs) => {
+      const access = this.ages.has(theirs) || this.hasRoomFor(theirs) ? theirs : UNKNOWN_ACCESSES[theirs.counter];
       const own = this.ages.get(access);
       const isMet = other.met.has(access);
       if (own === undefined && isMet) this.met.add(access);
-      const revived = !isMet && (own === undefined || this.met.delete(access));
-      if (revived) this.guard(access, 1);
-      if (own === undefined || age < own) this.ages.set(access, age);
-      changed ||= revived || own === undefined || age < own;
-    }
+      if (!isMet && this.met.delete(access)) changed = true;
+      if (own !== undefined && own <= age) return;
+      this.ages.set(access, age);
+      changed = true;
+    });
     for (const counter of COUNTERS) {
       if (other.depths[counter] <= this.depths[counter]) continue;
       this.depths[counter] = closesLoop ? Infinity : other.depths[counter];
@@ -59,12 +66,12 @@ export class InFlight {
 
   /** A quick test of whether the instruction names a register of an unmet access. */
   touches({ operands }: Instruction): boolean {
-    const { guards } = this;
-    if (guards.size === 0) return false;
+    if (this.ages.size === 0) return false;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand?.kind !== 'register' || operand.register.virtual) continue;
       const { units } = operand.register;
+      const guards = this.guards ?? this.countGuards();
       for (let at = 0; at < units.length; at++) if (guards.has(units[at] as number)) return true;
     }
     return false;
@@ -98,7 +105,7 @@ export class InFlight {
       });
     }
     this.depths[counter]++;
-    if (this.ages.size >= MOST_TRACKED) return this.addUnknown([counter]);
+    if (!this.hasRoomFor(access)) return this.addUnknown([counter]);
     this.ages.set(access, 0);
     this.guard(access, 1);
   }
@@ -141,16 +148,29 @@ export class InFlight {
     return finished;
   }
 
+  private hasRoomFor({ instruction, writes, holds }: Access): boolean {
+    const isStore = writes.length + holds.length === 0 && instruction?.opcode.is.mayStore === true;
+    return this.ages.size < (isStore ? MOST_TRACKED_STORES : MOST_TRACKED);
+  }
+
+  private countGuards(): Map<number, number> {
+    this.guards = new Map();
+    for (const access of this.unmet()) this.guard(access, 1);
+    return this.guards;
+  }
+
   private remove(access: Access): void {
     if (this.ages.delete(access) && !this.met.delete(access)) this.guard(access, -1);
   }
 
   private guard({ writes, holds }: Access, change: 1 | -1): void {
+    const { guards } = this;
+    if (guards === undefined) return;
     for (const { physicalRegister } of writes.length > 0 ? writes : holds) {
       for (const unit of physicalRegister?.units ?? NONE) {
-        const count = (this.guards.get(unit) ?? 0) + change;
-        if (count === 0) this.guards.delete(unit);
-        else this.guards.set(unit, count);
+        const count = (guards.get(unit) ?? 0) + change;
+        if (count === 0) guards.delete(unit);
+        else guards.set(unit, count);
       }
     }
   }

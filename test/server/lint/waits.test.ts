@@ -46,6 +46,15 @@ describe('missing-wait', () => {
     check([LDS(2), ...later(15), USE('$vgpr2')]);
     check([LDS(2), ...later(14), USE('«$vgpr2»')], /lgkmcnt\(14\)/);
   });
+  it('still follows a load after hundreds of stores that nothing waits for', () => {
+    const guarded = Array.from({ length: 300 }, (_, n) => [
+      `bb.${2 * n}:`,
+      BRANCH(2 * n + 2),
+      `bb.${2 * n + 1}:`,
+      STORE,
+    ]);
+    check([...guarded.flat(), 'bb.600:', LOAD(2), USE('«$vgpr2»'), 'S_ENDPGM 0'], /vmcnt\(0\)/, 'gfx1030');
+  });
   it('follows every path, and back edges', () => {
     check(['bb.0:', LOAD(2), BRANCH(2), 'bb.1:', VM(0), 'bb.2:', USE('«$vgpr2»'), 'S_ENDPGM 0']);
     check(['bb.0:', 'bb.1:', USE('«$vgpr2»'), LOAD(2), BRANCH(1), 'bb.2:', 'S_ENDPGM 0']);
