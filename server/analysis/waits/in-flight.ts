@@ -67,12 +67,10 @@ export class InFlight {
   /** A quick test of whether the instruction names a register of an unmet access. */
   touches({ operands }: Instruction): boolean {
     if (this.ages.size === 0) return false;
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      if (operand?.kind !== 'register' || operand.register.virtual) continue;
-      const { units } = operand.register;
+    for (const operand of operands) {
+      if (operand.kind !== 'register' || operand.register.virtual) continue;
       const guards = this.guards ?? this.countGuards();
-      for (let at = 0; at < units.length; at++) if (guards.has(units[at] as number)) return true;
+      for (const unit of operand.register.units) if (guards.has(unit)) return true;
     }
     return false;
   }

@@ -112,7 +112,7 @@ export class Brackets {
 
   /** Drops the counts that are met already, or that `wanted` will meet. */
   simplify(counts: Counts, wanted: Counts = counts): Counts {
-    for (const counter of COUNTERS) if ((counts[counter] ?? 0) >= this.of[counter].depth) delete counts[counter];
+    for (const counter of COUNTERS) if ((counts[counter] ?? 0) >= this.of[counter].depth) counts[counter] = undefined;
     const byScalarLoads = wanted.km === 0 && this.has('x', 'scalar');
     const byVectorLoads = this.tracksTranslationByLoads() && (counts.x ?? 0) >= (wanted.load ?? Infinity);
     if (byScalarLoads || byVectorLoads) delete counts.x;

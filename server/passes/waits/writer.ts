@@ -51,7 +51,7 @@ export function writeWaits(copy: WorkingCopy, place: Place, group: readonly Inst
     const held = wait.counters.filter((counter) => unplaced[counter] !== undefined);
     if (held.length < (wait.form === 'pair' ? wait.counters.length : 1)) return undefined;
     const taken = Object.fromEntries(held.map((counter) => [counter, unplaced[counter]]));
-    for (const counter of held) delete unplaced[counter];
+    for (const counter of held) unplaced[counter] = undefined;
     placed.push(taken);
     return taken;
   };

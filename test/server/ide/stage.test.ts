@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { parseCommand } from '../../../server/cli/arguments';
 import { diagnoseOnce } from '../../../server/ide/diagnostics';
 import { Snapshot } from '../../../server/ide/snapshot';
 import { stageOf } from '../../../server/ide/stage';
 import { statusAt } from '../../../server/ide/status';
 import { finish } from '../../../server/ir/steps';
+import { readTargetOptions } from '../../../server/lsp/settings';
 import { diagnosticsOf } from '../../support/checks';
 import { EXEC } from '../../support/fixture';
 
@@ -68,6 +70,15 @@ describe('the stage', () => {
     const text = file([LOAD, `${USE} ; mir-lsp: missing-wait=error`, ...BARE]);
     assert.deepEqual(warnings(diagnoseOnce(new Snapshot(text, TARGET))), [text.indexOf('$vgpr2, implicit')]);
     assert.deepEqual(warnings(diagnoseOnce(new Snapshot(text, { ...TARGET, stage: 'unfinished' }))), []);
+  });
+
+  it('is read from the flag and from the setting', () => {
+    assert.equal(parseCommand(['--stage', 'finished'], {}).options.stage, 'finished');
+    assert.throws(() => parseCommand(['--stage=late'], {}), /unknown stage 'late'/);
+    const problems: string[] = [];
+    const read = (stage: string) => readTargetOptions({ stage }, (problem) => problems.push(problem)).stage;
+    assert.deepEqual(['unfinished', '', 'late'].map(read), ['unfinished', undefined, undefined]);
+    assert.deepEqual(problems, ['the stage must be finished or unfinished']);
   });
 
   it('must be one of the two', () => {
