@@ -59,8 +59,10 @@ const CAUSES: Readonly<Record<string, Causes>> = {
   },
   'si-insert-waitcnts': {
     'soft wait that a back edge needs': ({ fn, instruction }) =>
-      waitOpcode(instruction.opcode)?.soft === true && isReachedByBackEdge(fn, instruction),
-    'write-back that counts': ({ instruction }) => instruction.opcode.canonical === 'BUFFER_WBL2',
+      waitOpcode(instruction.opcode)?.soft === true &&
+      !fn.hasOpcode(isWriteBack) &&
+      isReachedByBackEdge(fn, instruction),
+    'write-back that counts': ({ instruction }) => isWriteBack(instruction.opcode),
     'xcnt for $scc': ({ instruction }) => /^S_BARRIER_(?:SIGNAL_ISFIRST|LEAVE)/.test(instruction.opcode.canonical),
   },
 };
@@ -90,6 +92,10 @@ export function findDeliberateCause(pass: Pass, fn: MachineFunction, differing: 
     }
   }
   return undefined;
+}
+
+function isWriteBack({ canonical }: Instruction['opcode']): boolean {
+  return canonical === 'BUFFER_WBL2';
 }
 
 function isReachedByBackEdge(fn: MachineFunction, { block }: Instruction): boolean {
