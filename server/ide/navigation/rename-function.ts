@@ -26,7 +26,7 @@ const WORD = /[\w.$-]+/g;
 const LEAD_IN = /(?:@|\b[Ff]unction:? +['"]?|\bcallee: +)$/;
 /** What stands before and after it in assembly. */
 const ASSEMBLY_LEAD_IN = /\.(?:globl|protected|hidden|type|size|set|amdhsa_kernel|name:|symbol:)\s+$/;
-const ASSEMBLY_FOLLOWER = /^[@:]/;
+const ASSEMBLY_FOLLOWER = /^(?:@|:(?!\w))/;
 
 /** The function whose name is at the cursor: after `name:`, as `@name` in a body or in the module, or in its LABEL. */
 export function functionNamedAt(snapshot: Snapshot, offset: number): NamedFunction | undefined {
@@ -136,7 +136,9 @@ function checkEdits({ file, text }: Snapshot, placed: PlacedFunction, old: strin
       if (at < 0) continue;
       const isSymbol =
         hasAssembly &&
-        (word.text !== old || ASSEMBLY_LEAD_IN.test(before) || ASSEMBLY_FOLLOWER.test(text.charAt(word.end)));
+        (word.text !== old ||
+          ASSEMBLY_LEAD_IN.test(before) ||
+          ASSEMBLY_FOLLOWER.test(text.slice(word.end, word.end + 2)));
       if (isSymbol || LEAD_IN.test(before))
         edits.push({ start: word.start + at, end: word.start + at + old.length, text: name });
       else if (hasAssembly) return directive.start;

@@ -19,31 +19,39 @@ const WORD = /[\w.$-]+/g;
 export const ownedChecks = memoize((file: SourceFile): readonly OwnedCheck[] => {
   const functions: FunctionDocument[] = [];
   const bodyStarts: number[] = [];
+  const bodyEnds: number[] = [];
   for (const [index, document] of file.documents.entries()) {
     if (document.kind !== 'function') continue;
     functions.push(document);
     bodyStarts.push((file.starts[index] as number) + document.body.start);
+    bodyEnds.push((file.starts[index] as number) + document.body.end);
   }
   const byName = new Map(functions.map((document) => [document.name?.text ?? '', document]));
   const companions = companionsOf(file);
   /** By prefix, the last label that a command reads along with it. */
   const labels = new Map<string, { owner: FunctionDocument; after: number }>();
 
-  return allDirectives(file).map((directive): OwnedCheck => {
+  const places = allDirectives(file).map((directive) => {
     const after = indexAt(bodyStarts, directive.start);
+    return { directive, after, isInBody: directive.start < (bodyEnds[after] ?? 0) };
+  });
+  const gaps = new Set(places.flatMap(({ after, isInBody }) => (isInBody ? [] : after)));
+  const standAbove = functions.every((_, index) => gaps.has(index - 1)) && !gaps.has(functions.length - 1);
+
+  return places.map(({ directive, after, isInBody }): OwnedCheck => {
     const named = namedFunction(directive, byName);
     if (named !== undefined) {
       for (const prefix of companions.get(directive.prefix) ?? []) labels.set(prefix, { owner: named.owner, after });
       return { directive, ...named };
     }
-    const last = functions[after];
-    const isInBody =
-      last !== undefined && directive.start < (bodyStarts[after] as number) + last.body.end - last.body.start;
     const label = labels.get(directive.prefix);
-    // Between two functions, and with a body since the label, it may end the one's checks or start the other's.
-    const isLabelled = label?.after === after || (!isInBody && after === functions.length - 1 && label?.owner === last);
-    const owner = isLabelled ? label?.owner : isInBody ? last : functions.length === 1 ? functions[0] : undefined;
-    return { directive, owner, label: undefined };
+    const ownedBy = (owner: FunctionDocument | undefined): OwnedCheck => ({ directive, owner, label: undefined });
+    if (label?.after === after) return ownedBy(label.owner);
+    if (isInBody) return ownedBy(functions[after]);
+    if (functions.length === 1 || (after === functions.length - 1 && label?.owner === functions[after]))
+      return ownedBy(functions.at(-1));
+    // Between two functions it may end the one's checks or start the other's. The file's habit tells.
+    return ownedBy(standAbove ? functions[after + 1] : undefined);
   });
 });
 

@@ -47,6 +47,11 @@ describe('CHECK lines', () => {
     assert.equal(renamed(file('%sum', '‸%sum'), '7'), file('%0', '%7'));
     assert.equal(renamed(file('%0', '‸%5'), '7'), file('%0', '%7'));
   });
+  it('without labels belong to the function below, if every function has some above it', () => {
+    const file = (printed: string, written: string) =>
+      `${run()}# CHECK: %0\n${fn(['%0:vgpr_32 = IMPLICIT_DEF'])}# CHECK: ${printed}\n${fn([`${written}:vgpr_32 = IMPLICIT_DEF`], '', 'g')}`;
+    assert.equal(renamed(file('%0', '‸%0'), 'a'), file('%a', '%a'));
+  });
   it('follow the others when an entry goes', () =>
     assert.equal(
       renamed(run() + fn(['; CHECK: %1:vgpr_32 = COPY %0', '‸%0 = IMPLICIT_DEF', '%1 = COPY %0'], entries(0, 1)), 'a'),
