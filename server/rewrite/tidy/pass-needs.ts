@@ -25,13 +25,13 @@ const NEEDS_NEITHER =
   si-peephole-sdwa si-shrink-instructions detect-dead-lanes processimpdefs unreachable-mbb-elimination livevars
   phi-node-elimination si-lower-control-flow twoaddressinstruction si-optimize-exec-masking-pre-ra machine-cp
   si-fix-vgpr-copies si-optimize-exec-masking postra-machine-sink prologepilog machine-latecleanup tailduplication
-  postrapseudos si-post-ra-bundler gcn-create-vopd si-memory-legalizer si-mode-register si-insert-hard-clauses
+  postrapseudos gcn-create-vopd si-memory-legalizer si-mode-register
   si-late-branch-lowering si-pre-emit-peephole post-RA-hazard-rec amdgpu-wait-sgpr-hazards amdgpu-insert-delay-alu
   branch-relaxation`);
 const NEEDS_ONLY_IR = wordSet(`amdgpu-prelegalizer-combiner legalizer amdgpu-postlegalizer-combiner regbankselect
   amdgpu-regbankselect amdgpu-regbanklegalize amdgpu-regbank-combiner instruction-select stack-coloring
   early-machinelicm machinelicm machine-sink si-load-store-opt shrink-wrap branch-folder postmisched block-placement
-  si-insert-waitcnts`);
+  si-post-ra-bundler si-insert-waitcnts si-insert-hard-clauses`);
 const PIPELINE = "llc's pipeline";
 
 export function passNeeds(file: SourceFile, architecture: Architecture, builtInNames: readonly string[]): PassNeeds {
