@@ -30,12 +30,16 @@ interface Row {
   readonly later: OpcodeTest;
   /** What else must hold of the later instruction. */
   readonly when?: (later: Instruction, search: Search) => boolean;
+  /** For a rare row of common opcodes: a function that has it spells one of these. */
+  readonly words?: readonly string[];
   /** `S_NOP`s unless given. */
   readonly remedy?: Remedy;
 }
 
 export interface SearchedRow extends Row {
   readonly earlier: OpcodeTest;
+  /** A quick test that every match passes. Where the opcodes are common, it spares most searches. */
+  readonly mayMatch?: (earlier: Instruction) => boolean;
   /** One search is made for each operand of the later instruction that passes; or else one, for `register` if given. */
   readonly each?: (operand: RegisterOperand) => boolean;
   readonly register?: Register;

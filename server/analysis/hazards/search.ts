@@ -15,7 +15,7 @@ import {
   type SearchedRow,
   type Unit,
 } from './model';
-import { isHeader, isRegister, isScalar, registerOf, waitStatesOf, writes } from './terms';
+import { isHeader, registerOf, waitStatesOf, writes, writesScalar } from './terms';
 
 export interface SearchOptions {
   /** Whether to search as llc's pass does, with what that overlooks. Otherwise every path counts. */
@@ -216,7 +216,7 @@ class Paths {
   }
 }
 
-export function countOf(instruction: Instruction, unit: Unit): number {
+function countOf(instruction: Instruction, unit: Unit): number {
   const { is } = instruction.opcode;
   switch (unit) {
     case 'waitStates':
@@ -224,14 +224,10 @@ export function countOf(instruction: Instruction, unit: Unit): number {
     case 'VALUs':
       return is.VALU ? 1 : 0;
     case 'scalarWrites':
-      return (is.SALU || is.VALU) && instruction.operands.some(isScalarDef) ? 1 : 0;
+      return (is.SALU || is.VALU) && writesScalar(instruction) ? 1 : 0;
     case 'nothing':
       return 0;
   }
-}
-
-function isScalarDef(operand: Operand): boolean {
-  return isRegister(operand) && operand.isDef && isScalar(operand);
 }
 
 function blocksOf(top: Entry): Block[] {

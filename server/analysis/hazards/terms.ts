@@ -1,7 +1,7 @@
 // The words in which the rows speak of opcodes, operands and instructions.
 import { effectiveRegister, maskClobbers } from '../../ir/effects';
 import { isInlineAsm, type Instruction } from '../../ir/instruction';
-import { sharesRegister, type Operand, type RegisterOperand } from '../../ir/operands';
+import { isDef, sharesRegister, type Operand, type RegisterOperand } from '../../ir/operands';
 import type { Register } from '../../ir/virtual-register';
 import type { Opcode } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
@@ -43,6 +43,16 @@ export const isVgprSource = (operand: RegisterOperand): boolean => operand.file 
 
 export function isScalar({ file, register }: RegisterOperand): boolean {
   return file === 'sgpr' || (!register.virtual && register.name === 'scc');
+}
+
+export function writesScalar({ operands, opcode, explicitCount }: Instruction): boolean {
+  for (let index = 0; index < opcode.defCount; index++) if (isScalarDef(operands[index])) return true;
+  for (let index = explicitCount; index < operands.length; index++) if (isScalarDef(operands[index])) return true;
+  return false;
+}
+
+function isScalarDef(operand: Operand | undefined): boolean {
+  return isDef(operand) && isScalar(operand);
 }
 
 export function isRegister(operand: Operand): operand is RegisterOperand {

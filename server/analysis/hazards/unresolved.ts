@@ -6,17 +6,9 @@ import { memoize } from '../../syntax/memoize';
 import type { Opcode, Subtarget } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import { catalogue } from './catalogue';
-import { remedyOf, type Hazard, type HazardRow } from './model';
+import { remedyOf, type Hazard, type HazardRow, type SearchedRow } from './model';
 import { Search } from './search';
 import { isHeader, waitStatesOf } from './terms';
-
-/** A row, and how far an instruction that could be its earlier one reaches. */
-interface Reach {
-  readonly row: HazardRow;
-  readonly index: number;
-  readonly inValus: boolean;
-  readonly length: number;
-}
 
 /** In file order; for one instruction, in the catalogue's. */
 export function* unresolvedHazards(
@@ -32,68 +24,96 @@ export function* unresolvedHazards(
   return hazards.filter((hazard) => hazard === first || remedyOf(hazard).kind !== 'entryPriority');
 }
 
+/** A row that a function has the opcodes for. */
+interface Watch {
+  readonly row: HazardRow;
+  readonly mayMatch: SearchedRow['mayMatch'];
+  readonly inValus: boolean;
+  /** How far an earlier instruction reaches. */
+  readonly reach: number;
+  /** The count of wait states or VALUs from which all that have gone by are out of reach. */
+  safeFrom: number;
+}
+
+/** The rows in which an opcode can be the earlier instruction, and the later. */
+interface Roles<Row> {
+  readonly earlier: readonly Row[];
+  readonly later: readonly Row[];
+}
+
 /** Goes down a function, and searches for a row only within reach of an instruction that could be its earlier one. */
 export class Sweep {
   private readonly instructions: readonly Instruction[];
-  private readonly rolesOf: ReturnType<typeof rolesFor>['rolesOf'];
-  /** The rows whose earlier instruction could be in the function at all. */
-  private readonly possible: readonly Reach[];
-  /** By row, the count of wait states or VALUs from which it is out of reach. */
-  private readonly safeFrom: Float64Array;
+  private readonly roles = new Map<Opcode, Roles<Watch>>();
+  private readonly watches: readonly Watch[];
   private position = 0;
   private waitStates = 0;
   private valus = 0;
 
   constructor(private readonly search: Search) {
     const { fn, subtarget } = search;
-    const { reaches, rolesOf } = rolesFor(subtarget);
-    const possible = new Set<Reach>();
-    for (const opcode of fn.opcodes) for (const reach of rolesOf(opcode).earlier) possible.add(reach);
+    const rolesOf = rolesFor(subtarget);
+    const all = Array.from(fn.opcodes, rolesOf);
+    const earlier = new Set(all.flatMap((roles) => roles.earlier));
+    const possible = [...new Set(all.flatMap((roles) => roles.later))]
+      .filter((row) => 'inspect' in row || earlier.has(row))
+      .filter(({ words }) => words?.some((word) => fn.document.text.includes(word)) ?? true);
+    const watches = new Map(possible.map((row) => [row, watchOf(row)]));
+    const watched = (rows: readonly HazardRow[]): Watch[] =>
+      rows.map((row) => watches.get(row)).filter((watch) => watch !== undefined);
+    for (const opcode of fn.opcodes) {
+      const roles = rolesOf(opcode);
+      this.roles.set(opcode, {
+        earlier: watched(roles.earlier).filter(({ reach }) => reach !== Infinity),
+        later: watched(roles.later),
+      });
+    }
     this.instructions = fn.instructions;
-    this.rolesOf = rolesOf;
-    this.possible = [...possible];
-    this.safeFrom = Float64Array.from(reaches, ({ row }) => ('inspect' in row ? Infinity : 0));
+    this.watches = [...watches.values()];
   }
 
   /** Adds those of the next few instructions to `hazards`. Says whether any are left. */
   advance(hazards: Hazard[]): boolean {
-    const { search, instructions, safeFrom } = this;
-    const end = Math.min(instructions.length, this.position + SLICE);
-    for (; this.position < end; this.position++) {
-      const at = instructions[this.position] as Instruction;
-      // Anything may lie above a block.
-      if (at.previous === undefined) this.extend(this.possible);
-      if (isHeader(at) || at.isBroken || search.isAbsent(at)) continue;
-      const { earlier, later } = this.rolesOf(at.opcode);
-      for (const { row, index, inValus } of later) {
-        if ((inValus ? this.valus : this.waitStates) >= (safeFrom[index] as number)) continue;
-        const hazard = search.find(row, at);
-        if (hazard !== undefined) hazards.push(hazard);
-      }
-      this.waitStates += waitStatesOf(at);
-      if (at.opcode.is.VALU) this.valus++;
-      this.extend(earlier);
-    }
-    return end < instructions.length;
+    const { instructions } = this;
+    const end = this.watches.length === 0 ? 0 : instructions.length;
+    const pause = Math.min(end, this.position + SLICE);
+    while (this.position < pause) this.visit(instructions[this.position++] as Instruction, hazards);
+    return pause < end;
   }
 
-  private extend(reaches: readonly Reach[]): void {
-    for (const { index, inValus, length } of reaches) {
-      this.safeFrom[index] = (inValus ? this.valus : this.waitStates) + length;
+  private visit(at: Instruction, hazards: Hazard[]): void {
+    const { search } = this;
+    // Anything may lie above a block.
+    if (at.previous === undefined) for (const watch of this.watches) this.extend(watch);
+    if (search.isAbsent(at) || isHeader(at) || at.isBroken) return;
+    const { earlier, later } = this.roles.get(at.opcode) as Roles<Watch>;
+    for (const watch of later) {
+      if ((watch.inValus ? this.valus : this.waitStates) >= watch.safeFrom) continue;
+      const hazard = search.find(watch.row, at);
+      if (hazard !== undefined) hazards.push(hazard);
     }
+    this.waitStates += waitStatesOf(at);
+    if (at.opcode.is.VALU) this.valus++;
+    for (const watch of earlier) if (watch.mayMatch?.(at) !== false) this.extend(watch);
+  }
+
+  private extend(watch: Watch): void {
+    watch.safeFrom = (watch.inValus ? this.valus : this.waitStates) + watch.reach;
   }
 }
 
+function watchOf(row: HazardRow): Watch {
+  if ('inspect' in row) return { row, mayMatch: undefined, inValus: false, reach: Infinity, safeFrom: 0 };
+  const { counts = 'waitStates', need, mayMatch } = row;
+  const inValus = counts === 'VALUs';
+  return { row, mayMatch, inValus, reach: inValus || counts === 'waitStates' ? need : Infinity, safeFrom: 0 };
+}
+
 const rolesFor = memoize((subtarget: Subtarget) => {
-  const reaches = catalogue(subtarget).map((row, index): Reach => {
-    if ('inspect' in row) return { row, index, inValus: false, length: Infinity };
-    const { counts = 'waitStates', need } = row;
-    const inValus = counts === 'VALUs';
-    return { row, index, inValus, length: inValus || counts === 'waitStates' ? need : Infinity };
-  });
-  const rolesOf = perOpcode((opcode: Opcode) => ({
-    earlier: reaches.filter(({ row }) => 'earlier' in row && row.earlier(opcode)),
-    later: reaches.filter(({ row }) => row.later(opcode)),
+  const rows = catalogue(subtarget);
+  const searched = rows.filter((row) => 'earlier' in row);
+  return perOpcode((opcode): Roles<HazardRow> => ({
+    earlier: searched.filter((row) => row.earlier(opcode)),
+    later: rows.filter((row) => row.later(opcode)),
   }));
-  return { reaches, rolesOf };
 });

@@ -102,7 +102,7 @@ export function gfx10Rows(subtarget: Subtarget): HazardRow[] {
       when: (later) => writes(later, exec),
       register: exec,
       ...afterRead,
-      step: endedBy((passed) => (passed.opcode.is.VALU ? writesScalar(passed) : waitsFor(passed, 'sa_sdst'))),
+      step: endedBy((passed) => (passed.opcode.is.VALU ? hasScalarResult(passed) : waitsFor(passed, 'sa_sdst'))),
       ...lasting,
       remedy: { kind: 'wait', fields: ['sa_sdst'] },
     },
@@ -127,7 +127,7 @@ function scalarDefOf(valu: Instruction): RegisterOperand | undefined {
   return valu.register(isReadLane(valu.opcode) ? 'vdst' : 'sdst') ?? implicitScalarDef(valu);
 }
 
-function writesScalar(valu: Instruction): boolean {
+function hasScalarResult(valu: Instruction): boolean {
   return valu.opcode.slotIndex('sdst') >= 0 || implicitScalarDef(valu) !== undefined;
 }
 

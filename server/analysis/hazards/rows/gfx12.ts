@@ -25,6 +25,7 @@ export function gfx12Rows(subtarget: Subtarget): HazardRow[] {
       earlier: anything,
       later: anything,
       when: (later) => reads(later, base) || (isGetreg(later.opcode) && hardwareRegister(later) === id),
+      words: ['$src_flat_scratch_base', 'GETREG'],
       register: subtarget.target.register(source),
       step: endedBy((passed) => waitsFor(passed, 'sa_sdst') && waitsFor(passed, 'va_sdst')),
       counts: 'scalarWrites',

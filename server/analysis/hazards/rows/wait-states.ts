@@ -30,6 +30,7 @@ import {
   reads,
   shares,
   writes,
+  writesScalar,
 } from '../terms';
 
 const TRAP_STATUS_REGISTER = 3;
@@ -192,8 +193,9 @@ export function m0Rows({ generation, target }: Subtarget): HazardRow[] {
       name: 'm0-lds-direct',
       about: '`$lds_direct` is read after a SALU writes `$m0`',
       on: generation === 9,
-      later: (opcode) => !isInlineAsm(opcode) && opcode.canonical !== 'BUNDLE',
+      later: isValu,
       when: (later) => reads(later, ldsDirect),
+      words: ['$lds_direct'],
       ...afterM0,
     },
   ];
@@ -208,6 +210,7 @@ function gfx940Rows(subtarget: Subtarget): HazardRow[] {
     about: 'a VALU reads a scalar register that a VALU has written',
     on,
     earlier: isValu,
+    mayMatch: writesScalar,
     later: isValu,
     need: 2,
   };
@@ -227,6 +230,7 @@ function gfx940Rows(subtarget: Subtarget): HazardRow[] {
       about: 'a VALU uses a register of which only a part may have been written',
       on,
       earlier: (opcode) => isInlineAsm(opcode) || mayWritePart(opcode),
+      mayMatch: (earlier) => earlier.isInlineAsm || writesPart(earlier),
       later: isValuOrAsm,
       each: () => true,
       matches: (earlier, { register }) =>
