@@ -14,7 +14,7 @@ import { Sweep, unresolvedHazards } from './unresolved';
 const SHIFT_REMEDY_LENGTH = 4;
 
 const isScalarPadding = named('S_NOP', 'S_WAITCNT_DEPCTR');
-const isCounterRemedy = named('S_WAITCNT_VSCNT', 'S_SETPRIO');
+const isCounterRemedy = named('S_WAITCNT', 'S_WAITCNT_VSCNT', 'S_WAITCNT_LGKMCNT', 'S_SETPRIO');
 const isInShiftRemedy = named('S_WAITCNT', 'V_SWAP_B32', 'V_MOV_B32_e32');
 
 /** Whether it does nothing but pass time or wait for a dependency. */

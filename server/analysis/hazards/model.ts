@@ -30,6 +30,8 @@ interface Row {
   readonly later: OpcodeTest;
   /** What else must hold of the later instruction. */
   readonly when?: (later: Instruction, search: Search) => boolean;
+  /** Whether a remedy is there that the search cannot see. llc does not ask, and adds it again. */
+  readonly isMended?: (later: Instruction, search: Search) => boolean;
   /** For a rare row of common opcodes: a function that has it spells one of these. */
   readonly words?: readonly string[];
   /** `S_NOP`s unless given. */
@@ -50,7 +52,7 @@ export interface SearchedRow extends Row {
   /** The distance that is safe; with `needOf`, the most that this gives. */
   readonly need: number;
   readonly needOf?: (earlier: Instruction, query: Query) => number;
-  /** Wait states unless given. A row that counts `nothing` may depend on no more of a query than its register. */
+  /** Wait states unless given. With another unit, a query that has a register must rest on that alone. */
   readonly counts?: Unit;
   /** The state after passing an instruction, or `ENDED`. A search starts in state 0. */
   readonly step?: (passed: Instruction, state: number, query: Query) => number;
@@ -88,7 +90,7 @@ export interface Hit {
   readonly register: Register | undefined;
   /** Of the later instruction. */
   readonly operand?: RegisterOperand | undefined;
-  /** The blocks from the earlier instruction's to the later one's, where a counted distance leaves its block. */
+  /** The blocks from the earlier instruction's to the later one's, if the search has gone through several. */
   readonly path?: readonly Block[] | undefined;
   readonly distance: number;
   readonly need: number;

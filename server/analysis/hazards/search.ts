@@ -1,10 +1,12 @@
 // The one search: backwards from the later instruction, over blocks, until the distance is safe.
-import type { Block, MachineFunction } from '../../ir/function';
+import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import type { Defined } from '../../ir/per-function';
+import { operandName } from '../../ir/print';
 import type { Register } from '../../ir/virtual-register';
 import type { Subtarget } from '../../target/model';
+import { Memory } from './memory';
 import {
   ENDED,
   shortfall,
@@ -15,7 +17,8 @@ import {
   type SearchedRow,
   type Unit,
 } from './model';
-import { isHeader, registerOf, waitStatesOf, writes, writesScalar } from './terms';
+import { blocksOf, Paths, type Entry } from './paths';
+import { isHeader, isRegister, registerOf, waitStatesOf, writes, writesScalar } from './terms';
 
 export interface SearchOptions {
   /** Whether to search as llc's pass does, with what that overlooks. Otherwise every path counts. */
@@ -24,31 +27,12 @@ export interface SearchOptions {
   readonly absent?: ReadonlySet<Instruction | Operand | undefined>;
 }
 
-/** A path, as it enters a block from below. */
-interface Entry {
-  readonly block: Block;
-  readonly distance: number;
-  readonly state: number;
-  readonly from: Entry | undefined;
-}
-
-/**
- * What earlier searches for one row and register have shown. A row that counts nothing has no limit to its reach, and
- * this keeps its searches linear in all. `null` is for no hazard, which an inserted remedy cannot change.
- */
-interface Memory {
-  lastStart: Instruction | undefined;
-  lastAnswer: Hit | null;
-  /** By `keyOf` an entry. */
-  readonly blocks: Map<number, Hit | null>;
-}
-
 export class Search {
   readonly asLlc: boolean;
   /** What the pass has put before the instruction that it stood at, and so has not seen go by. */
   readonly unseen = new Set<Instruction>();
   private readonly absent: SearchOptions['absent'];
-  private readonly memories = new Map<SearchedRow, Map<Register | undefined, Memory>>();
+  private readonly memories = new Map<SearchedRow, Map<Register | string, Memory>>();
   private readonly facts = new Map<object, unknown>();
 
   constructor(
@@ -65,19 +49,8 @@ export class Search {
     if (row.when?.(later, this) === false) return undefined;
     const hit = 'inspect' in row ? row.inspect(later, this) : this.worstHit(row, later);
     if (hit === undefined || shortfall(hit) <= 0) return undefined;
+    if (!this.asLlc && row.isMended?.(later, this) === true) return undefined;
     return { ...hit, row, later };
-  }
-
-  /** One search. The hit may be far enough away. */
-  run(row: SearchedRow, query: Query): Hit | undefined {
-    const memory = row.counts === 'nothing' ? this.memoryOf(row, query.register) : undefined;
-    const hit = this.walk(row, query, memory);
-    if (memory !== undefined) {
-      // The pass is about to mend what was found.
-      memory.lastStart = hit !== undefined && this.asLlc ? undefined : query.later;
-      memory.lastAnswer = hit ?? null;
-    }
-    return hit;
   }
 
   isAbsent(part: Instruction | Operand | undefined): boolean {
@@ -116,14 +89,17 @@ export class Search {
     return worst;
   }
 
-  private walk(row: SearchedRow, query: Query, memory: Memory | undefined): Hit | undefined {
+  /** One search. The hit may be far enough away. */
+  run(row: SearchedRow, query: Query): Hit | undefined {
     const { later, register } = query;
     const { earlier, matches = writesShared, step, counts = 'waitStates' } = row;
     const habits = this.asLlc ? (row.llc ?? {}) : undefined;
     const entersOnce = habits !== undefined && habits.everyPath !== true;
     const window = habits?.window ?? row.need;
-    const needOf = (instruction: Instruction): number => row.needOf?.(instruction, query) ?? row.need;
+    // Within a block, the searches from instructions that count do not get far past one another.
+    let memory = countOf(later, counts) === 0 ? this.memoryOf(row, query) : undefined;
     let best: Hit | undefined;
+    let bestEntry: Entry | undefined;
     /** The instruction from which llc takes the need. */
     let decider: Instruction | undefined;
     let paths: Paths | undefined;
@@ -134,19 +110,18 @@ export class Search {
       let { distance } = entry;
       // Where llc enters each block once, it also keeps one state for all paths.
       if (!entersOnce) state = entry.state;
-      let known = entry.from === undefined ? undefined : memory?.blocks.get(keyOf(entry));
+      let known = memory?.from(entry);
+      let isFresh = false;
       let at = entry.from === undefined ? later.previous : entry.block.last;
       for (; at !== undefined && known === undefined; at = at.previous) {
         if (isHeader(at) || this.isAbsent(at)) continue;
         // What cannot be read might be the remedy.
         if (at.isBroken) break;
         if (earlier(at.opcode)) {
-          const found = matches(at, query, state);
-          if (habits !== undefined) decider = nextDecider(habits.needFrom, decider, at, found, needOf);
-          if (found) {
-            known = { earlier: at, register, distance, need: needOf(at) };
-            break;
-          }
+          isFresh = matches(at, query, state);
+          if (habits !== undefined) decider = nextDecider(row, query, decider, at, isFresh);
+          if (isFresh) known = { earlier: at, register, distance, need: needOf(row, at, query) };
+          if (isFresh) break;
         }
         if (!at.isInlineAsm) {
           const next = step === undefined ? state : step(at, state, query);
@@ -155,64 +130,35 @@ export class Search {
           distance += countOf(at, counts);
           if (distance >= window) break;
         }
-        if (at === memory?.lastStart && state === 0) known = memory.lastAnswer;
+        known = memory?.above(at, distance, state);
       }
 
-      if (known === undefined) {
-        if (at !== undefined) continue;
+      if (known === undefined && at === undefined) {
+        if (paths === undefined && counts !== 'waitStates') memory ??= this.memoryOf(row, query);
         (paths ??= new Paths(entersOnce)).enterPredecessors(entry, distance, state);
-      } else if (known !== null) {
-        if (memory !== undefined) return this.remember(memory, entry, known);
-        const better = habits
-          ? known.distance < (best?.distance ?? Infinity)
-          : !best || shortfall(known) > shortfall(best);
-        if (better) best = entry.from === undefined ? known : { ...known, path: blocksOf(entry) };
+      } else if (known && (best === undefined || this.isWorse(known, best))) {
+        best = isFresh && entry.from !== undefined ? { ...known, path: blocksOf(entry) } : known;
+        bestEntry = entry;
+        if (counts === 'nothing') break;
       }
     }
-    if (memory !== undefined) for (const key of paths?.keys() ?? []) memory.blocks.set(key, null);
-    return best === undefined || decider === undefined ? best : { ...best, need: needOf(decider) };
+    if (best === undefined) return void memory?.recordMiss(later, paths);
+    memory?.recordHit(later, bestEntry as Entry, best);
+    return decider === undefined ? best : { ...best, need: needOf(row, decider, query) };
   }
 
-  private remember(memory: Memory, last: Entry, hit: Hit): Hit {
-    if (!this.asLlc) for (let entry = last; entry.from; entry = entry.from) memory.blocks.set(keyOf(entry), hit);
-    return hit;
+  private isWorse(hit: Hit, other: Hit): boolean {
+    return this.asLlc ? hit.distance < other.distance : shortfall(hit) > shortfall(other);
   }
 
-  private memoryOf(row: SearchedRow, register: Register | undefined): Memory {
-    let byRegister = this.memories.get(row);
-    if (byRegister === undefined) this.memories.set(row, (byRegister = new Map<Register | undefined, Memory>()));
-    let memory = byRegister.get(register);
-    if (memory === undefined)
-      byRegister.set(register, (memory = { lastStart: undefined, lastAnswer: null, blocks: new Map() }));
+  /** Nothing where the answer rests on the order in which llc enters blocks, or on what it inserts meanwhile. */
+  private memoryOf(row: SearchedRow, { later, register }: Query): Memory | undefined {
+    if (this.asLlc && row.counts !== 'nothing') return undefined;
+    const key = register ?? (row.counts === 'nothing' ? '' : registersOf(later));
+    const byKey = this.memories.get(row) ?? new Map<Register | string, Memory>();
+    const memory = byKey.get(key) ?? new Memory(!this.asLlc);
+    this.memories.set(row, byKey.set(key, memory));
     return memory;
-  }
-}
-
-/** The blocks still to enter: depth first, and predecessors in file order. */
-class Paths {
-  private readonly waiting: Entry[] = [];
-  private readonly distances = new Map<number, number>();
-
-  constructor(private readonly entersOnce: boolean) {}
-
-  enterPredecessors(from: Entry, distance: number, state: number): void {
-    const { predecessors } = from.block;
-    for (let index = predecessors.length - 1; index >= 0; index--)
-      this.waiting.push({ block: predecessors[index] as Block, distance, state: this.entersOnce ? 0 : state, from });
-  }
-
-  next(): Entry | undefined {
-    for (let entry = this.waiting.pop(); entry !== undefined; entry = this.waiting.pop()) {
-      const before = this.distances.get(keyOf(entry));
-      if (before !== undefined && (this.entersOnce || before <= entry.distance)) continue;
-      this.distances.set(keyOf(entry), entry.distance);
-      return entry;
-    }
-    return undefined;
-  }
-
-  keys(): Iterable<number> {
-    return this.distances.keys();
   }
 }
 
@@ -230,27 +176,27 @@ function countOf(instruction: Instruction, unit: Unit): number {
   }
 }
 
-function blocksOf(top: Entry): Block[] {
-  const blocks: Block[] = [];
-  for (let entry: Entry | undefined = top; entry !== undefined; entry = entry.from) blocks.push(entry.block);
-  return blocks;
-}
-
-function keyOf({ block, state }: Entry): number {
-  return state * block.fn.blocks.length + block.index;
+/** Of a row that compares whole instructions, all of the later one that it may look at. */
+function registersOf({ opcode, operands }: Instruction): string {
+  return [opcode.name, ...operands.filter(isRegister).map(operandName)].join();
 }
 
 function writesShared(earlier: Instruction, { register }: Query): boolean {
   return register === undefined || writes(earlier, register);
 }
 
+function needOf(row: SearchedRow, earlier: Instruction, query: Query): number {
+  return row.needOf?.(earlier, query) ?? row.need;
+}
+
 function nextDecider(
-  needFrom: 'last' | 'largest' | undefined,
+  row: SearchedRow,
+  query: Query,
   decider: Instruction | undefined,
   candidate: Instruction,
   found: boolean,
-  needOf: (instruction: Instruction) => number,
 ): Instruction | undefined {
-  if (needFrom === 'largest') return decider && needOf(decider) >= needOf(candidate) ? decider : candidate;
-  return found || needFrom === 'last' ? candidate : decider;
+  const needFrom = row.llc?.needFrom;
+  if (needFrom !== 'largest') return found || needFrom === 'last' ? candidate : decider;
+  return decider && needOf(row, decider, query) >= needOf(row, candidate, query) ? decider : candidate;
 }

@@ -4,7 +4,7 @@ import type { Register } from '../../../ir/virtual-register';
 import { specialRegister } from '../../../target/amdgpu/registers';
 import type { Subtarget } from '../../../target/model';
 import { waitsFor } from '../dependency-waits';
-import { ENDED, endedBy, type HazardRow, type Hit, type Query, type SearchedRow } from '../model';
+import { ENDED, endedBy, type HazardRow, type Hit, type OpcodeTest, type Query, type SearchedRow } from '../model';
 import type { Search } from '../search';
 import { inSlot, isMemory, isMemoryOrExport, isRegister, isTrans, isValu, isVgprSource, reads, writes } from '../terms';
 import { endsMemoryRead } from './gfx10';
@@ -12,26 +12,16 @@ import { endsMemoryRead } from './gfx10';
 /** The largest `waitvdst`, which waits for nothing. */
 const NO_VALU_WAIT = 15;
 
+const isLdsDirect: OpcodeTest = ({ is }) => is.LDSDIR;
 const touches = (earlier: Instruction, { register }: Query): boolean =>
   reads(earlier, register) || writes(earlier, register);
 const drainsValus = (passed: Instruction): boolean => isMemoryOrExport(passed.opcode) || waitsFor(passed, 'va_vdst');
 
 export function gfx11Rows(subtarget: Subtarget): HazardRow[] {
   const { generation } = subtarget;
-  const isLdsDirect: SearchedRow['later'] = ({ is }) => is.LDSDIR;
   const waitsForSources = (passed: Instruction): boolean => passed.immediate('waitvsrc') === 0n;
-  const valuLdsDirect = {
-    name: 'valu-lds-direct',
-    about: 'a direct or parameter load from LDS overwrites a VGPR that a VALU is still using',
-    on: generation >= 11,
-    later: isLdsDirect,
-  };
   return [
-    {
-      ...valuLdsDirect,
-      inspect: (later, search) => valusToWaitFor({ ...valuLdsDirect, ...VALU_BEFORE_LOAD }, later, search),
-      remedy: { kind: 'operand', name: 'waitvdst' },
-    },
+    valuLdsDirect(subtarget),
     {
       name: 'vmem-lds-direct',
       about: 'a direct or parameter load from LDS overwrites a VGPR that a memory instruction is still using',
@@ -66,36 +56,52 @@ export function gfx11Rows(subtarget: Subtarget): HazardRow[] {
   ];
 }
 
-const VALU_BEFORE_LOAD = { earlier: isValu, counts: 'VALUs', need: NO_VALU_WAIT } as const;
-
 /** The distance is what `waitvdst` may be at most. A TRANS runs beside other VALUs, so with one it must be 0. */
-function valusToWaitFor(row: SearchedRow, later: Instruction, search: Search): Hit | undefined {
-  const operand = later.register('vdst');
-  const query = { search, later, operand, register: operand?.register };
-  const { register } = query;
+function valuLdsDirect({ generation }: Subtarget): HazardRow {
+  const common = {
+    name: 'valu-lds-direct',
+    about: 'a direct or parameter load from LDS overwrites a VGPR that a VALU is still using',
+    on: generation >= 11,
+    later: isLdsDirect,
+  };
   const step = endedBy(({ opcode }) => isMemoryOrExport(opcode));
-  if (search.asLlc) {
-    // llc writes the operand anew in any case, and heeds each TRANS that it looks at.
-    let sawTrans = false;
-    const matches = (earlier: Instruction): boolean => {
-      sawTrans ||= earlier.opcode.is.TRANS;
-      return touches(earlier, query);
-    };
-    const distance = search.run({ ...row, matches, step }, query)?.distance ?? NO_VALU_WAIT;
-    return { earlier: undefined, register, distance: sawTrans ? 0 : distance, need: Infinity };
-  }
+  const nearest: SearchedRow = {
+    ...common,
+    earlier: isValu,
+    matches: touches,
+    step,
+    counts: 'VALUs',
+    need: NO_VALU_WAIT,
+  };
   const pastTrans: SearchedRow = {
-    ...row,
-    matches: (earlier, _, metTrans) => (metTrans === 1 || earlier.opcode.is.TRANS) && touches(earlier, query),
-    step(passed, metTrans) {
+    ...nearest,
+    matches: (earlier, query, metTrans) => (metTrans === 1 || earlier.opcode.is.TRANS) && touches(earlier, query),
+    step(passed, metTrans, query) {
       if (passed.opcode.is.VALU && touches(passed, query)) return ENDED;
       return step(passed, passed.opcode.is.TRANS ? 1 : metTrans, query);
     },
   };
-  const need = search.isAbsent(later.operand('waitvdst')) ? NO_VALU_WAIT : later.field('waitvdst');
-  const nearest = search.run({ ...row, matches: touches, step }, query);
-  const overtaken = nearest && search.run(pastTrans, query);
-  return overtaken ? { ...overtaken, operand, distance: 0, need } : nearest && { ...nearest, operand, need };
+  const inspect = (later: Instruction, search: Search): Hit | undefined => {
+    const operand = later.register('vdst');
+    const query = { search, later, operand, register: operand?.register };
+    if (search.asLlc) return waitAsLlc(nearest, query);
+    const need = search.isAbsent(later.operand('waitvdst')) ? NO_VALU_WAIT : later.field('waitvdst');
+    const hit = search.run(nearest, query);
+    const overtaken = hit && search.run(pastTrans, query);
+    return overtaken ? { ...overtaken, operand, distance: 0, need } : hit && { ...hit, operand, need };
+  };
+  return { ...common, inspect, remedy: { kind: 'operand', name: 'waitvdst' } };
+}
+
+/** llc writes the operand anew in any case, and heeds each TRANS that it looks at. */
+function waitAsLlc(row: SearchedRow, query: Query): Hit {
+  let sawTrans = false;
+  const matches = (earlier: Instruction): boolean => {
+    sawTrans ||= earlier.opcode.is.TRANS;
+    return touches(earlier, query);
+  };
+  const distance = query.search.run({ ...row, matches }, query)?.distance ?? NO_VALU_WAIT;
+  return { earlier: undefined, register: query.register, distance: sawTrans ? 0 : distance, need: Infinity };
 }
 
 /** How far a search has come in the pattern: a VALU, a SALU that writes `$exec`, a second VALU, the reader. */

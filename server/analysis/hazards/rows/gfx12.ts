@@ -14,8 +14,6 @@ const NOPS_BEFORE_MODE = 2;
 
 export function gfx12Rows(subtarget: Subtarget): HazardRow[] {
   const on = subtarget.has('gfx1250-insts');
-  const unless = (isMended: (later: Instruction, search: Search) => boolean) => (later: Instruction, search: Search) =>
-    search.asLlc || !isMended(later, search) ? REMEDY_ABSENT : undefined;
   const scratchBase = (half: string, id: number, source: string): SearchedRow => {
     const base = subtarget.target.register(`src_flat_scratch_base_${half}`);
     return {
@@ -40,7 +38,8 @@ export function gfx12Rows(subtarget: Subtarget): HazardRow[] {
       on,
       later: isGetreg,
       when: (later) => UNSETTLED_REGISTERS.includes(hardwareRegister(later)),
-      inspect: unless((later, search) => isWith(search.neighbour(later, 'previous'), 'S_WAITCNT_DEPCTR', 0)),
+      inspect: () => REMEDY_ABSENT,
+      isMended: (later, search) => isWith(search.neighbour(later, 'previous'), 'S_WAITCNT_DEPCTR', 0),
       remedy: { kind: 'idle' },
     },
     {
@@ -48,9 +47,8 @@ export function gfx12Rows(subtarget: Subtarget): HazardRow[] {
       about: 'an asynchronous barrier arrival must not overlap the register reads of other memory instructions',
       on: subtarget.generation >= 12,
       later: named('DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64'),
-      inspect: unless((later, search) =>
-        (['previous', 'next'] as const).every((side) => hasSourceWait(later, side, search)),
-      ),
+      inspect: () => REMEDY_ABSENT,
+      isMended: (later, search) => hasSourceWait(later, 'previous', search) && hasSourceWait(later, 'next', search),
       remedy: { kind: 'waitAround', fields: ['vm_vsrc'] },
     },
     scratchBase('lo', 20, 'sgpr102'),

@@ -24,11 +24,11 @@ export function maskWriteRows(subtarget: Subtarget): HazardRow[] {
     on: subtarget.generation === 11 && subtarget.waveSize === 64,
     earlier: readsMask,
     later: ({ is }) => (field === 'sa_sdst' ? is.SALU : is.VALU),
-    when(later, search) {
+    when(later) {
       const written = firstTrackedDef(later)?.register;
-      if (written === undefined || (field !== 'sa_sdst' && isVcc(written) !== (field === 'va_vcc'))) return false;
-      return search.asLlc || !isAwaited(later, written, field, search);
+      return written !== undefined && (field === 'sa_sdst' || isVcc(written) === (field === 'va_vcc'));
     },
+    isMended: (later, search) => isAwaited(later, field, search),
     each: (operand) => operand.isDef && operand === firstTrackedDef(operand.parent),
     matches: (earlier, { register }) => readsAsMask(earlier, register),
     earlierReads: true,
@@ -73,7 +73,8 @@ function overwrite(passed: Instruction, state: number, { register }: Pick<Query,
 }
 
 /** Merging can move the wait well down, but not past a read. */
-function isAwaited(write: Instruction, register: Register, field: DependencyField, search: Search): boolean {
+function isAwaited(write: Instruction, field: DependencyField, search: Search): boolean {
+  const register = firstTrackedDef(write)?.register;
   for (let at = search.neighbour(write, 'next'); at !== undefined; at = search.neighbour(at, 'next')) {
     if (waitsFor(at, field) || at.isBroken) return true;
     if (!isIgnored(at) && at.operands.some((operand) => overlaps(operand, register) && isTrackedUse(operand))) break;

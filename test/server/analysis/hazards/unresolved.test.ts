@@ -12,7 +12,7 @@ import { applyEdits } from '../../../../server/syntax/span';
 import { HAZARD_TARGETS, HazardGenerator } from '../../../../tools/generators/hazards';
 import { errorsOf } from '../../../support/checks';
 import { load } from '../../../support/fixture';
-import { bodyOf, BUFFER_LOAD, depctr, E, EXPORT, MASK_READ, move, optionsFor, READ_LANE, tuple } from './cases';
+import { bodyOf, BUFFER_LOAD, depctr, E, EXPORT, MASK_READ, move, optionsFor, RCP, READ_LANE, tuple } from './cases';
 import { checkMended, checkPadding, messagesOf, snapshotOf, warningsOf } from './support';
 
 const WAVE64 = 'gfx1100 +wavefrontsize64';
@@ -74,6 +74,14 @@ describe('unresolved-hazard', () => {
     const write = [MASK_READ, '$sgpr2 = S_MOV_B32 0'];
     assert.deepEqual(messagesOf(WAVE64, ...write, '$sgpr9 = S_MOV_B32 0', depctr(61854)), []);
     assert.equal(messagesOf(WAVE64, ...write, '$sgpr9 = S_MOV_B32 $sgpr2', depctr(61854)).length, 1);
+  });
+
+  it('finds a hazard for each case of a long switch', () => {
+    const cases = Array.from({ length: 300 }, (_, at) => [
+      ...[`bb.${2 * at + 1}:`, `S_CBRANCH_SCC1 %bb.${2 * at + 3}, implicit $scc`],
+      ...[`bb.${2 * at + 2}:`, move('$vgpr3', `$vgpr${at % 3}`), 'S_ENDPGM 0'],
+    ]);
+    assert.equal(messagesOf('gfx1100', RCP, ...cases.flat(), 'bb.601:', 'S_ENDPGM 0').length, 100);
   });
 
   it('asks for no priority where the calling convention is unknown', () => {
