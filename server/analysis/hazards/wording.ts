@@ -3,7 +3,7 @@ import type { Instruction } from '../../ir/instruction';
 import { registerName } from '../../ir/print';
 import { counted } from '../../../shared/counted';
 import { remedyOf, shortfall, type Hazard } from './model';
-import { isRegister, overlaps, writes } from './terms';
+import { isRegister, overlaps, reads, writes } from './terms';
 
 const LONGEST_PATH = 6;
 
@@ -11,16 +11,32 @@ const LONGEST_PATH = 6;
 export type Where = (instruction: Instruction) => string;
 
 /** "`$sgpr4` is written by `V_READFIRSTLANE_B32`; 2 wait states lie between, 5 are needed". */
-export function describeHazard(hazard: Hazard, where: Where = () => ''): string {
-  const { distance, need } = hazard;
-  const remedy = remedyOf(hazard);
-  const cause = describeCause(hazard, where);
-  if (remedy.kind === 'operand')
-    return `${cause}; \`${remedy.name}\` must be ${distance > 0 ? 'at most ' : ''}${distance}`;
-  if (hazard.earlier === undefined || (remedy.kind !== 'nops' && remedy.kind !== 'vectorNops'))
-    return `${cause}; it needs ${describeRemedy(hazard)}`;
-  const between = counted(distance, remedy.kind === 'nops' ? 'wait state' : 'VALU instruction');
-  return `${cause}; ${between} ${distance === 1 ? 'lies' : 'lie'} between, ${need} ${need === 1 ? 'is' : 'are'} needed`;
+export function describeHazard(hazard: Hazard): string {
+  const { row, earlier } = hazard;
+  const sharing = describeSharing(hazard, () => '');
+  const cause = sharing ?? (earlier === undefined ? row.about : `${row.about}, here after \`${earlier.opcode.name}\``);
+  return `${cause}; ${describeDistance(hazard) ?? `it needs ${describeRemedy(hazard)}`}`;
+}
+
+/** What the earlier instruction does to the register of the later, if they share one. */
+export function describeSharing(hazard: Hazard, where: Where): string | undefined {
+  const { row, earlier } = hazard;
+  if (earlier === undefined) return undefined;
+  const other = `\`${earlier.opcode.name}\`${where(earlier)}`;
+  const register = sharedRegister(hazard);
+  const name = register && `\`${registerName(register)}\``;
+  const prefersRead = 'earlier' in row && row.earlierReads === true;
+  if (!prefersRead && writes(earlier, register)) return `${name} is written by ${other}`;
+  return reads(earlier, register) ? `${name} is read by ${other}` : undefined;
+}
+
+/** Nothing where no count of instructions mends it. */
+export function describeDistance(hazard: Hazard): string | undefined {
+  const { earlier, distance, need } = hazard;
+  const { kind } = remedyOf(hazard);
+  if (earlier === undefined || (kind !== 'nops' && kind !== 'vectorNops')) return undefined;
+  const between = counted(distance, kind === 'nops' ? 'wait state' : 'VALU instruction');
+  return `${between} ${distance === 1 ? 'lies' : 'lie'} between, ${need} ${need === 1 ? 'is' : 'are'} needed`;
 }
 
 export function describePath({ path }: Hazard): string {
@@ -63,19 +79,6 @@ export function describeRemedy(hazard: Hazard): string {
     case 'exportSequence':
       return '`S_SETPRIO 0` and a wait for the exports after it';
   }
-}
-
-function describeCause(hazard: Hazard, where: Where): string {
-  const { row, earlier } = hazard;
-  if (earlier === undefined) return row.about;
-  const other = `\`${earlier.opcode.name}\`${where(earlier)}`;
-  const register = sharedRegister(hazard);
-  if (register === undefined) return `${row.about}: it follows ${other}`;
-  const isRead = ('earlier' in row && row.earlierReads === true) || !writes(earlier, register);
-  const isShared = !isRead || earlier.operands.some((operand) => overlaps(operand, register));
-  return isShared
-    ? `\`${registerName(register)}\` is ${isRead ? 'read' : 'written'} by ${other}`
-    : `${row.about}: it follows ${other}`;
 }
 
 /** A row that compares whole instructions has not kept it. */

@@ -1,7 +1,7 @@
 // What a nop, or another instruction that mends a hazard, is there for.
 import { hazardsCoveredBy, isPadding } from '../../analysis/hazards/covered';
 import { shortfall, type Hazard } from '../../analysis/hazards/model';
-import { describeHazard } from '../../analysis/hazards/wording';
+import { describeDistance, describeSharing } from '../../analysis/hazards/wording';
 import type { Instruction } from '../../ir/instruction';
 import type { Steps } from '../../ir/steps';
 import type { LineOf } from '../../passes/blocker';
@@ -18,7 +18,8 @@ export function* hazardSection({ lineOf }: Scene, instruction: Instruction): Ste
 /** Sentences in lower case. Padding that covers nothing is not called needless: other passes insert some too. */
 export function* explainRemedy(instruction: Instruction, lineOf: LineOf): Steps<string[]> {
   const { fn } = instruction.block;
-  if (fn.target.architecture !== 'amdgpu') return [];
+  // Before allocation, tests use `S_NOP` to keep a value alive.
+  if (fn.target.architecture !== 'amdgpu' || fn.registers.some(({ defs }) => defs.count > 0)) return [];
   if (fn.context.guessed) return isPadding(instruction) ? ['name the processor to see which hazard it covers'] : [];
   const hazards = worstOfEachName(yield* hazardsCoveredBy(instruction));
   if (hazards.length === 0) {
@@ -29,10 +30,12 @@ export function* explainRemedy(instruction: Instruction, lineOf: LineOf): Steps<
   const sentences = hazards.slice(0, MOST_SHOWN).map((hazard) => {
     const { row, later, earlier } = hazard;
     const site = later === instruction ? 'by its own operand' : `for \`${later.opcode.name}\`${where(later)}`;
-    const without = later === instruction ? 'Here' : 'Without it,';
     const covers = `covers the hazard \`${row.name}\` ${site}: ${row.about}`;
-    const detail = describeHazard(hazard, where).replace(`${row.about}: `, '');
-    return earlier === undefined ? covers : `${covers}. ${without} ${detail}`;
+    if (earlier === undefined) return covers;
+    const cause =
+      describeSharing(hazard, where) ?? `the earlier instruction is \`${earlier.opcode.name}\`${where(earlier)}`;
+    const distance = describeDistance(hazard);
+    return `${covers}. Here ${cause}${distance === undefined ? '' : `; without this, ${distance}`}`;
   });
   return hazards.length > MOST_SHOWN ? [...sentences, `covers ${hazards.length - MOST_SHOWN} more`] : sentences;
 }

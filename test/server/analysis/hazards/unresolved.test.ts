@@ -159,8 +159,12 @@ describe("a nop's hover", () => {
   it('names the hazard, both instructions, and the distance without it', () => {
     assert.match(
       hoverOf(READ_LANE, 'S_NOP 1', '‸S_NOP 2', BUFFER_LOAD),
-      /Covers the hazard valu-sgpr-vmem for BUFFER_LOAD_DWORD_OFFSET on line 9: .*\. Without it, \$sgpr4 is written by V_READFIRSTLANE_B32 on line 6; 2 wait states lie between, 5 are needed\./,
+      /Covers the hazard valu-sgpr-vmem for BUFFER_LOAD_DWORD_OFFSET on line 9: .*\. Here \$sgpr4 is written by V_READFIRSTLANE_B32 on line 6; without this, 2 wait states lie between, 5 are needed\./,
     );
+  });
+
+  it('says nothing of hazards before allocation', () => {
+    assert.doesNotMatch(hoverOf('%0:vgpr_32 = IMPLICIT_DEF', '‸S_NOP 0, implicit %0'), /hazard/);
   });
 
   it('does not call a spare one needless', () => {
