@@ -118,7 +118,7 @@ function* fixesOf(snapshot: Snapshot, diagnostic: Diagnostic): Steps<QuickFix[]>
       disabled: `it would leave an error: ${rejected.error}`,
     });
   }
-  return offered.concat(yield* releaseFixes(snapshot, diagnostic));
+  return offered.concat(yield* releaseFixes(snapshot, diagnostic, fixes));
 }
 
 function* passFixes(snapshot: Snapshot, placed: PlacedFunction, span: Span): Steps<QuickFix[]> {

@@ -4,7 +4,10 @@ import { applyEdits, type TextEdit } from '../syntax/span';
 import { lineBreakOf } from '../syntax/text';
 import { readDirectives } from '../target/context/directives';
 import type { FilePart } from '../target/context/model';
+import { NEWEST_RELEASE } from '../target/model';
 import { includes, newestOf, oldestOf, TRUNK } from '../target/release/releases';
+import type { Fix } from '../verify/rule';
+import { NameRank } from '../verify/suggest';
 import type { QuickFix } from './actions';
 import type { Diagnostic } from './diagnostics';
 import { Snapshot } from './snapshot';
@@ -12,10 +15,11 @@ import { Snapshot } from './snapshot';
 /** A setting and the user's own tables outrank a comment. */
 const FIXED_ORIGINS = new Set(['option', 'custom tables']);
 
-export function* releaseFixes(snapshot: Snapshot, finding: Diagnostic): Steps<QuickFix[]> {
+/** `offered` are the fixes of the line itself. */
+export function* releaseFixes(snapshot: Snapshot, finding: Diagnostic, offered: readonly Fix[]): Steps<QuickFix[]> {
   const part = snapshot.partAt(finding.start);
   if (part === undefined || FIXED_ORIGINS.has(part.context.releaseOrigin)) return [];
-  const release = releaseFor(finding, part);
+  const release = releaseFor(finding, part, offered);
   if (release === undefined) return [];
   const name = release === TRUNK ? 'trunk' : String(release);
   const edit = naming(snapshot, part, name);
@@ -26,12 +30,15 @@ export function* releaseFixes(snapshot: Snapshot, finding: Diagnostic): Steps<Qu
 function releaseFor(
   { acceptedBy = 0, code, rule, severity }: Diagnostic,
   { context, alternatives }: FilePart,
+  offered: readonly Fix[],
 ): number | undefined {
   const likely = acceptedBy & alternatives || acceptedBy;
   if (likely !== 0 && !includes(likely, context.target.release))
     return oldestOf(likely) > context.target.release ? oldestOf(likely) : newestOf(likely);
   const mayBeNew = code === 'unknown-key' || (code.startsWith('unknown-') && rule?.restsOnTables === true);
-  return mayBeNew && severity === 'error' && !context.beyondTables ? TRUNK : undefined;
+  // Trunk would only hide a name that has lost its suffix, or one in a file that is known to be older.
+  const isSlip = offered.some(({ rank = NameRank.Spelling }) => rank < NameRank.Spelling);
+  return mayBeNew && !isSlip && severity === 'error' && context.target.release === NEWEST_RELEASE ? TRUNK : undefined;
 }
 
 /** Changes the comment that holds for the part, or else writes one at the top. */

@@ -61,7 +61,7 @@ export function closestNames(name: string, candidates: Iterable<string>): string
 }
 
 /** Insertions, deletions, changes and swaps of neighbours; anything over `limit` once that is certain. */
-function editDistance(a: string, b: string, limit: number): number {
+export function editDistance(a: string, b: string, limit: number): number {
   let twoBack: number[] = [];
   let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
   for (let row = 1; row <= a.length; row++) {

@@ -1,6 +1,6 @@
 // Turns the changes of a working copy into text edits, relative to the function's document.
 import type { InstructionStatement } from '../../syntax/body/nodes';
-import { indexAt, shifted, type Span, type TextEdit } from '../../syntax/span';
+import { indexAt, shifted, type Name, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineStart } from '../../syntax/text';
 import { withoutRuleDirectives } from '../../target/context/directives';
 import type { MachineFunction } from '../function';
@@ -49,8 +49,8 @@ class BodyDiff {
   private readonly result: TextEdit[] = [];
   /** The made instructions that go at each offset, in order. */
   private readonly made = new Map<number, Instruction[]>();
-  /** The comments that made instructions get from erased ones on other lines. */
-  private readonly inherited = new Map<Instruction, string[]>();
+  /** The comments that made instructions get from erased ones on other lines, in the order of the text. */
+  private readonly inherited = new Map<Instruction, Name[]>();
 
   constructor(
     private readonly fn: MachineFunction,
@@ -73,11 +73,9 @@ class BodyDiff {
       else rewritten.push([syntax, instruction, successor]);
     }
     for (const [offset, instructions] of this.made) {
-      this.insertLines(
-        offset,
-        instructions.flatMap((made) => this.linesOf(made)),
-        instructions[0],
-      );
+      const lines = instructions.flatMap((made) => this.linesOf(made));
+      // A directive on a line of its own holds for the next statement, so nothing may come between them.
+      this.insertLines(offset, lines, instructions[0], this.directivesAbove(offset)[0]?.start);
     }
     for (const [syntax, written, successor] of rewritten) this.rewrite(syntax, written, successor);
     return this.result;
@@ -85,7 +83,7 @@ class BodyDiff {
 
   /** The last comment that it inherits ends its line, and the others stand above it. */
   private linesOf(made: Instruction): string[] {
-    const comments = this.inherited.get(made) ?? [];
+    const comments = (this.inherited.get(made) ?? []).map(({ text }) => text);
     return [...comments.slice(0, -1), [printInstruction(made, this.fn.target), ...comments.slice(-1)].join(' ')];
   }
 
@@ -116,43 +114,51 @@ class BodyDiff {
     return successor;
   }
 
-  private rewrite(statement: InstructionStatement, { text, offset }: Instruction, instruction: Instruction): void {
+  private rewrite(statement: InstructionStatement, written: Instruction, instruction: Instruction): void {
+    const { text, offset } = written;
     const edits = statementEdits(statement, text, printPieces(instruction, this.fn.target));
-    const above = [...(this.inherited.get(instruction) ?? [])];
-    const trailing = statement.comment === undefined ? above.pop() : undefined;
-    if (trailing !== undefined) edits.push({ start: statement.end, end: statement.end, text: ` ${trailing}` });
-    this.insertLines(offset, operandComments(statement, text, edits).concat(above), instruction);
+    const own = commentOf(written);
+    const comments = (this.inherited.get(instruction) ?? []).concat(own ?? []).sort((a, b) => a.start - b.start);
+    const last = comments.pop();
+    const above = operandComments(statement, text, edits).concat(comments.map((comment) => comment.text));
+    this.insertLines(offset, above, instruction);
+    if (last !== undefined && last !== own) {
+      const { comment, end } = statement;
+      edits.push(comment ? { ...comment, text: last.text } : { start: end, end, text: ` ${last.text}` });
+    }
     for (const edit of edits) this.result.push({ ...shifted(edit, offset), text: edit.text });
   }
 
   /** Its comment goes to its heir. Without one it stays, less any directive, which would hold for the next statement. */
   private remove(statement: InstructionStatement, erased: Instruction): void {
     const { text, offset } = erased;
-    this.dropDirectivesAbove(offset);
+    this.result.push(...this.directivesAbove(offset));
     this.insertLines(offset, operandComments(statement, text, [{ start: 0, end: text.length }]), undefined);
     const { start, end, comment } = statement;
-    const written = comment === undefined ? '' : text.slice(comment.start, comment.end);
-    const heir = written === '' ? undefined : this.copy.heirOf(erased);
-    if (heir !== undefined) this.inherited.set(heir, [...(this.inherited.get(heir) ?? []), written]);
-    const kept = heir === undefined ? withoutRuleDirectives(written) : '';
+    const own = commentOf(erased);
+    const heir = this.copy.heirOf(erased);
+    if (own && heir) this.inherited.set(heir, [...(this.inherited.get(heir) ?? []), own]);
+    const kept = own && !heir ? withoutRuleDirectives(own.text) : '';
     const wholeLine = kept === '' && lineStart(this.text, offset) === offset;
     const span = wholeLine ? { start: 0, end: text.length } : { start, end: comment?.end ?? end };
     this.result.push({ ...shifted(span, offset), text: kept });
   }
 
-  private dropDirectivesAbove(offset: number): void {
+  /** The comment lines that set rules for the statement at an offset, each as the edit that takes those out. */
+  private directivesAbove(offset: number): TextEdit[] {
     const { statements, starts } = this.fn.document.body;
     const above = indexAt(starts, offset) - 1;
-    if (statements[above]?.kind !== 'blank') return;
+    if (statements[above]?.kind !== 'blank') return [];
     const first = starts[above] as number;
-    for (const { 0: line, 1: written = '', index } of this.text.slice(first, offset).matchAll(COMMENT_LINE)) {
+    return [...this.text.slice(first, offset).matchAll(COMMENT_LINE)].flatMap(({ 0: line, 1: written = '', index }) => {
       const kept = withoutRuleDirectives(written);
       const start = first + index;
-      if (kept !== written) this.result.push({ start, end: start + (kept === '' ? line : written).length, text: kept });
-    }
+      return kept === written ? [] : { start, end: start + (kept === '' ? line : written).length, text: kept };
+    });
   }
 
-  private insertLines(offset: number, lines: readonly string[], near: Instruction | undefined): void {
+  /** They are indented for `offset`, though they may go at an earlier line's start. */
+  private insertLines(offset: number, lines: readonly string[], near: Instruction | undefined, at = offset): void {
     if (lines.length === 0) return;
     const indent = this.indentAt(offset, near);
     const startsLine = lineStart(this.text, offset) === offset;
@@ -160,7 +166,7 @@ class BodyDiff {
       ? lines.map((line) => indent + line + this.lineBreak).join('')
       : lines.map((line) => this.lineBreak + indent + line).join('') +
         (offset < this.text.length ? this.lineBreak + indent : '');
-    this.result.push({ start: offset, end: offset, text });
+    this.result.push({ start: at, end: at, text });
   }
 
   /** That of the instruction written at the offset or last before it, else a little more than the label's. */
@@ -178,6 +184,11 @@ class BodyDiff {
 
 function isMade(instruction: Instruction | undefined): boolean {
   return instruction !== undefined && instruction.syntax === undefined;
+}
+
+function commentOf(instruction: Instruction): Name | undefined {
+  const comment = instruction.syntax?.comment;
+  return comment && { ...instruction.spanOf(comment), text: instruction.textOf(comment) };
 }
 
 /** The comments between operands that would go with the `replaced` text, as comment lines. */

@@ -65,12 +65,9 @@ export function isSourceSlot(slot: OperandSlot | undefined): slot is OperandSlot
 
 /** Whether a value that is no register needs room of its own after the instruction. Fields such as offsets do not. */
 export function isLiteral(subtarget: Subtarget, value: Operand, slot: OperandSlot | undefined): boolean {
-  return value.kind === 'immediate' ? isLiteralValue(subtarget, value.value, slot) : value.kind !== 'register';
-}
-
-export function isLiteralValue(subtarget: Subtarget, value: bigint, slot: OperandSlot | undefined): boolean {
+  if (value.kind !== 'immediate') return value.kind !== 'register';
   if (slot?.valueType === undefined) return false;
-  return slot.kind === 'literal' || !isAcceptedInline(value, slot.valueType, subtarget);
+  return slot.kind === 'literal' || !isAcceptedInline(value.value, slot.valueType, subtarget);
 }
 
 /** The test of a constant against its slot alone, whatever the other operands are. */

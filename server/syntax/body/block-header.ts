@@ -23,7 +23,7 @@ export function readLabelTail(lexer: Lexer, attributes: BlockAttribute[]): void 
 }
 
 export function readLiveIns(lexer: Lexer, items: LiveInSyntax[]): void {
-  readList(lexer, () => {
+  readList(lexer, Token.Physical, () => {
     const name = lexer.expectName(Token.Physical, 'a physical register');
     if (lexer.accept(Token.Colon) && !acceptNegative(lexer)) takeUnsigned64(lexer, 'a lane mask', { hex: true });
     items.push({ start: name.start, end: lexer.consumed, name });
@@ -31,7 +31,7 @@ export function readLiveIns(lexer: Lexer, items: LiveInSyntax[]): void {
 }
 
 export function readSuccessors(lexer: Lexer, items: SuccessorSyntax[]): void {
-  readList(lexer, () => {
+  readList(lexer, Token.Block, () => {
     if (!lexer.at(Token.Block)) lexer.fail('a block such as `%bb.1`');
     const id = takeNumberedName(lexer);
     if (lexer.accept(Token.LeftParen)) {
@@ -47,12 +47,14 @@ function acceptNegative(lexer: Lexer): boolean {
   return !atUnsigned(lexer) && lexer.accept(Token.Integer);
 }
 
-function readList(lexer: Lexer, readItem: () => void): void {
+function readList(lexer: Lexer, itemStart: Token, readItem: () => void): void {
   lexer.advance();
   lexer.expect(Token.Colon, '`:`');
   if (lexer.at(Token.End)) return;
-  do readItem();
-  while (lexer.accept(Token.Comma));
+  do {
+    readItem();
+    if (lexer.at(itemStart)) lexer.reportMissingComma('item');
+  } while (lexer.at(itemStart) || lexer.accept(Token.Comma));
   if (!lexer.at(Token.End)) lexer.fail('`,` or the end of the list');
 }
 

@@ -62,10 +62,7 @@ function reportMissingComma(lexer: Lexer): void {
   // After an earlier fault, this is more likely prose than a list.
   if (lexer.problem !== undefined || (!startsOperand && !lexer.at(Token.LeftParen)))
     lexer.fail('`,` or the end of the instruction');
-  const at = lexer.consumed;
-  const apart = lexer.here > at;
-  const fix = apart ? { title: 'Insert the missing comma', edit: { start: at, end: at, text: ',' } } : undefined;
-  lexer.report(lexer.span(), 'a comma is missing before this operand', fix);
+  lexer.reportMissingComma('operand');
 }
 
 function noteRank(lexer: Lexer): number {

@@ -207,6 +207,13 @@ export class Lexer {
     this.problem ??= { start: span.start, end: span.end, message, fix };
   }
 
+  /** Before the current token, which starts another item of a list. */
+  reportMissingComma(item: string): void {
+    const at = this.consumed;
+    const fix = { title: 'Insert the missing comma', edit: { start: at, end: at, text: ',' } };
+    this.report(this.span(), `a comma is missing before this ${item}`, this.here > at ? fix : undefined);
+  }
+
   reportExpected(wanted: string): void {
     if (this.token !== Token.End) {
       this.report(this.span(), `expected ${wanted}, found ${quoted(this.text.slice(this.start, this.end))}`);

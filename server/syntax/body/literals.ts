@@ -6,7 +6,7 @@ import type { IrName, NumberedName, Numeral } from './nodes';
 const MAX_UNSIGNED_32 = 2 ** 32 - 1;
 const MIN_SIGNED_64 = -(2n ** 63n);
 const MAX_UNSIGNED_64 = 2n ** 64n - 1n;
-export const DIGITS_THAT_FIT_64_BITS = 18;
+const DIGITS_THAT_FIT_64_BITS = 18;
 const LONGEST_INTEGER = 400;
 /** Most immediates are one digit, and making a bigint is slow. */
 const ONE_DIGIT = Array.from({ length: 10 }, (_, digit) => BigInt(digit));

@@ -50,12 +50,15 @@ export function parseRelease(text: string): NamedRelease | undefined {
   return major > DESCRIBED_RELEASE ? 'trunk' : major >= OLDEST_RELEASE ? major : undefined;
 }
 
-/** What is left of a comment once the statement whose rules it sets is gone. A release holds for the file, and stays. */
+/** What is left of a comment once the statement whose rules it sets is gone. A release or a stage is the file's, and stays. */
 export function withoutRuleDirectives(comment: string): string {
   const opening = OPENING.exec(comment);
   if (opening === null) return comment;
-  const release = pairsOf({ start: 0, end: comment.length, text: comment }, 0).find(([key]) => key.text === 'llvm');
-  return (comment.slice(0, opening.index) + (release ? `${opening[0]} llvm=${release[1].text}` : '')).trimEnd();
+  const pairs = pairsOf({ start: 0, end: comment.length, text: comment }, 0);
+  const kept = pairs.filter(([key]) => key.text === 'llvm' || key.text === 'stage');
+  if (kept.length === pairs.length) return comment;
+  const rest = kept.map(([key, value]) => ` ${key.text}=${value.text}`).join('');
+  return (comment.slice(0, opening.index) + (rest && opening[0] + rest)).trimEnd();
 }
 
 export const readDirectives = memoize(parseDirectives);

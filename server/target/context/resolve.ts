@@ -3,6 +3,7 @@ import { indexAt } from '../../syntax/span';
 import type { Document, SourceFile } from '../../syntax/tree';
 import { Census } from '../release/census';
 import { detectRelease, type Detection } from '../release/detect';
+import { reorderedOpcodes } from '../release/reordered';
 import { reshapedOpcodes } from '../release/reshaped';
 import { surroundings } from '../release/surroundings';
 import { chooseRelease } from './choose-release';
@@ -92,9 +93,11 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const detect = (): Detection =>
     detectRelease(architecture, census(), surroundings(architecture, moduleDocument, requests, options.clues));
   const { alternatives, ...release } = chooseRelease(architecture, options, comment, detect);
-  const reshaped = release.beyondTables ? reshapedOpcodes(release.target, census()) : [];
   const { subtargetIndex } = options;
   const subtargets = chooseSubtargets(release.target, { requests, module, subtargetIndex, census });
+  const reshaped = release.beyondTables
+    ? reshapedOpcodes(release.target, census()).concat(reorderedOpcodes(subtargets.subtargets[0], documents))
+    : [];
   const context = fileContext(
     { ...release, ...subtargets, reshaped, module, foreign, placeholders: facts.placeholders },
     previous,

@@ -8,6 +8,8 @@ import type { Related, Rule, RuleContext } from '../rule';
 import { inQuotes } from './fields';
 
 const CHECKED_SINCE = 20;
+/** Before it, the verifier lets a register's only def be that of a part. */
+const WHOLE_SSA_DEFS_SINCE = 23;
 
 /** The value of each key that the function can contradict, and what finds the contradiction. */
 const PROPERTIES: readonly (readonly [Property, boolean, (fn: MachineFunction) => Related | undefined])[] = [
@@ -44,7 +46,7 @@ export const falseProperty: Rule = {
   },
 };
 
-/** A dump's first line is what the passes have claimed. llc's verifier holds them to it in every release. */
+/** A dump's first line is what the passes have claimed. llc's verifier holds them to it. */
 function checkDump(context: RuleContext): void {
   for (const [key, claim, findWitness] of PROPERTIES) {
     const witness = key !== 'hasFakeUses' && context.fn.info.properties[key] === claim && findWitness(context.fn);
@@ -53,12 +55,13 @@ function checkDump(context: RuleContext): void {
 }
 
 function findNonSsa(fn: MachineFunction): Related | undefined {
+  const takesPart = fn.form === 'dump' && fn.target.release < WHOLE_SSA_DEFS_SINCE;
   for (const register of fn.registers) {
     if (register.defs.count <= 1 && register.defs.first?.subReg === undefined) continue;
     // A line that is cut short or broken in two starts with what only looks like a def.
     const defs = register.defs.toArray().filter(({ parent }) => !parent.isBroken);
     const last = defs.at(-1);
-    if (last === undefined || (defs.length === 1 && last.subReg === undefined)) continue;
+    if (last === undefined || (defs.length === 1 && (last.subReg === undefined || takesPart))) continue;
     return {
       ...last.span,
       message: `\`%${register.name}\` is defined ${defs.length > 1 ? 'more than once' : 'in part'}`,

@@ -6,7 +6,7 @@ import { headerSchema } from '../../target/release/header-keys';
 import { keysNamed, keysOf, type MappingKind } from '../../target/release/header-values';
 import { describeReleases } from '../../target/release/releases';
 import type { Rule, RuleContext } from '../rule';
-import { closestNames, NameRank, spellingFixes } from '../suggest';
+import { closestNames, nameFixes, NameRank, spellingFixes } from '../suggest';
 import { detailsFor, headerFields, isExcluded, releaseOf, type Section } from './fields';
 import { removeEntry } from './remove-entry';
 
@@ -65,7 +65,9 @@ function reportStray(context: RuleContext, section: Section, entry: YamlEntry): 
   context.report(key, `${section.kind.title} has no key ${quoted(key.text)}${hint}`, {
     ...details,
     fixes: () => {
-      const spellings = spellingFixes(key, key.text, absentKeys(section, release));
+      const absent = absentKeys(section, release);
+      const longer = absent.filter((name) => name.startsWith(key.text));
+      const spellings = [...nameFixes(key, longer, NameRank.Suffixed), ...spellingFixes(key, key.text, absent)];
       // The value of a key with a typo is wanted, and may be the whole body.
       if (spellings.some(({ restores }) => restores)) return spellings;
       return [...spellings, ...removal().map((fix) => ({ ...fix, rank: NameRank.Spelling }))];

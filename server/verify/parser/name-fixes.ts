@@ -1,6 +1,7 @@
 // What may be meant by an opcode, a class or a register that the target lacks.
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
+import { memoize } from '../../syntax/memoize';
 import type { Span } from '../../syntax/span';
 import { bundledTarget } from '../../target/load';
 import type { Opcode, Target } from '../../target/model';
@@ -8,23 +9,27 @@ import { opcodeShapes } from '../../target/release-index';
 import { newestOf } from '../../target/release/releases';
 import { mayFill } from '../machine/operands/count-fixes';
 import type { Fix } from '../rule';
-import { closestNames, nameFixes, NameRank, spellingFixes, typoFixes } from '../suggest';
+import { closestNames, editDistance, nameFixes, NameRank, spellingFixes, typoFixes } from '../suggest';
 
 /** The letter of an AMDGPU class's register file, and its size. */
 const CLASS_NAME = /^([sva])(?:gpr|reg)_?(\d+)?/i;
 /** A register or a tuple much as the assembler writes it: `v0`, `s4_s5`, `vgpr0_1`. */
 const SHORT_REGISTER = /^([sva])(?:gpr)?_?\d+(?:_(?:\1(?:gpr)?)?\d+)*$/i;
-/** The twins that are made for one processor's encoding, which MIR before the assembler never has. */
+/** The opcodes that are made for one processor's encoding, which MIR before the assembler never has. */
 const ENCODED = /_(?:si|ci|vi|gfx\d+\w*)$/;
+/** In an opcode's name, such as `U32`. */
+const INTEGER_TYPE = /^[BIU](?=\d+$)/;
+
+const opcodeWords = memoize((target: Target) => new Set(target.opcodeNames().flatMap(wordsOf)));
 
 export function opcodeFixes(target: Target, instruction: Instruction): Fix[] {
   const { opcodeSpan, opcode } = instruction;
-  const fitting = (names: readonly string[]): string[] =>
-    names.filter((name) => takesOperands(target.opcode(name), instruction));
   const inOtherCase = target.opcodeNames().filter((name) => name.toUpperCase() === opcode.name.toUpperCase());
   if (inOtherCase.length > 0) return nameFixes(opcodeSpan, inOtherCase, NameRank.Renamed);
   const stem = `${opcode.name.toUpperCase()}_`;
-  const suffixed = fitting(target.opcodeNames().filter((name) => name.toUpperCase().startsWith(stem)));
+  const suffixed = target
+    .opcodeNames()
+    .filter((name) => name.toUpperCase().startsWith(stem) && takesOperands(target.opcode(name), instruction));
   const plain = suffixed.filter((name) => !ENCODED.test(name) || target.opcode(name)?.is.pseudo === true);
   const isShort = (name: string): boolean => !name.includes('_', stem.length);
   const renamed = renamedOpcodes(target, opcode.name);
@@ -32,7 +37,7 @@ export function opcodeFixes(target: Target, instruction: Instruction): Fix[] {
     ...nameFixes(opcodeSpan, renamed ?? [], NameRank.Renamed),
     ...nameFixes(opcodeSpan, plain.some(isShort) ? plain.filter(isShort) : plain, NameRank.Suffixed),
     // Another release's opcode is no misspelling, and one that looks like it does something else.
-    ...(renamed ? [] : typoFixes(opcodeSpan, opcode.name, fitting(closestNames(opcode.name, target.opcodeNames())))),
+    ...(renamed ? [] : misspeltOpcodeFixes(target, instruction)),
   ];
 }
 
@@ -57,6 +62,32 @@ export function registerFixes(target: Target, span: Span, name: string): Fix[] {
   if (target.register(inFull) !== undefined) return nameFixes(span, [inFull], NameRank.Renamed, '$');
   const inFile = target.registerNames().filter((each) => each.startsWith(`${letter}gpr`));
   return spellingFixes(span, inFull, inFile, '$');
+}
+
+/**
+ * Opcodes lie close together, so a name is compared word by word. One that other opcodes have is meant: `V_NAND_B32_e32`
+ * is no slip for `V_AND_B32_e32`. Only an integer type may be the wrong one of its width, and then the user decides.
+ */
+function misspeltOpcodeFixes(target: Target, instruction: Instruction): Fix[] {
+  const { opcodeSpan, opcode } = instruction;
+  const typed = wordsOf(opcode.name);
+  const isMeant = (word: string): boolean => opcodeWords(target).has(word);
+  const mayBeFor = (word: string, other = ''): boolean => {
+    if (isMeant(word)) return word.replace(INTEGER_TYPE, 'I') === other.replace(INTEGER_TYPE, 'I');
+    const limit = Math.max(1, Math.floor(other.length / 3));
+    return editDistance(word, other, limit) <= limit;
+  };
+  const names = closestNames(opcode.name, target.opcodeNames()).filter((name) => {
+    const words = wordsOf(name);
+    const isAlike = words.length !== typed.length || typed.every((word, index) => mayBeFor(word, words[index]));
+    return isAlike && takesOperands(target.opcode(name), instruction);
+  });
+  const fixes = typoFixes(opcodeSpan, opcode.name, names);
+  return typed.every(isMeant) ? fixes.map((fix) => ({ ...fix, restores: false })) : fixes;
+}
+
+function wordsOf(opcodeName: string): string[] {
+  return opcodeName.toUpperCase().split('_');
 }
 
 /** What the target calls an opcode of another release, if anything. Undefined if no release has the name. */

@@ -2,12 +2,9 @@ import type { Instruction } from '../../ir/instruction';
 import type { ValueSyntax } from '../../syntax/body/nodes';
 import type { Name } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
+import { symbolicAluDelay } from '../../target/amdgpu/decode/alu-delay';
 import type { Rule, RuleContext } from '../rule';
 import { spellingFixes } from '../suggest';
-
-const DELAY = String.raw`(?:NONE|(?:VALU_DEP|TRANS32_DEP|SALU_CYCLE)_\d*)`;
-/** llc ignores whatever follows the second delay. */
-const SYMBOLIC_DELAY = new RegExp(String.raw`^id0_${DELAY}(?:$|_skip_(?:SAME|NEXT|SKIP_\d*)?_id1_${DELAY})`);
 
 const OPERAND_WORD = 'operand or register mask';
 
@@ -66,7 +63,7 @@ function checkSymbolicImmediate(context: RuleContext, instruction: Instruction, 
       novelty: `the immediate ${quoted(`.${name.text}`)}`,
       stopsPasses: true,
     });
-  } else if (!SYMBOLIC_DELAY.test(name.text)) {
+  } else if (symbolicAluDelay(`.${name.text}`) === undefined) {
     context.report(instruction.spanOf(name), 'expected a delay such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`');
   }
 }

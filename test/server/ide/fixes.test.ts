@@ -24,6 +24,14 @@ describe('the fixes that are offered', () => {
     ['%3:vgpr_32 = ‸V_ADD_U32 %0, %0', ['Change to `V_ADD_U32_e32`, and add `implicit $exec`!']],
     [`%3:vgpr_32 = ‸V_ADD_I32_e32 %0, %0, implicit-def $vcc, ${EXEC}`, ['Change to `V_ADD_CO_U32_e32`!']],
     ['%3:sreg_32_xm0_xexec = ‸S_LOAD_DWORD %2, 0, 0', ['Change to `S_LOAD_DWORD_IMM`!']],
+    [`%3:vgpr_32 = ‸V_NADN_B32_e32 %0, %0, ${EXEC}`, []],
+    [`%3:vgpr_32 = ‸V_ADN_B32_e32 %0, %0, ${EXEC}`, ['Change to `V_AND_B32_e32`!']],
+    [`%3:vgpr_32 = ‸V_NAND_B32_e32 %0, %0, ${EXEC}`, []],
+    [`%3:vgpr_32 = ‸V_MUL_U32_e32 %0, %0, ${EXEC}`, []],
+    [`%3:vgpr_32 = ‸V_DIV_F32_e32 %0, %0, ${FLOAT}`, []],
+    [`%3:vgpr_32 = ‸V_POW_F32_e32 %0, ${FLOAT}`, []],
+    ['%3:sreg_32 = ‸S_AND_U32 1, 2, implicit-def $scc', ['Change to `S_AND_B32`']],
+    ['%3:vgpr_32 = ‸V_MOV_B32_e32 0, implicit %exec', []],
     ['%3:‸vgpr_64 = COPY %1', ['Change to `vreg_64`!']],
     ['‸$v0 = COPY %0', ['Change to `$vgpr0`!']],
     ['‸$s4_5 = COPY %2', ['Change to `$sgpr4_sgpr5`!']],
@@ -33,7 +41,7 @@ describe('the fixes that are offered', () => {
     ['%3:sreg_32 = S_MOV_B32 1, ‸1', ['Remove the operand `1`!']],
     ['%3:sreg_32 = S_MOV_B32 1, ‸2', ['Remove the operand `2` after `src0`', 'Remove the operand `1` at the start']],
     // LLVM 11's `glc`, `slc` and `dlc`.
-    [`%3:vgpr_32 = GLOBAL_LOAD_DWORD %1, 16, 0, ‸1, 0, ${EXEC}`, []],
+    [`%3:vgpr_32 = GLOBAL_LOAD_DWORD %1, 16, 0, ‸1, 0, ${EXEC}`, ['Upgrade this line from LLVM 9 to 12!']],
     [
       '%3:vgpr_32 = ‸V_MOV_B32_e32 0, implicit-def $exec',
       ['Change `implicit-def $exec` to `implicit $exec`', 'Add `implicit $exec`'],
@@ -49,8 +57,30 @@ describe('the fixes that are offered', () => {
     assert.deepEqual(offered(line, { cpu: 'gfx90a' }), ['Change to `vreg_64_align2`!']);
   });
 
+  it('complete a key that is cut short', () => {
+    const header = 'stack: [ { id: 0, size: 4, ‸align: 4 } ]';
+    assert.deepEqual(offered('S_NOP 0', { header }), ['Change to `alignment`!']);
+  });
+
   it('do not rename what trunk may have', () => {
     assert.deepEqual(offered('$sgpr0 = ‸S_MOVE_B32 0', { llvm: 'trunk' }), []);
+  });
+
+  it('name trunk only for what may be new', () => {
+    const namesTrunk = (line: string) => {
+      const { snapshot, cursor } = load(line, { options: { llvm: undefined } });
+      return finish(quickFixes(snapshot, { start: cursor, end: cursor })).some(({ title }) => title.includes('trunk'));
+    };
+    const lines = ['‸S_BRAND_NEW 0', '‸$s0 = S_MOV_B32 0', `$vgpr0 = ‸V_MOV_B32 0, ${EXEC}`];
+    assert.deepEqual(lines.map(namesTrunk), [true, false, false]);
+  });
+
+  it("put back the comma of a block's list", () => {
+    const block = (successors: string, liveIns: string) =>
+      `bb.0:\n  successors: ${successors}\n  liveins: ${liveIns}\n  S_CBRANCH_SCC0 %bb.2, implicit undef $scc\nbb.1:\nbb.2:`;
+    const after = block('%bb.1, %bb.2', '$vgpr0, $vgpr1');
+    checkFix(/comma/, { before: block('%bb.1 ‸%bb.2', '$vgpr0, $vgpr1'), after });
+    checkFix(/comma/, { before: block('%bb.1, %bb.2', '$vgpr0 ‸$vgpr1'), after });
   });
 
   it('do not prefer a register with another number', () => {

@@ -16,8 +16,10 @@ const DELAYS = [
 const SKIPS = ['SAME', 'NEXT', 'SKIP_1', 'SKIP_2', 'SKIP_3', 'SKIP_4'];
 /** What MIR's words add to the number that follows them. */
 const BASES: Readonly<Record<string, number>> = { VALU_DEP_: 0, TRANS32_DEP_: 4, SALU_CYCLE_: 8, NEXT: 1, SKIP_: 1 };
-const DELAY = String.raw`(NONE|VALU_DEP_|TRANS32_DEP_|SALU_CYCLE_)(\d*)`;
-const SYMBOLIC = new RegExp(String.raw`^\.id0_${DELAY}(?:_skip_(SAME|NEXT|SKIP_|)(\d*)_id1_${DELAY})?`);
+const DELAY = String.raw`(?:NONE|(VALU_DEP_|TRANS32_DEP_|SALU_CYCLE_)(\d+))`;
+const SKIP = String.raw`(?:SAME|(NEXT|SKIP_(?=\d))((?<=_)\d+)?)?`;
+/** llc ignores whatever follows the second delay. */
+const SYMBOLIC = new RegExp(String.raw`^\.id0_${DELAY}(?:$|_skip_${SKIP}_id1_${DELAY})`);
 const SKIP_SHIFT = 4;
 const SECOND_SHIFT = 7;
 
@@ -33,7 +35,7 @@ export function decodeAluDelay(value: number): string | undefined {
   return given.map(([field, names, index]) => `${field}(${names[index]})`).join(' | ') || 'no delay';
 }
 
-/** The value of an operand such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`. */
+/** The value of an operand such as `.id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1`, if llc reads it. */
 export function symbolicAluDelay(text: string): number | undefined {
   const match = SYMBOLIC.exec(text);
   if (match === null) return undefined;

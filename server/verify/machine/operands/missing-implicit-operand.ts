@@ -1,7 +1,7 @@
 import { editsOf } from '../../../ir/edit/diff';
 import { implicitOperands } from '../../../ir/edit/operand-lists';
 import type { Instruction } from '../../../ir/instruction';
-import type { RegisterOperand } from '../../../ir/operands';
+import type { Operand, RegisterOperand } from '../../../ir/operands';
 import type { PhysicalRegister } from '../../../target/model';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { replaceText } from '../fixes';
@@ -41,11 +41,7 @@ function report(context: RuleContext, instruction: Instruction): void {
   const { fn } = context;
   const { opcode, operands, syntax } = instruction;
   // A misspelt register may be the one that is wanted, and a half-typed line is better served by the signature.
-  if (
-    instruction.isBroken ||
-    operands.some((each) => each.kind === 'register' && each.physicalRegister?.known === false)
-  )
-    return;
+  if (instruction.isBroken || operands.some((operand) => isMisspelt(context, operand))) return;
   if (instruction.explicitCount < opcode.slots.length && fn.info.properties.failedISel !== true) return;
 
   const missing = implicitOperands(opcode).filter(({ register, isDef }) =>
@@ -61,6 +57,14 @@ function report(context: RuleContext, instruction: Instruction): void {
       return [...corrections, { title: `Add ${names}`, safety: corrections.length > 0 ? 'unsafe' : 'safe', edits }];
     },
   });
+}
+
+/** As `$exce` or `%exec` is. */
+function isMisspelt({ target }: RuleContext, operand: Operand): boolean {
+  if (operand.kind !== 'register') return false;
+  const { register } = operand;
+  if (!register.virtual) return !register.known;
+  return operand.isImplicit && register.className === undefined && target.register(register.name) !== undefined;
 }
 
 /** An undeclared operand with the other direction, or with a part of the register, may be a slip for the wanted one. */

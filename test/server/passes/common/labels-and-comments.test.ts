@@ -57,6 +57,17 @@ describe('comments of erased instructions', () => {
         GLOBAL_STORE_DWORDX2 %1, killed %7, 0, 0, ${EXEC} :: (store (s64), align 4) ; y`),
     }));
 
+  it('keep their order at a swap', () =>
+    checkPass(SHRINK, {
+      ...UNTRACKED,
+      ...sides(`
+          $vgpr2 = COPY $vgpr0 ; one
+        - $vgpr0 = COPY $vgpr1 ; two
+        - $vgpr1 = COPY $vgpr2 ; three
+        + ; two
+        + $vgpr0, $vgpr1 = V_SWAP_B32 $vgpr1, $vgpr0, ${EXEC} ; three`),
+    }));
+
   it('lose the directives that would silence the next statement', () =>
     checkFold(`
         S_NOP 0 ; mir-lsp: disable=all
@@ -64,10 +75,22 @@ describe('comments of erased instructions', () => {
       - ; mir-lsp: disable=missed-fold -- on purpose
       - %0:sreg_32 = S_MOV_B32 7 ; mir-lsp: disable=all
       - %1:sreg_32 = S_MOV_B32 8 ; eight ; mir-lsp: dead-move=off
-      - %2:sreg_32 = S_MOV_B32 9 ; mir-lsp: llvm=22 disable=all
+      - %2:sreg_32 = S_MOV_B32 9 ; mir-lsp: llvm=22 disable=all stage=unfinished
       + ; eight
-      + ; mir-lsp: llvm=22
+      + ; mir-lsp: llvm=22 stage=unfinished
         S_ENDPGM 0`));
+});
+
+describe('a directive on a line of its own', () => {
+  it('stays with its statement when a pass inserts before that', () =>
+    checkPass(MERGE, {
+      before: body(globalStore('%0', 0), '; a note', '; mir-lsp: disable=multi-mmo', globalStore('%5', 4)),
+      after: body(`
+        ; a note
+        %6:vreg_64 = REG_SEQUENCE %0, %subreg.sub0, %5, %subreg.sub1
+        ; mir-lsp: disable=multi-mmo
+        GLOBAL_STORE_DWORDX2 %1, killed %6, 0, 0, ${EXEC} :: (store (s64), align 4)`),
+    }));
 });
 
 describe('the module flag for bounds of typed buffers', () => {

@@ -120,3 +120,26 @@ describe('si-fold-operands: where llc changes the meaning', () => {
           %3:vgpr_32 = V_BFREV_B32_e64 %2, implicit $exec`));
   });
 });
+
+describe('an `undef` use', () => {
+  it('is not moved as the zero that decides an `and`', () =>
+    checkFold(`
+        %0:sreg_32 = IMPLICIT_DEF
+      - %1:sreg_32 = S_MOV_B32 0
+      - %2:sreg_32 = S_AND_B32 %0, undef %1, implicit-def dead $scc
+      + %2:sreg_32 = S_MOV_B32 0
+        S_ENDPGM 0, implicit %2`));
+
+  it('shares no copy with a defined one in an AGPR tuple', () =>
+    checkFold(
+      `
+        %0:sgpr_32 = IMPLICIT_DEF
+        %1:vreg_64 = REG_SEQUENCE undef %0, %subreg.sub0, %0, %subreg.sub1
+      - %2:areg_64 = COPY %1
+      + %3:vgpr_32 = COPY undef %0
+      + %4:vgpr_32 = COPY %0
+      + %2:areg_64 = REG_SEQUENCE %3, %subreg.sub0, %4, %subreg.sub1
+        S_ENDPGM 0, implicit %2`,
+      { cpu: 'gfx908' },
+    ));
+});

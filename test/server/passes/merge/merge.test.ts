@@ -267,6 +267,9 @@ describe('constant-offset promotion', () => {
     assert.doesNotMatch(merged(body(sums, load(18, 11), load(19, 17))), /killed %1\./);
   });
 
+  it('gives no access with a defined base an address from an `undef` one', () =>
+    checkPass(PASS, { before: body(summedLoad(12, 512), summedLoad(19, 1024).replace('%1.sub0', 'undef $&')) }));
+
   it('leaves alone what is no 64-bit sum, or lies past a change of $exec', () => {
     checkPass(PASS, {
       before: body(summedLoad(12, 512), summedLoad(19, 1024).replace('killed %15', '%8')).replace('killed %8', '%8'),

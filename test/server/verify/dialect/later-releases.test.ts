@@ -53,6 +53,14 @@ describe('LLVM 23', () => {
     assert.equal(targetOf('x86', 23)!.opcodeNames().includes('ASYNCMARK'), false);
   });
 
+  it('holds a dump in SSA form to whole defs, which 22 does not', () => {
+    const dump = (def) =>
+      `# Machine code for function f: IsSSA\n\nbb.0:\n  ${def} = IMPLICIT_DEF\n\n# End machine code for function f.`;
+    const options = { verbatim: true, mtriple: 'amdgcn', cpu: 'gfx900' };
+    checkRule('false-property', dump('«undef %0.sub0:vreg_64»'), { ...options, llvm: '23' });
+    checkRule('false-property', dump('undef %0.sub0:vreg_64'), { ...options, llvm: '22' });
+  });
+
   it('has true16 on from gfx12', () => {
     const has = (release, features) =>
       targetOf('amdgpu', release)!.subtarget('amdgcn', 'gfx1200', features).has('real-true16');
@@ -88,6 +96,7 @@ describe('a release without tables', () => {
   const trunk = { llvm: 'trunk' };
   const read = (register, more = '') =>
     `%${register}:vgpr_32 = DS_READ_B32_gfx9 undef %9:vgpr_32, ${register * 4}, 0${more}, ${EXEC} :: (load (s32), addrspace 3)`;
+  const dataFirst = `GLOBAL_STORE_DWORD undef $vgpr2, undef $vgpr0_vgpr1, 0, 0, ${EXEC}`;
   const NOVELTIES: [string, string, string?][] = [
     ['the key `hasNews`', 'S_NOP 0', '‸hasNews: true'],
     ['a value of `framePointerPolicy`', 'S_NOP 0', 'frameInfo: { framePointerPolicy: ‸nome }'],
@@ -102,6 +111,7 @@ describe('a release without tables', () => {
     ['the memory operand flag `amdgpu-last-user`', read(0).replace('(load', '("‸amdgpu-last-user" load')],
     ['the class `vgpr_33`', '%0:‸vgpr_33 = IMPLICIT_DEF'],
     ['the operands of `DS_READ_B32_gfx9`', `${read(0, ', 1').replace('DS', '‸DS')}\n${read(1, ', 0')}`],
+    ['the operands of `GLOBAL_STORE_DWORD`', `${dataFirst.replace('GLOBAL', '‸GLOBAL')}\n${dataFirst}`],
   ];
   for (const [named, body, header] of NOVELTIES) {
     it(`has a note and no fix for ${named}`, () => {
@@ -143,6 +153,14 @@ describe('a release without tables', () => {
         for (const { severity } of checkRule(code, body, { ...trunk, cpu })) assert.equal(severity, 'error');
     });
   }
+
+  it('takes another order for a slip on one line, beside the usual one, or among the sources', () => {
+    const usual = `GLOBAL_STORE_DWORD undef $vgpr0_vgpr1, undef $vgpr2, 0, 0, ${EXEC}`;
+    const and = `$vgpr0 = V_AND_B32_e32 undef $vgpr1, 1, ${EXEC}`;
+    assert.deepEqual(summary(dataFirst, trunk), ['error wrong-class']);
+    assert.deepEqual(summary([dataFirst, dataFirst, usual].join('\n'), trunk), Array(2).fill('error wrong-class'));
+    assert.deepEqual(summary(`${and}\n${and}`, trunk), Array(2).fill('error wrong-operand-kind'));
+  });
 
   it('only warns of a class that may have grown', () =>
     assert.deepEqual(summary(`$agpr0 = V_NOT_B32_e32 0, ${EXEC}`, { ...trunk, cpu: 'gfx90a' }), [

@@ -88,6 +88,10 @@ describe('a symbolic immediate', () => {
   it('names one or two delays', () =>
     checkClean('S_DELAY_ALU .id0_NONE\nS_DELAY_ALU .id0_TRANS32_DEP_1_skip_SKIP_2_id1_SALU_CYCLE_1', gfx11));
   it('names no other', () => void checkRule('unknown-target-name', 'S_DELAY_ALU «.id0_VALU_1»', gfx11));
+  it('needs each number', () => {
+    for (const delay of ['VALU_DEP_', 'NONE1', 'NONE_skip_SKIP__id1_NONE', 'NONE_skip_NEXT_id1_SALU_CYCLE_'])
+      checkRule('unknown-target-name', `S_DELAY_ALU «.id0_${delay}»`, gfx11);
+  });
   it('is for no other opcode', () => void checkRule('unknown-target-name', 'S_NOP «.id0_NONE»', gfx11));
 });
 
