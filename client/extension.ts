@@ -1,8 +1,9 @@
-import { commands, Uri, workspace, type ExtensionContext } from 'vscode';
+import { commands, Uri, window, workspace, type ExtensionContext } from 'vscode';
 import { Command } from '../shared/commands';
 import { Diffs } from './diffs';
 import { withMirEditor } from './editor';
 import { LlcCommands } from './llc/commands';
+import { LogCommands, told } from './log/commands';
 import { previewPass } from './preview-pass';
 import { selectTarget } from './select-target';
 import { Server } from './server';
@@ -24,6 +25,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const panel = new FunctionPanel(server, context.extensionUri);
   const llc = new LlcCommands(server, diffs);
   const testing = new Testing(server);
+  const logs = new LogCommands(server);
   const handlers: Record<keyof typeof Command, Parameters<typeof commands.registerCommand>[1]> = {
     previewPass: withMirEditor((editor) => previewPass(server, diffs, editor)),
     selectTarget: withMirEditor(async (editor) => {
@@ -39,10 +41,22 @@ export async function activate(context: ExtensionContext): Promise<void> {
         ? testing.runDocument(await workspace.openTextDocument(uri), index)
         : withMirEditor(({ document }) => testing.runDocument(document))(),
     updateChecks: withMirEditor(({ document }) => updateChecks(server, llc.log, document)),
+    logWithLlc: told(async () => {
+      const path = await llc.writeLog(window.activeTextEditor);
+      if (path !== undefined) await logs.open(Uri.file(path));
+    }),
+    readAsLog: logs.readAsLog,
+    openLog: logs.openFromDisk,
+    diffDump: logs.diff,
+    showDump: logs.showDump,
+    previousChange: () => logs.step('previous'),
+    nextChange: () => logs.step('next'),
+    showHistory: logs.history,
+    extractDump: logs.extract,
     makeTables: () => makeTables(context, server),
     restartServer: () => server.restart(),
   };
-  context.subscriptions.push(diffs, status, panel, testing, llc);
+  context.subscriptions.push(diffs, status, panel, testing, llc, logs);
   for (const name of Object.keys(handlers) as (keyof typeof Command)[]) {
     context.subscriptions.push(commands.registerCommand(Command[name], handlers[name]));
   }

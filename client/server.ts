@@ -1,10 +1,12 @@
-import { workspace, type TextDocument } from 'vscode';
+import { DiagnosticSeverity, workspace, type TextDocument } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 import type { Requests } from '../shared/requests';
 import { LANGUAGE_ID, SETTINGS_SECTION } from '../shared/settings';
 
+/** A single dump of a log. */
+export const DUMP_SCHEME = 'mir-lsp-dump';
 /** Copies in other schemes, such as a diff's old side, would repeat every finding in the Problems panel. */
-const SCHEMES = ['file', 'untitled'];
+const SCHEMES = ['file', 'untitled', DUMP_SCHEME];
 const DEBUG_OPTIONS = { execArgv: ['--nolazy', '--inspect=6009'] };
 
 export function isServed(document: TextDocument): boolean {
@@ -22,6 +24,11 @@ export class Server extends LanguageClient {
       {
         documentSelector: SCHEMES.map((scheme) => ({ scheme, language: LANGUAGE_ID })),
         initializationOptions: () => workspace.getConfiguration().get(SETTINGS_SECTION),
+        middleware: {
+          // Every pass leaves something to a later one, which is no news in a dump.
+          handleDiagnostics: (uri, diagnostics, next) =>
+            next(uri, uri.scheme === DUMP_SCHEME ? diagnostics.filter(({ severity }) => severity <= DiagnosticSeverity.Warning) : diagnostics),
+        },
         synchronize: { configurationSection: SETTINGS_SECTION },
       },
     );

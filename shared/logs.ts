@@ -2,6 +2,10 @@
 import type { RegisterFile } from './requests';
 import type { TargetOptions } from './settings';
 
+/** Every log with a dump has this. */
+export const SIGN_OF_A_LOG = '# Machine code for function ';
+export const NO_DUMPS = 'this file holds no dump of machine code; llc writes them with -print-after-all';
+
 export interface PipelineEntry {
   /** The function's. */
   readonly name: string;
@@ -78,6 +82,8 @@ export interface HistoryEntry extends InstructionPlace {
 }
 
 export interface History {
+  /** Of the instruction that was asked for. */
+  readonly opcode: string;
   readonly steps: readonly HistoryEntry[];
   /** All of it as one line of Markdown. */
   readonly summary: string;

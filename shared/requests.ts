@@ -32,7 +32,8 @@ export interface Requests {
   };
   /** The result is also `null` where the position is in no function. */
   [Method.functionView]: { params: DocumentParams & { readonly position: Position }; result: FunctionView | null };
-  [Method.runLines]: { params: DocumentParams; result: RunLines | null };
+  /** `text` is for a document that the server does not have, such as an IR file. */
+  [Method.runLines]: { params: DocumentParams & { readonly text?: string }; result: RunLines | null };
   /**
    * `stderr` is what llc printed when it read the document's text from standard input, or only a `part` of it after as
    * many empty lines as stand before that.
@@ -51,6 +52,8 @@ export interface Requests {
   /** `line` is the log's, or with `dump` one of `DumpTexts.text`. The result is `null` if it holds no instruction. */
   [Method.logHistory]: LogRequest<{ readonly line: number; readonly dump?: number }, History>;
 }
+
+export type LogMethod = Extract<keyof Requests, `mir-lsp/log/${string}`>;
 
 /** A log that is not open is read from disk. */
 interface LogRequest<Params, Result> {
@@ -174,6 +177,8 @@ export interface RunLines {
   readonly commands: readonly LlcCommand[];
   /** The flags that select the subtarget in force, such as `-mtriple=amdgcn` and `-mcpu=gfx900`. */
   readonly targetFlags: readonly string[];
+  /** Whether a setting has chosen that subtarget. */
+  readonly isTargetChosen: boolean;
   /** The releases whose llc may read the file, the best first. */
   readonly releases: readonly [number, ...number[]];
   /** Every subtarget of the file, or of each `split-file` part that holds MIR. */

@@ -11,17 +11,20 @@ import {
 } from 'vscode';
 import { counted } from '../../shared/counted';
 import { linesOf } from '../../shared/lit';
+import { SIGN_OF_A_LOG } from '../../shared/logs';
 import { withoutIcons, withoutLinks } from '../../shared/plain-text';
 import { Method, type LlcCommand, type Range, type RunLines } from '../../shared/requests';
 import { SETTINGS_SECTION } from '../../shared/settings';
 import type { Diffs } from '../diffs';
-import type { Server } from '../server';
-import { passFlagsOf, printsMir, reprintFlags, vetFlags } from './flags';
+import { isServed, type Server } from '../server';
+import { loggingFlags, passFlagsOf, printsMir, reprintFlags, vetFlags } from './flags';
+import { LogFiles } from './log-files';
 import { CANCELLED, type Result } from './process';
 import { commandLine, runLlc } from './run';
 import { nameOf, offer, signalOf, tellLack, toolchainFor, type Notify, type Toolchain } from './toolchain';
 
 const NO_PASS = '-run-pass=none';
+const LONGEST_EXCERPT = 20_000;
 /** The settings that choose the target or the llc. */
 const DECIDING_SETTINGS = ['llvm', 'mtriple', 'march', 'mcpu', 'mattr', 'subtargetIndex', 'llc.path'];
 
@@ -29,6 +32,7 @@ const DECIDING_SETTINGS = ['llvm', 'mtriple', 'march', 'mcpu', 'mattr', 'subtarg
 interface Session extends Toolchain {
   readonly document: TextDocument;
   readonly input: string;
+  readonly language: 'mir' | 'ir';
   readonly runLines: RunLines;
   /** The `split-file` part that `input` is. */
   readonly part?: Range;
@@ -42,7 +46,9 @@ export class LlcCommands {
   private readonly errors = languages.createDiagnosticCollection('llc');
   /** The errors of each document's latest session, as long as they hold. */
   private readonly current = new WeakMap<TextDocument, Diagnostic[]>();
+  private readonly logFiles = new LogFiles();
   private readonly resources = Disposable.from(
+    this.logFiles,
     this.log,
     this.errors,
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
@@ -102,6 +108,27 @@ export class LlcCommands {
     this.announce(`${nameOf(session)} ${before === after ? 'changed nothing' : 'succeeded'}.`, session, flags);
   }
 
+  /** Runs llc on an IR or MIR file, and gives the path of its log. A crash leaves a log too, and the more useful. */
+  async writeLog(editor: TextEditor | undefined): Promise<string | undefined> {
+    const document = editor?.document;
+    const isIr = document?.fileName.endsWith('.ll') === true || document?.languageId === 'llvm';
+    if (editor === undefined || document === undefined || !(isIr || isServed(document)))
+      return void window.showInformationMessage('Open a .ll or .mir file first.');
+    const whole = await this.begin(document, isIr ? 'ir' : 'mir');
+    const command = whole && (await commandToLog(whole, editor.selection.active.line));
+    if (!whole || !command) return undefined;
+
+    const session = forPart(whole, command.part);
+    const flags = loggingFlags(this.allowed(session, command.arguments));
+    const { stderr, failure } = await this.execute(session, flags);
+    const hasDumps = stderr.includes(SIGN_OF_A_LOG);
+    this.log.appendLine(`${hasDumps ? '' : stderr.slice(-LONGEST_EXCERPT)}${nameOf(session)} ${failure ?? 'succeeded'}.\n`);
+    if (failure === CANCELLED) return undefined;
+    if (failure !== undefined) this.announceFailure(session, flags, failure);
+    else if (!hasDumps) this.announce(`${nameOf(session)} printed no machine code.`, session, flags);
+    return hasDumps ? this.logFiles.write(parse(document.fileName).name, flags, stderr) : undefined;
+  }
+
   /** llc's word holds only for the text that it read and the target that it had. */
   forget(document: TextDocument): void {
     this.current.delete(document);
@@ -112,16 +139,16 @@ export class LlcCommands {
     this.resources.dispose();
   }
 
-  private async begin(document: TextDocument): Promise<Session | undefined> {
+  private async begin(document: TextDocument, language: Session['language'] = 'mir'): Promise<Session | undefined> {
     const input = document.getText();
     const errors: Diagnostic[] = [];
     this.forget(document);
     this.current.set(document, errors);
-    const runLines = await this.server.ask(Method.runLines, document, {});
+    const runLines = await this.server.ask(Method.runLines, document, language === 'ir' ? { text: input } : {});
     if (runLines === null) return undefined;
 
     const toolchain = await toolchainFor(document, runLines.releases[0]);
-    return 'reason' in toolchain ? tellLack(toolchain) : { ...toolchain, document, input, runLines, errors };
+    return 'reason' in toolchain ? tellLack(toolchain) : { ...toolchain, document, input, language, runLines, errors };
   }
 
   private allowed({ allowedFlags }: Session, words: readonly string[]): readonly string[] {
@@ -188,6 +215,16 @@ function forPart(session: Session, part: Range | undefined): Session {
   return part === undefined
     ? session
     : { ...session, part, input: '\n'.repeat(part.start.line) + linesOf(session.input, part) };
+}
+
+/** A RUN line. Without one, an IR file that names its target needs no flags, and for any other the user is asked. */
+async function commandToLog({ input, language, runLines }: Session, cursorLine: number): Promise<Omit<LlcCommand, 'line'> | undefined> {
+  const { commands, targetFlags, isTargetChosen } = runLines;
+  if (commands.length > 0) return pickCommand(commands, cursorLine);
+  if (language === 'ir' && /^target triple = /m.test(input)) return { arguments: isTargetChosen ? targetFlags : [] };
+  const value = [...targetFlags, ...(language === 'ir' ? [] : ['-start-before=dead-mi-elimination'])].join(' ');
+  const typed = await window.showInputBox({ prompt: 'This file has no RUN line that calls llc. Flags for llc', value });
+  return typed === undefined ? undefined : { arguments: typed.match(/\S+/g) ?? [] };
 }
 
 /** The command on the cursor's line or the file's only one; else the user chooses. */

@@ -94,6 +94,12 @@ export function passFlagsOf(flags: readonly string[]): string[] {
   return flags.filter((flag) => PASS_FLAGS.some((name) => flag.startsWith(`-${name}=`)));
 }
 
+/** To allowed flags, adds those that log every pass. A run that starts midway also logs its input. */
+export function loggingFlags(flags: readonly string[]): string[] {
+  const first = flags.flatMap((flag) => /^-(?:run-pass|passes|start-before)=([\w-]+)/.exec(flag)?.[1] ?? [])[0];
+  return [...flags, '-print-after-all', ...(first === undefined ? [] : [`-print-before=${first}`])];
+}
+
 /** Whether llc prints MIR rather than assembly when given these allowed flags. */
 export function printsMir(flags: readonly string[]): boolean {
   return passFlagsOf(flags).some((flag) => !flag.startsWith('-start-'));

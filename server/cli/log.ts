@@ -1,5 +1,6 @@
 import { counted } from '../../shared/counted';
-import { DUMP_TOO_LARGE, NO_DUMPS, NOT_TEXT } from '../ide/limits';
+import { NO_DUMPS } from '../../shared/logs';
+import { DUMP_TOO_LARGE, NOT_TEXT } from '../ide/limits';
 import { lineEdits, textBefore } from '../ide/log/diff';
 import { extracted } from '../ide/log/extract';
 import { historyAt, type Sighting } from '../ide/log/history';

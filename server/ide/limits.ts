@@ -21,7 +21,6 @@ export const TOO_LARGE = `this file is larger than the limit of ${MAX_FILE_LENGT
 export const LOG_TOO_LARGE = `this log is larger than the limit of ${MAX_OPEN_LOG_LENGTH / 1024 / 1024} MiB for an editor; \`mir-lsp log\` and \`check\` read it`;
 export const DUMP_TOO_LARGE = `this dump is larger than the limit of ${MAX_DUMP_LENGTH / 1024 / 1024} MiB, and is not read`;
 export const TOO_MANY_DUMPS = `this log has more than the limit of ${MAX_DUMPS} dumps, and is not read`;
-export const NO_DUMPS = 'this file holds no dump of machine code; llc writes them with -print-after-all';
 export const LOG_NOT_REWRITTEN = 'this is a log, which is not rewritten; extract a dump from it first';
 export const NOT_TEXT = 'this file is not UTF-8 text, and is not checked';
 

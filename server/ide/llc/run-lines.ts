@@ -4,7 +4,7 @@ import { splitParts } from '../../target/context/parts';
 import { commandsFor } from '../../target/context/requests';
 import { readRunLines } from '../../target/context/run-lines';
 import type { Subtarget } from '../../target/model';
-import type { Snapshot } from '../snapshot';
+import { Snapshot, type Options } from '../snapshot';
 import { partOf } from './test-script';
 
 /** What a client needs in order to run llc on the file. */
@@ -27,9 +27,15 @@ export function runLinesOf(snapshot: Snapshot): RunLines {
   return {
     commands: commands.sort((a, b) => a.line - b.line),
     targetFlags: targets[0]?.flags ?? [],
+    isTargetChosen: snapshot.parts[0]?.context.subtargetOrigin === 'option',
     releases: [(snapshot.parts[0] as FilePart).context.target.release],
     targets,
   };
+}
+
+/** An IR file with all but its comment lines emptied, which leaves the RUN lines where they are. */
+export function commentsOf(ir: string, options: Options): Snapshot {
+  return new Snapshot(ir.replace(/^(?!\uFEFF?[ \t]*;).+/gm, ''), options);
 }
 
 function targetFlags({ subtargetOrigin }: FileContext, { triple, cpu, features }: Subtarget): string[] {

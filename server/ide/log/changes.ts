@@ -2,14 +2,16 @@
 import type { Change } from '../../../shared/logs';
 import type { Row } from './rows';
 
+interface Pair {
+  readonly row: Row;
+  readonly next: Row;
+}
+
 const BLOCK = /%bb\.\d+/g;
 
 /** By the new instruction's index. `forward` gives that for each old one, or -1. */
 export function changesOf(old: readonly Row[], now: readonly Row[], forward: Int32Array): Map<number, Change> {
-  const pairs = old.flatMap((row) => {
-    const next = now[forward[row.index] as number];
-    return next === undefined ? [] : { row, next };
-  });
+  const pairs = pairsOf(old, now, forward);
   const heirs = blockHeirs(pairs);
   const inherited = new Set(heirs.values());
   const changes = new Map<number, Change>();
@@ -23,6 +25,13 @@ export function changesOf(old: readonly Row[], now: readonly Row[], forward: Int
   return changes;
 }
 
+export function pairsOf(old: readonly Row[], now: readonly Row[], forward: Int32Array): Pair[] {
+  return old.flatMap((row) => {
+    const next = now[forward[row.index] as number];
+    return next === undefined ? [] : { row, next };
+  });
+}
+
 function difference(old: Row, now: Row): Change {
   if (old.opcode !== now.opcode) return 'opcode';
   const [before, after] = [old.registers, now.registers];
@@ -32,7 +41,7 @@ function difference(old: Row, now: Row): Change {
 }
 
 /** Blocks are renumbered, so each old one is taken to have become the one that has most of its instructions. */
-function blockHeirs(pairs: readonly { row: Row; next: Row }[]): Map<number, number> {
+export function blockHeirs(pairs: readonly Pair[]): Map<number, number> {
   const tallies = new Map<number, Map<number, number>>();
   for (const { row, next } of pairs) {
     const tally = tallies.get(row.block) ?? new Map<number, number>();

@@ -2,7 +2,7 @@
 // the strongest evidence to the weakest, and each match narrows the choice for those around it.
 import type { Change } from '../../../shared/logs';
 import type { Steps } from '../../ir/steps';
-import { changesOf } from './changes';
+import { blockHeirs, changesOf, pairsOf } from './changes';
 import { replacements } from './replacements';
 import { isVirtual, unitsOf, type Row } from './rows';
 import { byKey, longestRising } from './sequences';
@@ -28,6 +28,10 @@ export interface Matching {
 export type Gap = readonly [old: readonly Row[], now: readonly Row[]];
 
 type Key = (row: Row, isOld: boolean) => string | undefined;
+
+/** A round splits the gaps for the next. Few are ever needed, and each costs a pass over the function. */
+const MAX_ROUNDS = 6;
+const MOST_COMPARED = 10_000;
 
 export function matchRows(old: readonly Row[], now: readonly Row[]): Steps<Matching> {
   return new Matcher(old, now).run();
@@ -80,11 +84,17 @@ class Matcher {
       `${row.shape} ${row.registers.map((register) => (isOld ? this.newNameOf(register) : register)).join()}`;
     const virtualResult: Key = ({ family, facts: { defs } }) =>
       defs.some(isVirtual) ? `${family} ${defs[0]}` : undefined;
+    // Where blocks have been renumbered, a branch that reads the same may be another.
+    const renumbered = blockOrder(this.old) !== blockOrder(this.now);
+    const text: Key = (row) => (renumbered && isBranch(row) ? undefined : row.text);
+    const incomingCopy: Key = (row) =>
+      isCopy(row) && row.facts.defs.some(isVirtual) && !row.facts.uses.some(isVirtual) ? `${row.block} ${row.facts.uses.join()}` : undefined;
     return [
-      () => this.matchUnique((row) => row.text),
-      () => this.matchInGaps((row) => row.text),
+      () => this.matchUnique(text),
+      () => this.matchInGaps(text),
       // Equal instructions depend on each other or are interchangeable, so no scheduler changes their order.
-      () => this.matchInOrder(this.left, (row) => `${row.block} ${row.text}`),
+      () => this.matchInOrder(this.left, (row, isOld) => text(row, isOld) && `${row.block} ${row.text}`),
+      () => this.matchBranches(),
       () => this.matchUnique(exact),
       () => this.matchUnique(virtualResult),
       () => this.matchInGaps(exact),
@@ -99,6 +109,7 @@ class Matcher {
       () => this.matchInGaps(afterRenaming),
       () => this.matchInGaps(operation),
       () => this.matchUnique(operation),
+      () => this.matchUnique(incomingCopy),
       () => this.matchInGaps(shape, this.isPlausible),
       () => this.matchReplacements(),
       () => this.matchInGaps((row) => row.family, this.isPlausible),
@@ -144,6 +155,15 @@ class Matcher {
       found = false;
       for (const gap of this.gaps()) found = this.matchInOrder(gap, key, accepts) || found;
     }
+  }
+
+  /** A block ends in few branches, so its other instructions tell which is which. */
+  private matchBranches(): void {
+    const heirs = blockHeirs(pairsOf(this.old, this.now, this.forward));
+    this.matchUnique((row, isOld) => {
+      const block = isOld ? heirs.get(row.block) : row.block;
+      return isBranch(row) && block !== undefined ? `${block} ${row.opcode}` : undefined;
+    });
   }
 
   private matchReplacements(): void {
@@ -252,9 +272,14 @@ class Matcher {
   }
 }
 
-/** A round splits the gaps for the next. Few are ever needed, and each costs a pass over the function. */
-const MAX_ROUNDS = 6;
-const MOST_COMPARED = 10_000;
+function blockOrder(rows: readonly Row[]): string {
+  return [...new Set(rows.map(({ block }) => block))].join();
+}
+
+/** A PHI names blocks too, but has a result. */
+function isBranch({ text }: Row): boolean {
+  return text.includes('%bb.') && !text.includes(' = ');
+}
 
 /** Copies all look alike, so only their registers tell them apart. */
 function isCopy({ opcode }: Row): boolean {

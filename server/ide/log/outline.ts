@@ -6,6 +6,10 @@ import type { Snapshot } from '../snapshot';
 import type { Fold, OutlineItem } from '../structure';
 import type { Log } from './log';
 
+/** VS Code's default limit. Past it, the dumps matter more than their blocks. */
+const MAX_FOLDS = 5000;
+const LABEL = /^(?:\d+B\t|[ +])?bb\.\d/gm;
+
 /** Such as `si-fold-operands` or `before greedy`. */
 export function dumpLabel(dump: Dump): string {
   if (dump.banner === undefined) return 'dump without a banner';
@@ -63,10 +67,6 @@ export function* logFolds({ lines }: Snapshot, log: Log): Steps<Fold[]> {
   const all = dumps.length + blocks.length > MAX_FOLDS ? dumps : dumps.concat(blocks);
   return all.filter(({ firstLine, lastLine }) => lastLine > firstLine).sort((a, b) => a.firstLine - b.firstLine);
 }
-
-/** VS Code's default limit. Past it, the dumps matter more than their blocks. */
-const MAX_FOLDS = 5000;
-const LABEL = /^(?:\d+B\t|[ +])?bb\.\d/gm;
 
 function runsOf<Item>(items: readonly Item[], belong: (a: Item, b: Item) => boolean): [Item, ...Item[]][] {
   const runs: [Item, ...Item[]][] = [];

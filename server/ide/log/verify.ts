@@ -10,7 +10,7 @@ import { shifted, type Span } from '../../syntax/span';
 import { detached, lineStart } from '../../syntax/text';
 import type { FilePart } from '../../target/context/model';
 import { withoutConsequences } from '../../verify/consequences';
-import type { Finding, Rule } from '../../verify/rule';
+import type { Finding, FindingDetails, Related, Rule } from '../../verify/rule';
 import { createFinding } from '../../verify/run';
 import { DiagnosticCollector, inOrder, refusal, type Diagnostic } from '../diagnostics';
 import type { FunctionModel } from '../function-model';
@@ -19,7 +19,7 @@ import type { Snapshot } from '../snapshot';
 import { stageOf } from '../stage';
 import { comparisonsOf } from './comparisons';
 import { isTooLarge, lengthOf, type Log } from './log';
-import { linkReports } from './reports';
+import { linkReports, type LinkedReport } from './reports';
 import { loggedStage } from './stage';
 
 /** A diagnostic of the dump before, or one that it has kept from an earlier dump. */
@@ -39,12 +39,15 @@ export const verificationOf = memoize((snapshot: Snapshot) => new Verification(s
 class Verification {
   private readonly results = memoize((pipeline: Pipeline) => new SharedSteps(() => this.verify(pipeline)));
   private readonly total: number;
+  private readonly collector: DiagnosticCollector;
+  private readonly novelties = new Set<string>();
   private done = 0;
 
   constructor(
     private readonly snapshot: Snapshot,
     private readonly log: Log,
   ) {
+    this.collector = new DiagnosticCollector(snapshot);
     this.total = log.index.dumps.reduce((sum, dump) => sum + lengthOf(dump), 0);
   }
 
@@ -69,7 +72,8 @@ class Verification {
       ]);
       break;
     }
-    return inOrder(found.flat());
+    this.collector.addNote();
+    return inOrder(found.flat().concat(this.collector.diagnostics.splice(0)));
   }
 
   ofPipeline(pipeline: Pipeline): Steps<Diagnostic[]> {
@@ -149,22 +153,28 @@ class Verification {
       return { diagnostic: reported.at(-1) as Diagnostic, message, row };
     });
 
-    const own = faults.filter(({ diagnostic }) => diagnostic.severity === 'error');
-    for (const { message, heading, place, isAmbiguous } of linkReports(this.log, dump, model.fn)) {
-      const row = rowAt(place);
-      const said = detached(`llc's verifier reports: ${message}`);
-      const same = row === undefined ? undefined : own.find((fault) => fault.row === row);
-      if (same !== undefined && same.diagnostic.start >= dump.start) {
-        (same.diagnostic.related as Diagnostic['related'][number][]).push({ ...heading, message: said });
-        continue;
-      }
-      const doubt = isAmbiguous ? '; it may mean a later instruction that reads the same' : '';
-      const text = `${said}${moment === undefined ? '' : ` (${moment})`}${doubt}`;
-      const related = [{ ...shifted(heading, -dump.start), message: 'the report' }];
-      const finding = createFinding(badMachineCode, model.context.file, shifted(place, -dump.start), text, { related });
-      reported.push(...this.placed(dump, [finding]));
+    for (const report of linkReports(this.log, dump, model.fn)) {
+      const row = rowAt(report.place);
+      const same = faults.find((fault) => row !== undefined && fault.row === row && fault.diagnostic.severity === 'error');
+      reported.push(...this.linked(dump, report, same?.diagnostic));
     }
     return faults;
+  }
+
+  /** A report joins the error on the `same` instruction. If that stands in an earlier dump, a note marks this one. */
+  private linked(dump: Dump, { message, heading, place, isAmbiguous }: LinkedReport, same?: Diagnostic): Diagnostic[] {
+    const said = detached(`llc's verifier reports: ${message}`);
+    (same?.related as Related[] | undefined)?.push({ ...heading, message: said });
+    if (same !== undefined && same.start >= dump.start) return [];
+    const moment = momentOf(dump);
+    const doubt = isAmbiguous ? '; it may mean a later instruction that reads the same' : '';
+    const text = `${said}${moment === undefined ? '' : ` (${moment})`}${doubt}`;
+    const details: FindingDetails = {
+      related: [{ ...shifted(heading, -dump.start), message: 'the report' }],
+      severity: same && 'info',
+    };
+    const { context } = this.log.partOf(dump.pipeline);
+    return this.placed(dump, [createFinding(badMachineCode, context, shifted(place, -dump.start), text, details)]);
   }
 
   private *findingsOf(dump: Dump, model: FunctionModel): Steps<readonly Finding[]> {
@@ -179,11 +189,16 @@ class Verification {
     return findings.filter(({ start }) => start < end);
   }
 
+  /** At the levels that the user has chosen. What may be new in the log's release is gathered for one note. */
   private placed(dump: Dump, findings: readonly Finding[]): Diagnostic[] {
-    if (findings.length === 0) return [];
-    const collector = new DiagnosticCollector(this.snapshot);
-    collector.add(findings, dump.start);
-    return inOrder(collector.diagnostics);
+    for (const finding of findings) {
+      const novelty = finding.novelty && detached(finding.novelty);
+      const isNoted = novelty !== undefined && this.snapshot.options.rules?.[finding.rule.code] === undefined;
+      if (isNoted && this.novelties.has(novelty)) continue;
+      if (isNoted) this.novelties.add(novelty);
+      this.collector.add([{ ...finding, novelty }], dump.start);
+    }
+    return inOrder(this.collector.diagnostics.splice(0));
   }
 
   private *carried(dump: Dump, earlier: readonly Fault[]): Steps<Heirs> {

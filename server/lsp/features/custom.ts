@@ -1,6 +1,6 @@
-import { Method } from '../../../shared/requests';
+import { Method, type Requests } from '../../../shared/requests';
 import { locateLlcErrors } from '../../ide/llc/locate-errors';
-import { runLinesOf } from '../../ide/llc/run-lines';
+import { commentsOf, runLinesOf } from '../../ide/llc/run-lines';
 import { testScriptOf } from '../../ide/llc/test-script';
 import { previewPass } from '../../ide/preview';
 import { statusAt } from '../../ide/status';
@@ -12,7 +12,13 @@ export function registerCustomRequests(session: Session): void {
     const status = yield* statusAt(document.snapshot, position === undefined ? 0 : document.offsetAt(position));
     return status && { ...status, overrides: document.overrides };
   });
-  session.onCustom(Method.runLines, (document) => atOnce(runLinesOf(document.snapshot)));
+  session.connection.onRequest(
+    Method.runLines,
+    session.guarded(async (params: Requests[typeof Method.runLines]['params']) => {
+      const snapshot = typeof params.text === 'string' ? commentsOf(params.text, session.options) : session.documentOf(params)?.snapshot;
+      return snapshot === undefined ? null : runLinesOf(snapshot);
+    }),
+  );
   session.onCustom(Method.litTest, (document) => atOnce(testScriptOf(document.snapshot)));
   session.onCustom(Method.locateLlcErrors, (document, { stderr, part }) => {
     const errors = locateLlcErrors(document.snapshot.file, stderr, part && document.spanOf(part));

@@ -2,13 +2,13 @@
 import { closeSync, openSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { ErrorCodes, LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
-import type { DumpTexts, History, InstructionPlace, Refusal } from '../../../shared/logs';
-import { Method, type DocumentParams, type Requests } from '../../../shared/requests';
-import { DUMP_TOO_LARGE, NO_DUMPS } from '../../ide/limits';
+import { NO_DUMPS, type DumpTexts, type History, type InstructionPlace, type Refusal } from '../../../shared/logs';
+import { Method, type DocumentParams, type LogMethod, type Requests } from '../../../shared/requests';
+import { DUMP_TOO_LARGE } from '../../ide/limits';
 import { comparisonsOf } from '../../ide/log/comparisons';
 import { textBefore } from '../../ide/log/diff';
 import { extracted } from '../../ide/log/extract';
-import { historyAt, historyOf, type Sighting } from '../../ide/log/history';
+import { historyOf, type Sighting } from '../../ide/log/history';
 import { describeStep, historyLine } from '../../ide/log/history-text';
 import { isTooLarge, type Log } from '../../ide/log/log';
 import { dumpLabel } from '../../ide/log/outline';
@@ -19,8 +19,6 @@ import { LogFile } from '../../syntax/log/file';
 import { dumpBefore, type Dump } from '../../syntax/log/model';
 import type { Session } from '../session';
 import { inSlices } from '../slices';
-
-type LogMethod = Extract<keyof Requests, `mir-lsp/log/${string}`>;
 
 export function registerLogs(session: Session): ServerCapabilities {
   const onDisk = new LogOnDisk();
@@ -111,30 +109,28 @@ function* history(
   params: Requests[typeof Method.logHistory]['params'],
   { lines }: Snapshot,
 ): Steps<History | undefined> {
-  const dump = params.dump === undefined ? undefined : itemOf(log.index.dumps, params.dump);
+  const comparisons = comparisonsOf(log);
+  const dump = params.dump === undefined ? log.dumpAt(lines.startOf(params.line)) : itemOf(log.index.dumps, params.dump);
+  if (dump === undefined) return undefined;
   const row =
-    dump &&
-    comparisonsOf(log)
-      .rows(dump)
-      .find(({ line }) => line === params.line);
-  const steps =
-    dump === undefined ? yield* historyAt(log, lines, params.line) : row && (yield* historyOf(log, lines, dump, row));
-  const placeOf = ({ dump: { index }, line, plainLine, text }: Sighting): InstructionPlace => ({
-    dump: index,
-    line,
-    plainLine,
-    text,
-  });
-  return (
-    steps && {
-      summary: historyLine(steps),
-      steps: steps.map((step) => ({
-        ...placeOf(step),
-        label: dumpLabel(step.dump),
-        change: step.change,
-        description: describeStep(step),
-        others: step.others.map(placeOf),
-      })),
-    }
-  );
+    params.dump === undefined
+      ? comparisons.rowOn(dump, params.line - lines.lineOf(dump.start))
+      : comparisons.rows(dump).find(({ line }) => line === params.line);
+  if (row === undefined) return undefined;
+  const steps = yield* historyOf(log, lines, dump, row);
+  return {
+    opcode: row.opcode,
+    summary: historyLine(steps),
+    steps: steps.map((step) => ({
+      ...placeOf(step),
+      label: dumpLabel(step.dump),
+      change: step.change,
+      description: describeStep(step),
+      others: step.others.map(placeOf),
+    })),
+  };
+}
+
+function placeOf({ dump, line, plainLine, text }: Sighting): InstructionPlace {
+  return { dump: dump.index, line, plainLine, text };
 }

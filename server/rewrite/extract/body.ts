@@ -17,7 +17,7 @@ export function bodyOf(fn: MachineFunction, omissions: Omissions): string[] {
   return fn.blocks.flatMap((block) => [
     ...(block.index === 0 ? [] : ['']),
     `  ${labelOf(block)}`,
-    ...blockLists(block).map((line) => `    ${line}`),
+    ...blockLists(block).map((line) => line && `    ${line}`),
     ...instructionLines(block, omissions).map((line) => `    ${line}`),
   ]);
 }

@@ -61,7 +61,7 @@ export interface Pipeline {
 export interface Compilation {
   /** The last dump of the whole IR module. */
   readonly module: Span | undefined;
-  /** From a crash trace. */
+  /** From a crash trace, or from the log's first line. */
   readonly commandLine: string | undefined;
   readonly pipelines: readonly Pipeline[];
 }

@@ -21,6 +21,7 @@ const FIRST_LINE = new RegExp(`^([ +-]?)${TITLE}(.*):([\\w, ]*)$`);
 const LAST_LINE = /^[ +]?# End machine code for function /;
 const BANNER = /^(?:[#;] )?\*\*\* IR |^# (?:After|Before) /;
 const COMMAND_LINE = /^\d+\.\s+Program arguments: (.*)/;
+const ECHOED_COMMAND = /^\uFEFF?[$+] (\S*(?:llc|clang)\S* .*)/;
 const INTERVALS = '********** INTERVALS **********';
 const INSTRUCTIONS = '********** MACHINEINSTRS **********';
 
@@ -43,6 +44,7 @@ export function indexLog(text: LogText): LogIndex {
   let number = 0;
   for (const written of text.pieces()) {
     const piece = withLineFeeds(written);
+    if (base === 0) scanner.readFirstLine(piece);
     let start = 0;
     let feed = piece.indexOf('\n');
     const advanceTo = (offset: number): void => {
@@ -79,6 +81,12 @@ class Scanner {
   private module: { readonly start: number; identity: string; hasProcessor: boolean } | undefined;
 
   constructor(private readonly text: LogText) {}
+
+  /** A log may start with its command, as a shell echoes it. */
+  readFirstLine(piece: string): void {
+    const commandLine = ECHOED_COMMAND.exec(piece)?.[1];
+    this.compilation.commandLine = commandLine && detached(commandLine);
+  }
 
   /** Says whether there is room for more. */
   read(line: Line): boolean {

@@ -11,7 +11,7 @@ const VARIABLE = new RegExp(
 );
 const CONVENTION = /\b(?:amdgpu_\w+|spir_kernel|fastcc|coldcc) /;
 
-/** A RUN line for the command in a crash trace, and a module with the names and attributes but no code. */
+/** A RUN line for the log's command, and a module with the names and attributes but no code. */
 export function fileHeadOf(text: LogText, { module, commandLine = '' }: Compilation): string {
   const { triple, cpu, features } = targetFlags(commandLine);
   const flags = [triple && `-mtriple=${triple}`, `-mcpu=${cpu}`, features && `-mattr=${features}`];

@@ -1,0 +1,110 @@
+// Logs in a real VS Code. Each test goes on where the one before has stopped. Pictures go to .cache/screenshots.
+import assert from 'node:assert/strict';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startCodeServer } from './support/code-server';
+import { Workbench } from './support/workbench';
+
+const PAST_THE_EDITORS_LIMIT = 51 * 1024 * 1024;
+
+let home, server, code, page;
+
+const row = (text) => page.locator('.pane', { hasText: 'MIR Pipeline' }).locator('.monaco-list-row', { hasText: text });
+const tab = (text) => page.locator('.tabs-container .tab.active', { hasText: text });
+const diffLine = (side, pattern) => page.locator(`.monaco-diff-editor .editor.${side} .view-line`, { hasText: pattern });
+const choice = (text) => page.locator('.quick-input-list .monaco-list-row:visible', { hasText: text });
+
+describe('logs in VS Code', function () {
+  this.bail(true);
+
+  before(async () => {
+    home = mkdtempSync(join(tmpdir(), 'mir-lsp-vscode-'));
+    const folder = join(home, 'workspace');
+    mkdirSync(folder);
+    cpSync('examples/pair.ll', join(folder, 'pair.ll'));
+    const log = readFileSync('examples/pipeline.log', 'utf8');
+    // From the merge on, a register is read that nothing defines.
+    writeFileSync(join(folder, 'broken.txt'), log.replace(/(?<=DS_READ2_B32_gfx9 )(?:killed )?%17/g, '%40'));
+    writeFileSync(join(folder, 'large.txt'), log + `${'noise '.repeat(100)}\n`.repeat(PAST_THE_EDITORS_LIMIT / 600));
+    server = await startCodeServer(home);
+    code = await Workbench.open(server.url, folder);
+    page = code.page;
+    await page.locator('.explorer-item', { hasText: 'pair.ll' }).waitFor();
+    await code.statusItem('Restricted Mode').waitFor();
+  });
+
+  afterEach(async function () {
+    if (this.currentTest.state === 'failed') await code.screenshot('failed-logs');
+  });
+
+  after(async () => {
+    await code?.browser.close();
+    await server?.stop();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  it('reads a text file as a log, and lists its changes with the first broken one', async () => {
+    await code.openFile('broken.txt');
+    await code.command('MIR: Read This File as a Log');
+    await row(/^si-load-store-opt\s*first broken · \+3 −2 · \d+ VGPRs, \d+ SGPRs/).waitFor();
+    assert.equal(await row('first broken').count(), 1);
+    assert.equal(await row('gcn-dpp-combine').count(), 0);
+  });
+
+  it('folds the unchanged dumps', async () => {
+    await code.moveTo('‸# *** IR Dump After GCN DPP Combine');
+    await code.line(/GCN\sDPP\sCombine/).locator('.inline-folded').waitFor({ state: 'attached' });
+  });
+
+  it("lists an instruction's history, and goes to a step", async () => {
+    await code.moveTo('‸V_MUL_F32_e32');
+    await code.command("MIR: Show This Instruction's History");
+    await choice(/amdgpu-isel\s*made/).waitFor();
+    await choice(/si-shrink-instructions\s*new opcode/).waitFor();
+    await code.pick('amdgpu-isel');
+    await code.waitForCursorOn(code.text.slice(0, code.text.indexOf('V_MUL_F32_e64')).split('\n').length);
+  });
+
+  it('opens a diff on a click, and steps through the changes', async () => {
+    await row('first broken').click();
+    await diffLine('modified', /DS_READ2_B32/).waitFor();
+    await diffLine('original', /DS_READ_B32/).first().waitFor();
+    await code.command('MIR: Go to the Next Change');
+    await tab('pair: si-fold-operands').waitFor();
+    await code.command('MIR: Go to the Previous Change');
+    await tab('pair: si-load-store-opt').waitFor();
+  });
+
+  it('leaves slot indexes out of a diff', async () => {
+    await row('register-coalescer').click();
+    await tab('pair: register-coalescer').waitFor();
+    await diffLine('modified', /^bb\.0/).waitFor();
+  });
+
+  it('extracts a dump', async () => {
+    await code.command('MIR: Extract This Dump as a .mir File');
+    await page.locator('.view-line', { hasText: /RUN:\sllc.*-run-pass=machine-scheduler/ }).waitFor();
+  });
+
+  it('shows the dumps of a log that is too large for an editor', async () => {
+    await code.command('MIR: Open Log from Disk');
+    await page.locator('.quick-input-title', { hasText: 'Open Log' }).waitFor();
+    await page.locator('.quick-input-list .monaco-list-row:visible', { hasText: 'large.txt' }).click();
+    await page.locator('.pane-header', { hasText: 'large.txt' }).waitFor();
+    await row(/^si-load-store-opt\s*\+3 −2/).click();
+    await tab('pair: si-load-store-opt').waitFor();
+    await diffLine('modified', /DS_READ2_B32_gfx9.*%17/).waitFor();
+  });
+
+  it('runs llc on an IR file only in a trusted workspace', async () => {
+    await code.openFile('pair.ll');
+    await code.command('MIR: Show the Pipeline with llc');
+    await code.notification('only in a trusted workspace').waitFor();
+    await code.trust();
+    await code.openFile('pair.ll');
+    await code.command('MIR: Show the Pipeline with llc');
+    await tab('pair.log').waitFor();
+    await row(/^pair\s*\d+ of \d+ dumps changed/).waitFor();
+  });
+});
