@@ -27,7 +27,12 @@ export class Server extends LanguageClient {
         middleware: {
           // Every pass leaves something to a later one, which is no news in a dump.
           handleDiagnostics: (uri, diagnostics, next) =>
-            next(uri, uri.scheme === DUMP_SCHEME ? diagnostics.filter(({ severity }) => severity <= DiagnosticSeverity.Warning) : diagnostics),
+            next(
+              uri,
+              uri.scheme === DUMP_SCHEME
+                ? diagnostics.filter(({ severity }) => severity <= DiagnosticSeverity.Warning)
+                : diagnostics,
+            ),
         },
         synchronize: { configurationSection: SETTINGS_SECTION },
       },

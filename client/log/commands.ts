@@ -51,7 +51,8 @@ export class LogCommands {
       // A change of language opens the document anew.
       workspace.onDidOpenTextDocument(() => this.refresher.schedule()),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        const isLog = document === this.shown?.document || contentChanges.some(({ text }) => text.includes(SIGN_OF_A_LOG));
+        const isLog =
+          document === this.shown?.document || contentChanges.some(({ text }) => text.includes(SIGN_OF_A_LOG));
         if (isLog) this.refresher.schedule();
       }),
       workspace.onDidCloseTextDocument((document) => {
@@ -91,8 +92,10 @@ export class LogCommands {
       direction === 'next'
         ? changes.find((each) => each.entry.index > entry.index)
         : changes.findLast((each) => each.entry.index < entry.index);
-    if (node === undefined) throw new LogRefusal(`no ${direction === 'next' ? 'later' : 'earlier'} pass changes ${owner.entry.name}`);
-    if (isShownIn(window.activeTextEditor, owner.log)) await goToPosition(owner.log.uri.toString(), { line: node.entry.line, character: 0 });
+    if (node === undefined)
+      throw new LogRefusal(`no ${direction === 'next' ? 'later' : 'earlier'} pass changes ${owner.entry.name}`);
+    if (isShownIn(window.activeTextEditor, owner.log))
+      await goToPosition(owner.log.uri.toString(), { line: node.entry.line, character: 0 });
     else await this.dumps.compare(node);
     await this.tree.select(node);
   });
@@ -101,9 +104,13 @@ export class LogCommands {
     const editor = window.activeTextEditor;
     const { log } = (await this.current()).owner;
     const address = editor && addressOf(editor.document.uri);
-    const isDump = editor !== undefined && address?.before !== true && (address !== undefined || isShownIn(editor, log));
+    const isDump =
+      editor !== undefined && address?.before !== true && (address !== undefined || isShownIn(editor, log));
     const history = isDump
-      ? await askLog(this.server, Method.logHistory, log.uri, { dump: address?.dump, line: editor.selection.active.line })
+      ? await askLog(this.server, Method.logHistory, log.uri, {
+          dump: address?.dump,
+          line: editor.selection.active.line,
+        })
       : null;
     if (history === null) throw new LogRefusal('put the cursor on an instruction of a dump first');
     const place = await pickStep(history);
@@ -114,7 +121,10 @@ export class LogCommands {
   async open(uri: Uri): Promise<void> {
     const isLarge = uri.scheme === 'file' && (await workspace.fs.stat(uri)).size >= LONGEST_SHARED_FILE;
     const source = isLarge ? undefined : await servableCopy(await workspace.openTextDocument(uri));
-    const progress = { location: ProgressLocation.Notification, title: withoutLinks(`Reading ${posix.basename(uri.path)}`) };
+    const progress = {
+      location: ProgressLocation.Notification,
+      title: withoutLinks(`Reading ${posix.basename(uri.path)}`),
+    };
     if (source === undefined) {
       await this.showInTree(await window.withProgress(progress, () => OpenLog.read(this.server, uri)));
     } else {
@@ -192,11 +202,15 @@ export class LogCommands {
 }
 
 /** Makes a command that tells the user why the log could not give what was asked. */
-export function told<Arguments extends unknown[]>(action: (...args: Arguments) => Promise<void>): (...args: Arguments) => Promise<void> {
+export function told<Arguments extends unknown[]>(
+  action: (...args: Arguments) => Promise<void>,
+): (...args: Arguments) => Promise<void> {
   return (...args) =>
     action(...args).catch((thrown) => {
       if (!(thrown instanceof LogRefusal)) throw thrown;
-      void window.showInformationMessage(withoutLinks(`${thrown.message.replace(/^./, (first) => first.toUpperCase())}.`));
+      void window.showInformationMessage(
+        withoutLinks(`${thrown.message.replace(/^./, (first) => first.toUpperCase())}.`),
+      );
     });
 }
 

@@ -1,4 +1,16 @@
-import { commands, Disposable, Hover, languages, MarkdownString, Range, Uri, window, workspace, type Position, type TextDocument } from 'vscode';
+import {
+  commands,
+  Disposable,
+  Hover,
+  languages,
+  MarkdownString,
+  Range,
+  Uri,
+  window,
+  workspace,
+  type Position,
+  type TextDocument,
+} from 'vscode';
 import { Method } from '../../shared/requests';
 import { DUMP_SCHEME, type Server } from '../server';
 import { askLog, type DumpNode } from './open-log';
@@ -19,9 +31,14 @@ export function addressOf(uri: Uri): DumpAddress | undefined {
 /** Shows single dumps as read-only documents, which the server reads like any other. */
 export class Dumps {
   private readonly resources = Disposable.from(
-    workspace.registerTextDocumentContentProvider(DUMP_SCHEME, { provideTextDocumentContent: (uri) => this.textOf(uri) }),
+    workspace.registerTextDocumentContentProvider(DUMP_SCHEME, {
+      provideTextDocumentContent: (uri) => this.textOf(uri),
+    }),
     // The server sees one dump here, so the history has to come from the log.
-    languages.registerHoverProvider({ scheme: DUMP_SCHEME }, { provideHover: (...place) => this.historyHover(place[0], place[1]) }),
+    languages.registerHoverProvider(
+      { scheme: DUMP_SCHEME },
+      { provideHover: (...place) => this.historyHover(place[0], place[1]) },
+    ),
   );
 
   constructor(private readonly server: Server) {}
@@ -33,10 +50,13 @@ export class Dumps {
   async compare(node: DumpNode): Promise<void> {
     const { owner, entry } = node;
     const earlier = owner.entry.dumps.findLast(({ index, changed }) => changed && index < entry.index);
-    const before = earlier === undefined ? await this.open(node, true) : await this.open(owner.log.dumps[earlier.index] as DumpNode);
+    const before =
+      earlier === undefined ? await this.open(node, true) : await this.open(owner.log.dumps[earlier.index] as DumpNode);
     const after = await this.open(node);
     if (before.getText() === '') return this.show(node);
-    await commands.executeCommand('vscode.diff', before.uri, after.uri, `${owner.entry.name}: ${entry.label}`, { preview: true });
+    await commands.executeCommand('vscode.diff', before.uri, after.uri, `${owner.entry.name}: ${entry.label}`, {
+      preview: true,
+    });
   }
 
   dispose(): void {
@@ -49,7 +69,9 @@ export class Dumps {
     const texts = await askLog(this.server, Method.logDump, log.uri, { dump: entry.index });
     const address: DumpAddress = { log: log.uri.toString(), version: log.id, dump: entry.index, before };
     const name = `${owner.entry.name} ${entry.label}`.replace(/[/\\]/g, '-');
-    const document = await workspace.openTextDocument(Uri.from({ scheme: DUMP_SCHEME, path: `/${name}.mir`, query: JSON.stringify(address) }));
+    const document = await workspace.openTextDocument(
+      Uri.from({ scheme: DUMP_SCHEME, path: `/${name}.mir`, query: JSON.stringify(address) }),
+    );
     await this.server.ask(Method.setTarget, document, { options: texts?.target ?? {} });
     return document;
   }
@@ -65,6 +87,8 @@ export class Dumps {
     const range = document.getWordRangeAtPosition(position);
     if (before === true || range === undefined) return undefined;
     const history = await askLog(this.server, Method.logHistory, Uri.parse(log), { dump, line: position.line });
-    return history?.opcode === document.getText(range) ? new Hover(new MarkdownString(history.summary), range) : undefined;
+    return history?.opcode === document.getText(range)
+      ? new Hover(new MarkdownString(history.summary), range)
+      : undefined;
   }
 }

@@ -19,6 +19,11 @@ export async function pickStep({ steps, opcode }: History): Promise<InstructionP
         place,
       })),
   ]);
-  const options = { title: `History of ${opcode}`, placeHolder: 'Pass to go to', matchOnDescription: true, matchOnDetail: true };
+  const options = {
+    title: `History of ${opcode}`,
+    placeHolder: 'Pass to go to',
+    matchOnDescription: true,
+    matchOnDetail: true,
+  };
   return (await window.showQuickPick(choices, options))?.place;
 }

@@ -32,11 +32,14 @@ export async function askLog<Name extends LogMethod>(
   const request = { textDocument: { uri: server.code2ProtocolConverter.asUri(uri) }, ...params };
   for (let attempt = 1; ; attempt++) {
     try {
-      const result = await (token ? server.sendRequest<object | null>(method, request, token) : server.sendRequest<object | null>(method, request));
+      const result = await (token
+        ? server.sendRequest<object | null>(method, request, token)
+        : server.sendRequest<object | null>(method, request));
       if (result !== null && 'reason' in result) throw new LogRefusal((result as Refusal).reason);
       return result as Exclude<Requests[Name]['result'], Refusal>;
     } catch (thrown) {
-      if (attempt === ATTEMPTS || !(thrown instanceof ResponseError) || thrown.code !== LSPErrorCodes.ContentModified) throw thrown;
+      if (attempt === ATTEMPTS || !(thrown instanceof ResponseError) || thrown.code !== LSPErrorCodes.ContentModified)
+        throw thrown;
     }
   }
 }
@@ -57,7 +60,8 @@ export class OpenLog {
     pipelines: readonly PipelineEntry[],
   ) {
     this.functions = pipelines.map((entry, index) => ({ log: this, index, entry }));
-    for (const owner of this.functions) for (const entry of owner.entry.dumps) this.dumps[entry.index] = { owner, entry };
+    for (const owner of this.functions)
+      for (const entry of owner.entry.dumps) this.dumps[entry.index] = { owner, entry };
   }
 
   static async read(server: Server, uri: Uri): Promise<OpenLog> {

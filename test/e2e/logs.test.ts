@@ -12,7 +12,8 @@ let home, server, code, page;
 
 const row = (text) => page.locator('.pane', { hasText: 'MIR Pipeline' }).locator('.monaco-list-row', { hasText: text });
 const tab = (text) => page.locator('.tabs-container .tab.active', { hasText: text });
-const diffLine = (side, pattern) => page.locator(`.monaco-diff-editor .editor.${side} .view-line`, { hasText: pattern });
+const diffLine = (side, pattern) =>
+  page.locator(`.monaco-diff-editor .editor.${side} .view-line`, { hasText: pattern });
 const choice = (text) => page.locator('.quick-input-list .monaco-list-row:visible', { hasText: text });
 
 describe('logs in VS Code', function () {
@@ -54,7 +55,10 @@ describe('logs in VS Code', function () {
 
   it('folds the unchanged dumps', async () => {
     await code.moveTo('‸# *** IR Dump After GCN DPP Combine');
-    await code.line(/GCN\sDPP\sCombine/).locator('.inline-folded').waitFor({ state: 'attached' });
+    await code
+      .line(/GCN\sDPP\sCombine/)
+      .locator('.inline-folded')
+      .waitFor({ state: 'attached' });
   });
 
   it("lists an instruction's history, and goes to a step", async () => {
@@ -69,7 +73,9 @@ describe('logs in VS Code', function () {
   it('opens a diff on a click, and steps through the changes', async () => {
     await row('first broken').click();
     await diffLine('modified', /DS_READ2_B32/).waitFor();
-    await diffLine('original', /DS_READ_B32/).first().waitFor();
+    await diffLine('original', /DS_READ_B32/)
+      .first()
+      .waitFor();
     await code.command('MIR: Go to the Next Change');
     await tab('pair: si-fold-operands').waitFor();
     await code.command('MIR: Go to the Previous Change');

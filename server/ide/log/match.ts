@@ -88,7 +88,9 @@ class Matcher {
     const renumbered = blockOrder(this.old) !== blockOrder(this.now);
     const text: Key = (row) => (renumbered && isBranch(row) ? undefined : row.text);
     const incomingCopy: Key = (row) =>
-      isCopy(row) && row.facts.defs.some(isVirtual) && !row.facts.uses.some(isVirtual) ? `${row.block} ${row.facts.uses.join()}` : undefined;
+      isCopy(row) && row.facts.defs.some(isVirtual) && !row.facts.uses.some(isVirtual)
+        ? `${row.block} ${row.facts.uses.join()}`
+        : undefined;
     return [
       () => this.matchUnique(text),
       () => this.matchInGaps(text),

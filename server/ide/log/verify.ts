@@ -155,7 +155,9 @@ class Verification {
 
     for (const report of linkReports(this.log, dump, model.fn)) {
       const row = rowAt(report.place);
-      const same = faults.find((fault) => row !== undefined && fault.row === row && fault.diagnostic.severity === 'error');
+      const same = faults.find(
+        (fault) => row !== undefined && fault.row === row && fault.diagnostic.severity === 'error',
+      );
       reported.push(...this.linked(dump, report, same?.diagnostic));
     }
     return faults;

@@ -15,7 +15,10 @@ export function registerCustomRequests(session: Session): void {
   session.connection.onRequest(
     Method.runLines,
     session.guarded(async (params: Requests[typeof Method.runLines]['params']) => {
-      const snapshot = typeof params.text === 'string' ? commentsOf(params.text, session.options) : session.documentOf(params)?.snapshot;
+      const snapshot =
+        typeof params.text === 'string'
+          ? commentsOf(params.text, session.options)
+          : session.documentOf(params)?.snapshot;
       return snapshot === undefined ? null : runLinesOf(snapshot);
     }),
   );

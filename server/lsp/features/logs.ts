@@ -110,7 +110,8 @@ function* history(
   { lines }: Snapshot,
 ): Steps<History | undefined> {
   const comparisons = comparisonsOf(log);
-  const dump = params.dump === undefined ? log.dumpAt(lines.startOf(params.line)) : itemOf(log.index.dumps, params.dump);
+  const dump =
+    params.dump === undefined ? log.dumpAt(lines.startOf(params.line)) : itemOf(log.index.dumps, params.dump);
   if (dump === undefined) return undefined;
   const row =
     params.dump === undefined

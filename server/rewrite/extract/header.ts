@@ -8,6 +8,7 @@ import { headerSchema } from '../../target/release/header-keys';
 import type { MappingKind } from '../../target/release/header-values';
 import { includes } from '../../target/release/releases';
 import type { Omissions } from './omissions';
+import { DESCRIPTOR_PLACEHOLDER, KERNEL_DESCRIPTOR, mentions } from './placeholders';
 
 type Fields = Readonly<Record<string, string | number | boolean | undefined>>;
 
@@ -128,13 +129,17 @@ function functionInfo(fn: MachineFunction, schema: MappingKind, omissions: Omiss
   const unlessAllocated = (name: string): string | undefined =>
     isAllocated(fn.physicalRegister(name)) ? undefined : scalar(`$${name}`);
   const hasDescriptor = !fn.subtarget.has('architected-flat-scratch') && !fn.subtarget.has('enable-flat-scratch');
-  const descriptor = isEntryFunction ? scratchDescriptors[0]?.name : hasDescriptor ? CALLEE_DESCRIPTOR : undefined;
+  const own = mentions(fn, DESCRIPTOR_PLACEHOLDER) ? KERNEL_DESCRIPTOR : scratchDescriptors[0]?.name;
+  const descriptor = isEntryFunction ? own : hasDescriptor ? CALLEE_DESCRIPTOR : undefined;
   const holders = laneHolders.filter((register) => !isAllocated(register)).map(({ name }) => scalar(`$${name}`));
   const fields = {
     isEntryFunction,
     scratchRSrcReg: descriptor && unlessAllocated(descriptor),
-    frameOffsetReg: isEntryFunction ? undefined : unlessAllocated(FRAME_POINTER),
-    stackPtrOffsetReg: unlessAllocated(STACK_POINTER),
+    frameOffsetReg:
+      mentions(fn, 'fp_reg') || (isEntryFunction && !mentions(fn, FRAME_POINTER))
+        ? undefined
+        : unlessAllocated(FRAME_POINTER),
+    stackPtrOffsetReg: mentions(fn, 'sp_reg') ? undefined : unlessAllocated(STACK_POINTER),
     wwmReservedRegs: holders.length === 0 ? undefined : `[ ${holders.join(', ')} ]`,
   };
   return ['machineFunctionInfo:', ...indented(pairs(fn, kind, fields))];

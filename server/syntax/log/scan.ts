@@ -219,5 +219,5 @@ class Scanner {
 /** The same run of a pass may have a dump before it, one after it, and the verifier's. */
 function addPass({ passes }: GrowingPipeline, banner: Banner): void {
   const last = passes.at(-1);
-  if (last === banner || last?.name !== banner.name) passes.push(banner);
+  if (last === banner || last?.name !== banner.name || last.argument !== banner.argument) passes.push(banner);
 }

@@ -6,7 +6,14 @@ const entry = { index: 0, line: 0, label: 'greedy', changed: true, isCut: false 
 
 describe("the pipeline's labels", () => {
   it('give what is not zero', () => {
-    const figures = { dump: 0, instructions: 9, added: 2, removed: 0, changed: 1, peaks: { vgpr: 1, sgpr: 4, agpr: 0 } };
+    const figures = {
+      dump: 0,
+      instructions: 9,
+      added: 2,
+      removed: 0,
+      changed: 1,
+      peaks: { vgpr: 1, sgpr: 4, agpr: 0 },
+    };
     assert.equal(dumpDescription(entry, figures), '+2 ~1 · 1 VGPR, 4 SGPRs');
     assert.equal(dumpDescription({ ...entry, isCut: true }, undefined), 'cut short');
   });

@@ -8,8 +8,14 @@ import { PROGRAM } from '../../../tools/stdio-client';
 import { after, ALLOCATED } from '../../support/logs';
 
 const EXAMPLE = 'examples/pipeline.log';
-const lineOf = (text: string) => String(readFileSync(EXAMPLE, 'utf8').split('\n').findIndex((line) => line.includes(text)) + 1);
-const run = (args: string[], input?: string | Buffer) => spawnSync(process.execPath, [PROGRAM, ...args], { input, encoding: 'utf8' });
+const lineOf = (text: string) =>
+  String(
+    readFileSync(EXAMPLE, 'utf8')
+      .split('\n')
+      .findIndex((line) => line.includes(text)) + 1,
+  );
+const run = (args: string[], input?: string | Buffer) =>
+  spawnSync(process.execPath, [PROGRAM, ...args], { input, encoding: 'utf8' });
 
 describe('mir-lsp log', () => {
   it('lists the passes that changed each function', () => {
@@ -19,7 +25,8 @@ describe('mir-lsp log', () => {
   });
 
   it('lists every dump as JSON, also from a pipe', () => {
-    const log = after('a', 'S_ENDPGM 0') + after('b', 'S_NOP 0', { name: 'g' }) + after('c', '0B\tbb.0:\n16B\t  S_ENDPGM 0');
+    const log =
+      after('a', 'S_ENDPGM 0') + after('b', 'S_NOP 0', { name: 'g' }) + after('c', '0B\tbb.0:\n16B\t  S_ENDPGM 0');
     assert.deepEqual(JSON.parse(run(['log', '--format', 'json', '--function', 'f', '-'], log).stdout), [
       { line: 1, pass: 'a', when: 'after', function: 'f', changed: true, cut: false },
       { line: 17, pass: 'c', when: 'after', function: 'f', changed: false, cut: false },
@@ -28,7 +35,10 @@ describe('mir-lsp log', () => {
 
   it('shows a diff, a history and a file', () => {
     const merged = lineOf('DS_READ2');
-    assert.match(run(['log', '--diff', merged, EXAMPLE]).stdout, /^\+\+\+ pair, si-load-store-opt.*\n@@[^]*\n- .*DS_READ_B32.*\n\+ .*DS_READ2/m);
+    assert.match(
+      run(['log', '--diff', merged, EXAMPLE]).stdout,
+      /^\+\+\+ pair, si-load-store-opt.*\n@@[^]*\n- .*DS_READ_B32.*\n\+ .*DS_READ2/m,
+    );
     const [first] = JSON.parse(run(['log', '--format', 'json', '--history', merged, EXAMPLE]).stdout);
     assert.deepEqual([first.line, first.pass, first.change], [Number(merged), 'si-load-store-opt', 'merged']);
     const file = run(['log', '--extract', merged, EXAMPLE]).stdout;
@@ -70,7 +80,7 @@ describe('a log in the other commands', () => {
     try {
       writeFileSync(join(folder, 'log'), log);
       for (const { stdout } of [run(['check', join(folder, 'log')]), run(['check', '-'], log)])
-        assert.match(stdout, /:32781:24: error: .*first seen after b.*\n {2}S_ENDPGM 0, implicit \$vgpr1\n/);
+        assert.match(stdout, /:32781:15: error: .*first seen after b.*\n {2}S_ENDPGM 0, implicit \$vgpr1\n/);
     } finally {
       rmSync(folder, { recursive: true });
     }

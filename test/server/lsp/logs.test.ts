@@ -47,7 +47,10 @@ describe('a log in the server', () => {
     const range = { start: { ...position, line: position.line - 1 }, end: position };
     assert.deepEqual(await client.pushed(log), []);
     assert.match((await client.ask('textDocument/hover', log, { position })).contents.value, /64 bits/);
-    assert.equal((await client.ask('textDocument/definition', log, { position }))[0].range.start.line, position.line - 1);
+    assert.equal(
+      (await client.ask('textDocument/definition', log, { position }))[0].range.start.line,
+      position.line - 1,
+    );
     assert.ok((await client.ask('textDocument/inlayHint', log, { range })).some(({ label }) => label === 'offset1:'));
     assert.ok((await client.ask('textDocument/codeLens', log)).some(({ command }) => /VGPR/.test(command.title)));
     assert.equal((await client.ask(Method.functionView, log, { position })).name, 'pair');

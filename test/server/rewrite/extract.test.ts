@@ -9,11 +9,16 @@ import { after, ALLOCATED, loadLog } from '../../support/logs';
 function extract(text: string, options?: object) {
   const { log } = loadLog(text, options);
   const { text: file } = extracted(log, log.index.dumps[0]) as { text: string };
-  assert.deepEqual(errorsOf(new Snapshot(file)).map(({ message }) => message), [], file);
+  assert.deepEqual(
+    errorsOf(new Snapshot(file)).map(({ message }) => message),
+    [],
+    file,
+  );
   return file;
 }
 
-const has = (file: string, ...lines: string[]) => lines.forEach((line) => assert.ok(file.includes(line), `${line}\n${file}`));
+const has = (file: string, ...lines: string[]) =>
+  lines.forEach((line) => assert.ok(file.includes(line), `${line}\n${file}`));
 
 describe('a dump as a file', () => {
   it('runs the next pass that is no analysis, and says what is missing', () => {
@@ -77,8 +82,18 @@ S_ENDPGM 0, implicit $vgpr8`;
     );
   });
 
+  it("gives a kernel's placeholder a register", () => {
+    const load = `%0:vgpr_32 = BUFFER_LOAD_DWORD_OFFSET $private_rsrc_reg, 0, 0, 0, 0, ${EXEC}\nS_ENDPGM 0`;
+    has(
+      extract(after('a', load)),
+      'OFFSET $sgpr96_sgpr97_sgpr98_sgpr99,',
+      "scratchRSrcReg: '$sgpr96_sgpr97_sgpr98_sgpr99'",
+    );
+  });
+
   it('encodes the operands of inline assembly', () => {
-    const asm = 'INLINEASM &"; $0" [sideeffect] [mayload] [attdialect], $0:[regdef], implicit-def $vgpr1, $1:[reguse tiedto:$0], undef $vgpr1(tied-def 3), $2:[imm], 7, !4';
+    const asm =
+      'INLINEASM &"; $0" [sideeffect] [mayload] [attdialect], $0:[regdef], implicit-def $vgpr1, $1:[reguse tiedto:$0], undef $vgpr1(tied-def 3), $2:[imm], 7, !4';
     has(
       extract(after('a', `${asm}\nS_ENDPGM 0`, { properties: ALLOCATED })),
       'INLINEASM &"; $0", 9, 10, implicit-def $vgpr1, 2147483657, undef $vgpr1(tied-def 3), 13, 7\n',
@@ -93,7 +108,13 @@ S_ENDPGM 0, implicit $vgpr8`;
 
 bb.1:
   S_ENDPGM 0`;
-    has(extract(after('a', body, { properties: ALLOCATED }), { mcpu: 'gfx1030' }), 'successors:\n', 'BUNDLE {\n', 'implicit-def $vcc,', '\n    }\n');
+    has(
+      extract(after('a', body, { properties: ALLOCATED }), { mcpu: 'gfx1030' }),
+      'successors:\n',
+      'BUNDLE {\n',
+      'implicit-def $vcc,',
+      '\n    }\n',
+    );
   });
 
   it('quotes an odd name, and has only the keys of its release', () => {

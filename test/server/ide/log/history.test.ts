@@ -57,7 +57,9 @@ describe("an instruction's history", () => {
   });
 
   it('is a line of the hover, without the changes of flags', () => {
-    const { snapshot, cursor } = loadLog(logOf({ ...TRAIL, shrink: TRAIL.shrink.replace(/V_ADD(?=.*killed)/, 'V_‸ADD') }));
+    const { snapshot, cursor } = loadLog(
+      logOf({ ...TRAIL, shrink: TRAIL.shrink.replace(/V_ADD(?=.*killed)/, 'V_‸ADD') }),
+    );
     assert.match(
       finish(hoverAt(snapshot, cursor))!.markdown,
       /\*\*History:\*\* made after `amdgpu-isel` \(line 7\); new operands after `fold` .*`allocate` \(line \d+\); new opcode after `shrink`/,
@@ -73,28 +75,35 @@ describe("an instruction's history", () => {
   });
 
   it('follows a copy that becomes a move, and a move to the vector unit', () => {
-    assert.deepEqual(history({ a: '$vgpr0 = COPY $sgpr1', b: '‸$vgpr0 = V_MOV_B32_e32 $sgpr1' })[1], 'b opcode: $vgpr0 = V_MOV_B32_e32 $sgpr1');
+    assert.deepEqual(
+      history({ a: '$vgpr0 = COPY $sgpr1', b: '‸$vgpr0 = V_MOV_B32_e32 $sgpr1' })[1],
+      'b opcode: $vgpr0 = V_MOV_B32_e32 $sgpr1',
+    );
     const steps = history({ a: '%1 = S_ADD_I32 %0, 1\nS_NOP 0, %1', b: '‸%7 = V_ADD_U32_e64 %0, 1, 0\nS_NOP 0, %7' });
     assert.equal(steps[0], 'a present: %1 = S_ADD_I32 %0, 1');
   });
 
   it('sees a move to another block, but none in new block numbers', () => {
-    const blocks = (first, second, [a, b] = [0, 1]) => `bb.${a}:\n  S_NOP 1\n${first}  S_NOP 2\n\nbb.${b}:\n${second}  S_NOP 3\n  S_NOP 4`;
+    const blocks = (first, second, [a, b] = [0, 1]) =>
+      `bb.${a}:\n  S_NOP 1\n${first}  S_NOP 2\n\nbb.${b}:\n${second}  S_NOP 3\n  S_NOP 4`;
     const move = '  %1 = S_MOV_B32 0\n';
-    assert.deepEqual(history({ a: blocks(move.replace('%', '‸%'), ''), sink: blocks('', move), number: blocks('', move, [1, 0]) }), [
-      'a present: %1 = S_MOV_B32 0',
-      'sink moved: %1 = S_MOV_B32 0',
-    ]);
+    assert.deepEqual(
+      history({ a: blocks(move.replace('%', '‸%'), ''), sink: blocks('', move), number: blocks('', move, [1, 0]) }),
+      ['a present: %1 = S_MOV_B32 0', 'sink moved: %1 = S_MOV_B32 0'],
+    );
   });
 
   it('ends at a merge of loads, from both sides', () => {
     const load = (id, offset) => `%${id} = DS_READ_B32 %0, ${offset} :: (load (s32))`;
     const merged = '%5 = DS_READ2_B32 %0, 0, 1 :: (load (s64))';
     const copies = '\n%1 = COPY %5.sub0\n%2 = COPY %5.sub1';
-    assert.deepEqual(history({ a: `${load(1, 0)}\n${load(2, 4)}`, merge: `‸${merged}${copies}` }), [`merge merged (2): ${merged}`]);
-    assert.deepEqual(history({ a: `${load(1, 0)}\n‸${load(2, 4)}`, merge: merged + copies, later: 'S_NOP 0' }).slice(1), [
-      `merge merged (1): ${merged}`,
+    assert.deepEqual(history({ a: `${load(1, 0)}\n${load(2, 4)}`, merge: `‸${merged}${copies}` }), [
+      `merge merged (2): ${merged}`,
     ]);
+    assert.deepEqual(
+      history({ a: `${load(1, 0)}\n‸${load(2, 4)}`, merge: merged + copies, later: 'S_NOP 0' }).slice(1),
+      [`merge merged (1): ${merged}`],
+    );
   });
 
   it('ends at a merge of stores, each with its own', () => {
@@ -106,14 +115,19 @@ describe("an instruction's history", () => {
   });
 
   it('ends at a split, of a virtual or a physical register', () => {
-    const halves = '%2 = S_ADD_U32 %0.sub0, 1\n‸%3 = S_ADDC_U32 %0.sub1, 0\n%1 = REG_SEQUENCE %2, %subreg.sub0, %3, %subreg.sub1';
-    assert.deepEqual(history({ a: '%1 = S_ADD_U64_PSEUDO %0, 1', expand: halves }), ['expand split (1): %3 = S_ADDC_U32 %0.sub1, 0']);
+    const halves =
+      '%2 = S_ADD_U32 %0.sub0, 1\n‸%3 = S_ADDC_U32 %0.sub1, 0\n%1 = REG_SEQUENCE %2, %subreg.sub0, %3, %subreg.sub1';
+    assert.deepEqual(history({ a: '%1 = S_ADD_U64_PSEUDO %0, 1', expand: halves }), [
+      'expand split (1): %3 = S_ADDC_U32 %0.sub1, 0',
+    ]);
     const moves = '$vgpr0 = V_MOV_B32_e32 $sgpr4\n$vgpr1 = V_MOV_B32_e32 $sgpr5';
     assert.match(history({ a: '‸$vgpr0_vgpr1 = COPY $sgpr4_sgpr5', expand: moves })[1], /^expand split \(2\)/);
   });
 
   it('is uncertain where several instructions fit', () => {
-    assert.deepEqual(history({ a: 'S_NOP 0\nS_NOP 0\nS_ENDPGM 0', b: '‸S_NOP 0\nS_ENDPGM 0' }), ['b uncertain (2): S_NOP 0']);
+    assert.deepEqual(history({ a: 'S_NOP 0\nS_NOP 0\nS_ENDPGM 0', b: '‸S_NOP 0\nS_ENDPGM 0' }), [
+      'b uncertain (2): S_NOP 0',
+    ]);
   });
 
   it('does not take a new instruction for an unrelated one that is gone', () => {
@@ -130,7 +144,10 @@ describe("an instruction's history", () => {
       +  ‸%1 = S_MOV_B32 2
        # End machine code for function f.`);
     const { log, snapshot, line } = loadLog(logOf({ a: '%1 = S_MOV_B32 1' }) + diff);
-    assert.deepEqual(finish(historyAt(log, snapshot.lines, line))!.map((step) => step.line), [4, line]);
+    assert.deepEqual(
+      finish(historyAt(log, snapshot.lines, line))!.map((step) => step.line),
+      [4, line],
+    );
     assert.equal(finish(historyAt(log, snapshot.lines, line - 1)), undefined);
   });
 });
@@ -138,14 +155,18 @@ describe("an instruction's history", () => {
 describe('two dumps compared', () => {
   it('have counts of instructions, and peaks', () => {
     const wide = '%1:vreg_64 = IMPLICIT_DEF\nS_ENDPGM 0, implicit %1:vreg_64';
-    const { log } = loadLog(logOf({ a: 'S_NOP 0\nS_NOP 1\nS_ENDPGM 0', same: 'S_NOP 0\nS_NOP 1\nS_ENDPGM 0', b: wide }));
+    const { log } = loadLog(
+      logOf({ a: 'S_NOP 0\nS_NOP 1\nS_ENDPGM 0', same: 'S_NOP 0\nS_NOP 1\nS_ENDPGM 0', b: wide }),
+    );
     assert.deepEqual(finish(figuresOf(log, log.index.pipelines[0])).slice(1), [
       { dump: 2, instructions: 2, added: 1, removed: 2, changed: 1, peaks: { sgpr: 0, vgpr: 2, agpr: 0 } },
     ]);
   });
 
   it('give edits that turn one into the other', () => {
-    const text = fc.array(fc.constantFrom('a\n', 'b\n', 'c\n', 'd\n', '\n'), { maxLength: 30 }).map((lines) => lines.join(''));
+    const text = fc
+      .array(fc.constantFrom('a\n', 'b\n', 'c\n', 'd\n', '\n'), { maxLength: 30 })
+      .map((lines) => lines.join(''));
     fc.assert(
       fc.property(text, text, (before, after) => applyEdits(before, lineEdits(before, after)) === after),
       { seed: 1 },

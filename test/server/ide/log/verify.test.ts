@@ -22,23 +22,23 @@ const allocated = { properties: ALLOCATED };
 describe('verifying a log', () => {
   it('reports a fault once, after the pass that made it, through renaming', () => {
     const body = (number, first, second) =>
-      `%${number}:vgpr_32 = V_MOV_B32_e32 0, ${EXEC}\nS_NOP 0, implicit ${first}%${number}:vgpr_32\nS_ENDPGM 0, implicit ${second}`;
+      `%${number}:vgpr_32 = V_MOV_B32_e32 0, ${EXEC}\nS_NOP 0, implicit ${first}%${number}:vgpr_32\nS_ENDPGM 0, ${second}`;
     const [found] = check(
-      after('a', body(0, '', '%0:vgpr_32')) +
-        after('b', body(0, 'killed ', '«%0:vgpr_32»')) +
-        after('c', body(0, 'killed ', '%0:vgpr_32')) +
-        after('d', body(7, 'killed ', '%7:vgpr_32')),
+      after('a', body(0, '', 'implicit %0:vgpr_32')) +
+        after('b', body(0, 'killed ', '«implicit %0:vgpr_32»')) +
+        after('c', body(0, 'killed ', 'implicit %0:vgpr_32')) +
+        after('d', body(7, 'killed ', 'implicit %7:vgpr_32')),
     );
     assert.match(found.message, /\(first seen after b\)$/);
   });
 
   it('reports a second fault of the same kind, and one that comes back', () => {
-    const read = (register) => `S_NOP 0, implicit ${register}`;
+    const read = (register) => `S_NOP 0, ${register}`;
     check(
-      after('a', `${read('«$vgpr1»')}\nS_ENDPGM 0`, allocated) +
-        after('b', `${read('$vgpr1')}\nS_ENDPGM 0, implicit «$vgpr2»`, allocated) +
+      after('a', `${read('«implicit $vgpr1»')}\nS_ENDPGM 0`, allocated) +
+        after('b', `${read('implicit $vgpr1')}\nS_ENDPGM 0, «implicit $vgpr2»`, allocated) +
         after('c', 'S_ENDPGM 0', allocated) +
-        after('d', `${read('«$vgpr1»')}\nS_ENDPGM 0`, allocated),
+        after('d', `${read('«implicit $vgpr1»')}\nS_ENDPGM 0`, allocated),
     );
   });
 
@@ -70,9 +70,13 @@ bb.2 (%ir-block.9):
 
   it('knows a mask by its size, and trusts one that it does not know', () => {
     const call = (more, read) =>
-      after('a', `$vgpr8 = V_MOV_B32_e32 0, ${EXEC}\nS_NOP 0, <regmask $sgpr30 and ${more} more...>\nS_ENDPGM 0, implicit ${read}`, allocated);
-    check(call(955, '«$vgpr8»'));
-    check(call(5000, '$vgpr8'));
+      after(
+        'a',
+        `$vgpr8 = V_MOV_B32_e32 0, ${EXEC}\nS_NOP 0, <regmask $sgpr30 and ${more} more...>\nS_ENDPGM 0, ${read}`,
+        allocated,
+      );
+    check(call(955, '«implicit $vgpr8»'));
+    check(call(5000, 'implicit $vgpr8'));
   });
 
   it('takes noise and a dump that is cut short for no error', () => {
@@ -87,15 +91,17 @@ bb.2 (%ir-block.9):
  
  bb.0:
 -  S_ENDPGM 0, implicit $vgpr1
-\x1b[32m+  S_ENDPGM 0, implicit «$vgpr2»\x1b[0m
+\x1b[32m+  S_ENDPGM 0, «implicit $vgpr2»\x1b[0m
  
  # End machine code for function f.
 `);
   });
 
   it('refuses a dump past the limit, and goes on with the next', () => {
-    const large = after('a', 'S_ENDPGM 0', { name: '«f»' }).replace('\n\nbb', `\n${'\n'.repeat(MAX_DUMP_LENGTH)}bb`).replace('«f».', 'f.');
-    const [refusal] = check(large + after('b', 'S_ENDPGM 0, implicit «$vgpr1»', allocated));
+    const large = after('a', 'S_ENDPGM 0', { name: '«f»' })
+      .replace('\n\nbb', `\n;${'x'.repeat(MAX_DUMP_LENGTH)}\nbb`)
+      .replace('«f».', 'f.');
+    const [refusal] = check(large + after('b', 'S_ENDPGM 0, «implicit $vgpr1»', allocated));
     assert.match(refusal.message, /larger than the limit of 8 MiB/);
   });
 });
@@ -113,9 +119,15 @@ describe("the verifier's reports in a log", () => {
   });
 
   it('join the finding on the same instruction, also in an earlier dump', () => {
-    const read = (operand) => `S_ENDPGM 0, implicit ${operand}`;
-    const log = after('a', read('«$vgpr1»'), allocated) + `# After A\n${dump(read('$vgpr1'), allocated)}` + report(read('$vgpr1'), 1);
-    assert.deepEqual(check(log)[0].related.map(({ message }) => message), ["llc's verifier reports: Too odd"]);
+    const read = (operand) => `S_ENDPGM 0, ${operand}`;
+    const log =
+      after('a', read('«implicit $vgpr1»'), allocated) +
+      `# After A\n${dump(read('implicit $vgpr1'), allocated)}` +
+      report(read('implicit $vgpr1'), 1);
+    assert.deepEqual(
+      check(log)[0].related.map(({ message }) => message),
+      ["llc's verifier reports: Too odd"],
+    );
   });
 
   it('tell equal instructions apart by their slot indexes, or admit the doubt', () => {
@@ -139,7 +151,10 @@ describe("a log's target", () => {
   });
 
   it("comes from a crash's command line, or the first line's", () => {
-    assert.equal(contextOf(`${END}Stack dump:\n0.\tProgram arguments: llc -mtriple=amdgcn -mcpu=gfx1100 a.ll\n`), '22 gfx1100');
+    assert.equal(
+      contextOf(`${END}Stack dump:\n0.\tProgram arguments: llc -mtriple=amdgcn -mcpu=gfx1100 a.ll\n`),
+      '22 gfx1100',
+    );
     assert.equal(contextOf(`$ clang -target amdgcn -mcpu=gfx908 a.cl\n${END}`), '22 gfx908');
   });
 

@@ -45,7 +45,10 @@ describe("a log's banners", () => {
   it('counts the passes that print nothing', () => {
     const omitted = '*** IR Dump After Sink on Demand (sink) on f omitted because no change ***\n';
     const [{ passes }] = index(after('a', END) + omitted + after('b', END)).pipelines;
-    assert.deepEqual(passes.map(({ argument }) => argument), ['a', 'sink', 'b']);
+    assert.deepEqual(
+      passes.map(({ argument }) => argument),
+      ['a', 'sink', 'b'],
+    );
   });
 });
 
@@ -69,7 +72,9 @@ describe("a log's functions", () => {
   });
 
   it('stop being read at the limit', () => {
-    const { dumps, overflows } = index('# Machine code for function f: \n# End machine code for function f.\n'.repeat(MAX_DUMPS + 1));
+    const { dumps, overflows } = index(
+      '# Machine code for function f: \n# End machine code for function f.\n'.repeat(MAX_DUMPS + 1),
+    );
     assert.deepEqual([dumps.length, overflows], [MAX_DUMPS, true]);
   });
 });
@@ -97,14 +102,22 @@ describe("a dump's plain text", () => {
   it('ends where a crash has cut it short', () => {
     const cut = '# Machine code for function f: IsSSA\n\nbb.0:\n  S_NOP 0\n';
     const text = `${cut}PLEASE submit a bug report\n #0 0x7f00 main\n${after('a', END)}`;
-    assert.deepEqual(index(text).dumps.map(({ isCut }) => isCut), [true, false]);
+    assert.deepEqual(
+      index(text).dumps.map(({ isCut }) => isCut),
+      [true, false],
+    );
     assert.equal(plain(text)[0], cut);
   });
 });
 
 describe('what counts as a log', () => {
   it('has a banner, several dumps, or something around its dump', () => {
-    for (const text of [after('a', END), dump(END) + dump(END), `${dump(END)}LLVM ERROR: x`, '; *** IR Dump After A on f ***\n'])
+    for (const text of [
+      after('a', END),
+      dump(END) + dump(END),
+      `${dump(END)}LLVM ERROR: x`,
+      '; *** IR Dump After A on f ***\n',
+    ])
       assert.equal(startsLog(text), true, text);
   });
 
@@ -118,7 +131,9 @@ describe('what counts as a log', () => {
 describe('a log on disk', () => {
   for (const [name, lineBreak] of Object.entries({ LF: '\n', CRLF: '\r\n', CR: '\r' })) {
     it(`reads as one in memory does, with ${name} and across pieces`, () => {
-      const dumps = Array.from({ length: 900 }, (_, id) => after('a', 'S_NOP 0 ; é😀\n'.repeat(id % 70) + END, { name: `ƒ${id % 7}` }));
+      const dumps = Array.from({ length: 900 }, (_, id) =>
+        after('a', 'S_NOP 0 ; é😀\n'.repeat(id % 70) + END, { name: `ƒ${id % 7}` }),
+      );
       const text = `${'x'.repeat(600_000)}\n${dumps.join('')}`.replaceAll('\n', lineBreak);
       const folder = mkdtempSync(join(tmpdir(), 'mir-lsp-log-'));
       writeFileSync(join(folder, 'log'), `\uFEFF${text}`);
@@ -126,8 +141,18 @@ describe('a log on disk', () => {
       try {
         const [file, lines] = [new LogFile(descriptor), new LineIndex(text)];
         const facts = (source, { dumps }, { lineOf, startOf, textOf }) =>
-          dumps.map(({ start, end, line }) => [line, source.slice(start, end), lineOf(end), startOf(line), textOf(line)]);
-        const bound = (of) => ({ lineOf: of.lineOf.bind(of), startOf: of.startOf.bind(of), textOf: of.textOf.bind(of) });
+          dumps.map(({ start, end, line }) => [
+            line,
+            source.slice(start, end),
+            lineOf(end),
+            startOf(line),
+            textOf(line),
+          ]);
+        const bound = (of) => ({
+          lineOf: of.lineOf.bind(of),
+          startOf: of.startOf.bind(of),
+          textOf: of.textOf.bind(of),
+        });
         const expected = facts(text, index(text), bound(lines));
         assert.equal(expected.length, dumps.length);
         assert.deepEqual(facts(file, indexLog(file), bound(file)), expected);
