@@ -48,6 +48,7 @@ export class Snapshot {
     else if (text.length > MAX_OPEN_LOG_LENGTH) this.refusal = LOG_TOO_LARGE;
     else this.log = new Log(textInMemory(text), options);
     if (this.log?.index.overflows === true) [this.log, this.refusal] = [undefined, TOO_MANY_DUMPS];
+    this.options = this.log?.options ?? options;
     this.file = parseFile(this.refusal === undefined && this.log === undefined ? text : '', previous?.file);
     this.parts = resolveParts(this.file, options, previous?.parts);
     this.models = previous?.models ?? new WeakMap();

@@ -1,8 +1,9 @@
 // Each dump against the same function's dump before it.
 import { SharedSteps, type Steps } from '../../ir/steps';
-import { plainLines } from '../../syntax/log/dump-text';
+import { newSideLines } from '../../syntax/log/dump-text';
 import { dumpBefore, type Dump } from '../../syntax/log/model';
 import { memoize } from '../../syntax/memoize';
+import { indexAt } from '../../syntax/span';
 import { isTooLarge, lengthOf, type Log } from './log';
 import { matchRows, type Matching } from './match';
 import { Recent } from './recent';
@@ -15,11 +16,7 @@ const KEPT_ROWS = 2 * 1024 * 1024;
 export const comparisonsOf = memoize((log: Log) => new Comparisons(log));
 
 class Comparisons {
-  private readonly rowLists = new Recent(KEPT_ROWS, lengthOf, (dump: Dump) => {
-    const rows = isTooLarge(dump) ? [] : rowsOf(this.log.plain(dump));
-    // The last line of a dump that is cut short may be so too.
-    return dump.isCut ? rows.slice(0, -1) : rows;
-  });
+  private readonly listings = new Recent(KEPT_ROWS, lengthOf, (dump: Dump) => this.list(dump));
   private readonly matchings = new Recent(KEPT_MATCHINGS, lengthOf, (dump: Dump) => {
     const before = dumpBefore(dump);
     return new SharedSteps(() => matchRows(before === undefined ? [] : this.rows(before), this.rows(dump)));
@@ -28,7 +25,7 @@ class Comparisons {
   constructor(private readonly log: Log) {}
 
   rows(dump: Dump): readonly Row[] {
-    return this.rowLists.get(dump);
+    return this.listings.get(dump).rows;
   }
 
   /** From the dump before to this one. */
@@ -38,12 +35,21 @@ class Comparisons {
 
   /** The instruction on a line, which counts from the dump's first. */
   rowOn(dump: Dump, line: number): Row | undefined {
-    const plainLine = dump.isDiff ? plainLines(this.log.raw(dump), dump).indexOf(line) : line;
-    return this.rows(dump).find((row) => row.line === plainLine);
+    const { rows, lines } = this.listings.get(dump);
+    const index = indexAt(lines, line);
+    return lines[index] === line ? rows[index] : undefined;
   }
 
   /** An instruction's line, counted from the dump's first. */
-  lineOf(dump: Dump, { line }: Row): number {
-    return dump.isDiff ? (plainLines(this.log.raw(dump), dump)[line] as number) : line;
+  lineOf(dump: Dump, { index }: Row): number {
+    return this.listings.get(dump).lines[index] as number;
+  }
+
+  private list(dump: Dump): { readonly rows: readonly Row[]; readonly lines: readonly number[] } {
+    if (isTooLarge(dump)) return { rows: [], lines: [] };
+    // The last line of a dump that is cut short may be so too.
+    const rows = rowsOf(this.log.plain(dump)).slice(0, dump.isCut ? -1 : undefined);
+    const inDiff = dump.isDiff ? newSideLines(this.log.raw(dump)) : undefined;
+    return { rows, lines: rows.map(({ line }) => inDiff?.[line] ?? line) };
   }
 }

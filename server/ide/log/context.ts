@@ -25,6 +25,7 @@ export class LogContexts {
   constructor(
     private readonly text: LogText,
     private readonly options: ContextOptions,
+    private readonly comments: string,
   ) {}
 
   partOf(pipeline: Pipeline): FilePart {
@@ -56,7 +57,7 @@ export class LogContexts {
       .flatMap(({ dumps: all }) => [...new Set([all[all.length >> 2], all.at(-1)] as Dump[])]);
     const samples = dumps.map((dump) => this.sample(dump, SAMPLED_LENGTH / dumps.length));
 
-    const head = parseFile(fileHeadOf(this.text, compilation));
+    const head = parseFile(this.comments + fileHeadOf(this.text, compilation));
     const documents = head.documents.concat(samples);
     let offset = 0;
     const starts = documents.map(({ text }) => (offset += text.length) - text.length);
@@ -78,7 +79,7 @@ function cluesIn(dumps: readonly Dump[], samples: readonly FunctionDocument[]): 
   if (styles.has('with argument')) markers.push(since(ARGUMENTS_IN_BANNERS_SINCE));
   else if (styles.has('without argument'))
     for (const list of [markers, signs]) list.push(until(ARGUMENTS_IN_BANNERS_SINCE - 1));
-  const framed = samples.filter(({ text }) => text.includes('Frame Objects:') && /^\W*(?:0B\t)?bb\./m.test(text));
+  const framed = samples.filter(({ text }) => text.includes('Frame Objects:') && /^(?:\d+B\t| *)bb\./m.test(text));
   if (framed.some(({ text }) => text.includes('save/restore points:'))) markers.push(since(SAVE_POINTS_SINCE));
   else if (framed.length > 0) signs.push(until(SAVE_POINTS_SINCE - 1));
   return { markers, signs };

@@ -9,10 +9,13 @@ import {
   type Pipeline,
 } from '../../syntax/log/model';
 import { indexLog } from '../../syntax/log/scan';
+import { leadingCommands } from '../../syntax/log/surroundings';
+import { parseFile } from '../../syntax/parse';
 import { indexAt, type Span } from '../../syntax/span';
-import type { ContextOptions, FilePart } from '../../target/context/model';
+import { readDirectives } from '../../target/context/directives';
+import type { FilePart } from '../../target/context/model';
 import { FunctionModel } from '../function-model';
-import type { PlacedFunction, Snapshot } from '../snapshot';
+import type { Options, PlacedFunction, Snapshot } from '../snapshot';
 import { LogContexts } from './context';
 import { Recent } from './recent';
 
@@ -22,6 +25,8 @@ const KEPT_LENGTH = 2 * 1024 * 1024;
 /** A log with its index. A dump is read and parsed when it is asked for, and only the latest are kept. */
 export class Log {
   readonly index: LogIndex;
+  /** The given ones, with the rule levels and the stage that comments at the top of the log set. */
+  readonly options: Options;
   private readonly heads: readonly number[];
   private readonly contexts: LogContexts;
   private readonly changes = new Map<Dump, boolean>();
@@ -32,11 +37,15 @@ export class Log {
 
   constructor(
     readonly text: LogText,
-    options: ContextOptions,
+    options: Options,
   ) {
     this.index = indexLog(text);
     this.heads = this.index.dumps.map(({ head }) => head);
-    this.contexts = new LogContexts(text, options);
+    const comments = leadingCommands(text);
+    const { rules, stages } = readDirectives(parseFile(comments));
+    const levels = Object.fromEntries(rules.map(({ code, level }) => [code, level]));
+    this.options = { ...options, rules: { ...options.rules, ...levels }, stage: options.stage ?? stages.at(-1)?.stage };
+    this.contexts = new LogContexts(text, options, comments);
   }
 
   /** The last dump whose banner starts at or before an offset. */

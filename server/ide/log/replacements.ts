@@ -6,7 +6,7 @@ import { isVirtual, unitsOf, type Row } from './rows';
 const GLUE = /^(?:COPY|REG_SEQUENCE|G_MERGE_VALUES|G_UNMERGE_VALUES|G_BUILD_VECTOR|G_CONCAT_VECTORS)$/;
 /** The kind and direction of an access, which a merge or a split keeps: `DS_READ`, `GLOBAL_STORE`. */
 const ACCESS = /^(?:\w+?_)?(?:LOAD|STORE|READ|WRITE)/;
-const DEEPEST_GLUE = 4;
+const MOST_GLUED = 64;
 
 type Renamed = (register: string) => ReadonlySet<string> | undefined;
 
@@ -24,17 +24,13 @@ export function replacements([old, now]: Gap, gaps: readonly Gap[], renamed: Ren
 function linkVirtualResults(links: Links, old: readonly Row[], now: readonly Row[], renamed: Renamed): void {
   const definers = grouped(now, ({ facts }) => facts.defs.filter(isVirtual).flatMap((def) => [def, ...unitsOf(def)]));
   /** What a pass has made to compute the value that new glue only passes on. */
-  const behind = (row: Row, depth: number): Row[] => {
-    if (!GLUE.test(row.opcode) || depth === DEEPEST_GLUE) return [row];
-    const sources = row.facts.uses.flatMap(unitsOf).flatMap((unit) => definers.get(unit) ?? []);
-    return sources.flatMap((source) => (source === row ? [] : behind(source, depth + 1)));
-  };
+  const behind = (row: Row): Row[] => throughGlue(row, definers).filter(({ opcode }) => !GLUE.test(opcode));
   for (const row of old) {
     for (const def of row.facts.defs.filter(isVirtual)) {
       // A copy that is gone has left its name to its source, which it did not become.
       const names = definers.has(def) || row.opcode === 'COPY' ? [def] : [...(renamed(def) ?? [])];
       for (const definer of names.flatMap((name) => definers.get(name) ?? [])) {
-        const makers = GLUE.test(row.opcode) || row.opcode === 'PHI' ? [] : behind(definer, 0);
+        const makers = GLUE.test(row.opcode) || row.opcode === 'PHI' ? [] : behind(definer);
         for (const maker of makers.length > 0 ? makers : [definer]) links.add(row, maker);
       }
     }
@@ -74,15 +70,10 @@ function linkStores(links: Links, old: readonly Row[], now: readonly Row[]): voi
   const isStore = ({ facts }: Row): boolean => facts.defs.length === 0 && facts.memory !== '';
   const glue = grouped(
     now.filter(({ opcode }) => GLUE.test(opcode)),
-    ({ facts }) => facts.defs.flatMap(unitsOf),
+    ({ facts }) => facts.defs.filter(isVirtual).flatMap(unitsOf),
   );
-  const inputs = (row: Row, depth = 0): string[] =>
-    row.facts.uses
-      .flatMap(unitsOf)
-      .flatMap((unit) => [
-        unit,
-        ...(depth < DEEPEST_GLUE ? (glue.get(unit) ?? []) : []).flatMap((each) => inputs(each, depth + 1)),
-      ]);
+  const inputs = (row: Row): string[] =>
+    throughGlue(row, glue, true).flatMap(({ facts }) => facts.uses.flatMap(unitsOf));
   const kindOf = (row: Row): string => `${row.block} ${ACCESS.exec(row.opcode)?.[0]}`;
   const oldStores = old.filter(isStore);
   const users = grouped(oldStores, (row) => inputs(row).map((unit) => `${kindOf(row)} ${unit}`));
@@ -100,6 +91,17 @@ function linkStores(links: Links, old: readonly Row[], now: readonly Row[]): voi
     );
     for (const other of samePointer.length > 0 ? samePointer : candidates) links.add(row, other);
   }
+}
+
+/** A row and those that define its sources, as far as glue leads. Only with `always` is a row that is no glue followed. */
+function throughGlue(first: Row, definers: ReadonlyMap<string, readonly Row[]>, always = false): Row[] {
+  const found = new Set([first]);
+  for (const row of found) {
+    if (found.size > MOST_GLUED || !(always || GLUE.test(row.opcode))) continue;
+    for (const unit of row.facts.uses.flatMap(unitsOf))
+      for (const source of definers.get(unit) ?? []) found.add(source);
+  }
+  return [...found];
 }
 
 function grouped(rows: readonly Row[], keysOf: (row: Row) => readonly string[]): Map<string, Row[]> {

@@ -226,7 +226,10 @@ class Heirs {
     const { code } = fault.diagnostic;
     for (const row of rows) this.byRow.set(`${code} ${row}`, fault);
     const key = `${code} ${wordsOf(fault)}`;
-    if (rows.length === 0) this.byMessage.set(key, [...(this.byMessage.get(key) ?? []), fault]);
+    if (rows.length > 0) return;
+    const alike = this.byMessage.get(key) ?? [];
+    alike.push(fault);
+    this.byMessage.set(key, alike);
   }
 
   take(code: string, row: number | undefined, message: string): Fault | undefined {

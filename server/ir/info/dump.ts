@@ -12,7 +12,7 @@ export const PROPERTY_WORDS: Readonly<Record<Exclude<Property, 'hasFakeUses'>, s
   selected: 'Selected',
   failedISel: 'FailedISel',
 };
-const FIRST_LINE = /^\s*# Machine code for function .*:([\w, ]*)$/m;
+const FIRST_LINE = /# Machine code for function .*:([\w, ]*)$/m;
 const FIRST_LABEL = /^(?:\d+B)?[\t ]*bb\.\d/m;
 const FRAME_OBJECT = /fi#(-?\d+): (.*)/g;
 const CONSTANT = /cp#(\d+): (.*), align=(\d+)/g;

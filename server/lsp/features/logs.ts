@@ -62,7 +62,9 @@ export function registerLogs(session: Session): ServerCapabilities {
 
 /** The one log that is read from disk, kept until it changes or another is asked for. */
 class LogOnDisk {
-  private open: { readonly key: string; readonly descriptor: number; readonly snapshot: Snapshot } | undefined;
+  private open:
+    | { readonly key: string; readonly options: Options; readonly descriptor: number; readonly snapshot: Snapshot }
+    | undefined;
 
   get snapshot(): Snapshot | undefined {
     return this.open?.snapshot;
@@ -75,9 +77,9 @@ class LogOnDisk {
       const stats = statSync(path);
       if (!stats.isFile()) return { reason: 'this is not a file' };
       const key = `${stats.size} ${stats.mtimeMs} ${path}`;
-      if (this.open?.key === key && this.open.snapshot.options === options) return this.open.snapshot;
+      if (this.open?.key === key && this.open.options === options) return this.open.snapshot;
       descriptor = openSync(path, 'r');
-      const opened = { key, descriptor, snapshot: new Snapshot(new LogFile(descriptor), options) };
+      const opened = { key, options, descriptor, snapshot: new Snapshot(new LogFile(descriptor), options) };
       [descriptor, this.open] = [this.open?.descriptor, opened];
       return opened.snapshot;
     } catch (thrown) {

@@ -29,7 +29,7 @@ export class BannerReader {
 
   /** Takes a line of `-print-changed` that stands for a pass without a dump. */
   unchanged(line: string): { readonly banner: Banner; readonly functionName: string } | undefined {
-    const [, pass, functionName] = UNCHANGED.exec(line) ?? [];
+    const [, pass, functionName] = (line.endsWith(' no change ***') && UNCHANGED.exec(line)) || [];
     if (pass === undefined || functionName === undefined) return undefined;
     return { banner: this.banner('After', pass, false), functionName };
   }

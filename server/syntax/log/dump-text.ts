@@ -23,7 +23,7 @@ const OWN_LINE = [
 const FOREIGN_LINE = new RegExp(`^(?!${OWN_LINE}).+`, 'gm');
 const FOREIGN_TO_DIFF = new RegExp(`^(?![ +-]|${COLOUR.source}|$)`, 'm');
 const SLOT_INDEX = /^(?:\d+B)?\t/gm;
-const INSTRUCTION_ADDRESS = /; 0x[\da-f]+(?= \{$|$)/gm;
+const INSTRUCTION_ADDRESS = / ?; 0x[\da-f]+(?= \{$|$)/gm;
 const NODE_ADDRESS = /<0x[\da-f]+>/g;
 
 /** How much of a text that starts with a dump's first line belongs to that dump, if its last line never comes. */
@@ -60,15 +60,15 @@ export function plainText(raw: string, { isDiff }: Dump, side: 'old' | 'new' = '
       .replace(/^[ +-]/gm, '');
   }
   if (text.includes('\t')) text = text.replace(SLOT_INDEX, '');
-  if (text.includes('; 0x')) text = text.replace(INSTRUCTION_ADDRESS, '').replace(/ +$/gm, '');
+  if (text.includes('; 0x')) text = text.replace(INSTRUCTION_ADDRESS, '');
   if (text.includes('<0x')) text = text.replace(NODE_ADDRESS, '<0x0>');
   return text.endsWith('\n') ? text : `${text}\n`;
 }
 
-/** For each line of `plainText`, its line in the dump. */
-export function plainLines(raw: string, { isDiff }: Dump): number[] {
+/** For each line of a diff's new side, its line in the diff. */
+export function newSideLines(raw: string): number[] {
   const lines = withLineFeeds(raw).replace(COLOUR, '').split('\n');
-  return lines.flatMap((line, index) => (isDiff && line.startsWith('-') ? [] : index));
+  return lines.flatMap((line, index) => (line.startsWith('-') ? [] : index));
 }
 
 function newSideInPlace(raw: string): string {

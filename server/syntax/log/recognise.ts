@@ -1,10 +1,10 @@
 // A log has no fixed name, so its content tells.
 
 const FIRST_SIGN = /^\uFEFF?(?:(body:)|(?:; )?\*\*\* IR Dump |(# Machine code for function ))/m;
-const AFTER_TITLE = /^(?:(---|name:|body:)|(?:\d+B\t)?bb\.\d|# End machine code)/m;
+const AFTER_TITLE = /^(?:(---|name:|body:)|(?:\d+B\t)?bb\.\d)/m;
 const SECOND_DUMP = /^# Machine code for function /m;
 const LAST_LINE = /^# End machine code for function .*/m;
-const MORE_THAN_COMMENTS = /^(?!\s*$|[#;](?! \*\*\* IR Dump | After | Before ))/m;
+const MORE_THAN_COMMENTS = /^(?![ \t\uFEFF]*$|[#;](?! \*\*\* IR Dump | After | Before ))/m;
 
 /** Whether a text that starts like this is a log. Nothing if only what follows can tell. */
 export function startsLog(text: string): boolean | undefined {
@@ -13,7 +13,7 @@ export function startsLog(text: string): boolean | undefined {
   const [, body, title] = sign;
   if (title === undefined) return body === undefined;
   const rest = text.slice(sign.index + sign[0].length);
-  // A test may quote a dump's first line in a comment.
+  // A test may quote a dump in a comment.
   if (AFTER_TITLE.exec(rest)?.[1] !== undefined) return false;
   return !isPastedDump(text.slice(0, sign.index), rest);
 }

@@ -1,8 +1,12 @@
 // What a log says about a compilation outside its dumps, written as the head of a `.mir` file would say it.
+import { COMMAND_WORD } from '../container/document';
+import { detached } from '../text';
 import type { Compilation, LogText } from './model';
 
 /** Of a longer module only the two ends are read, which hold the target and the attributes. */
 const LONGEST_MODULE = 32 * 1024 * 1024;
+const LEADING_COMMENTS = /^\uFEFF?((?:(?:#.*)?[\r\n])*)/;
+const LONGEST_LEAD = 16 * 1024;
 const MODULE_LINE = /^(?:target (?:triple|datalayout) = |define |declare |attributes #|@).*/gm;
 const NAME = String.raw`@(?:"[^"]*"|[\w.$-]+)`;
 const FUNCTION = new RegExp(String.raw`^(define|declare) ([^@]*)(${NAME})\(`);
@@ -10,6 +14,14 @@ const VARIABLE = new RegExp(
   String.raw`^(${NAME}) = [a-z_ ]*?(addrspace\(\d+\) )?(?:externally_initialized )?(?:global|constant) `,
 );
 const CONVENTION = /\b(?:amdgpu_\w+|spir_kernel|fastcc|coldcc) /;
+
+/** The RUN lines and `mir-lsp:` comments that a user has put at the top. */
+export function leadingCommands(text: LogText): string {
+  const [first = ''] = text.pieces();
+  const comments = LEADING_COMMENTS.exec(first.slice(0, LONGEST_LEAD))?.[1] ?? '';
+  const lines = comments.split(/[\r\n]/).filter((line) => COMMAND_WORD.test(line));
+  return detached(lines.map((line) => `${line}\n`).join(''));
+}
 
 /** A RUN line for the log's command, and a module with the names and attributes but no code. */
 export function fileHeadOf(text: LogText, { module, commandLine = '' }: Compilation): string {

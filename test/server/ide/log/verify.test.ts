@@ -158,6 +158,11 @@ describe("a log's target", () => {
     assert.equal(contextOf(`$ clang -target amdgcn -mcpu=gfx908 a.cl\n${END}`), '22 gfx908');
   });
 
+  it('is what comments at the top say, as are the levels of rules', () => {
+    assert.equal(contextOf(`# RUN: llc -mtriple=amdgcn -mcpu=fiji %s\n# mir-lsp: llvm=19\n\n${END}`), '19 fiji');
+    check(`# mir-lsp: disable=undefined-physical-register\n${after('a', 'S_ENDPGM 0, implicit $vgpr1', allocated)}`);
+  });
+
   it('is at least gfx90a with aligned classes', () => {
     assert.equal(contextOf(after('a', '%0:vreg_64_align2 = IMPLICIT_DEF\nS_ENDPGM 0')), '22 gfx90a?');
   });

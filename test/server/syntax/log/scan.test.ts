@@ -123,7 +123,7 @@ describe('what counts as a log', () => {
 
   it('is no pasted dump, and no test that quotes one', () => {
     const test = '---\nname: f\nbody: |\n  bb.0:\n...\n';
-    for (const text of [dump(END), `# Machine code for function f: IsSSA\n${test}`, test + after('a', END)])
+    for (const text of [dump(END), dump(END).replace(/^(?=[b ])/gm, '# ') + test, test + after('a', END)])
       assert.equal(startsLog(text), false, text);
   });
 });
