@@ -122,7 +122,9 @@ export class LlcCommands {
     const flags = loggingFlags(this.allowed(session, command.arguments));
     const { stderr, failure } = await this.execute(session, flags);
     const hasDumps = stderr.includes(SIGN_OF_A_LOG);
-    this.log.appendLine(`${hasDumps ? '' : stderr.slice(-LONGEST_EXCERPT)}${nameOf(session)} ${failure ?? 'succeeded'}.\n`);
+    this.log.appendLine(
+      `${hasDumps ? '' : stderr.slice(-LONGEST_EXCERPT)}${nameOf(session)} ${failure ?? 'succeeded'}.\n`,
+    );
     if (failure === CANCELLED) return undefined;
     if (failure !== undefined) this.announceFailure(session, flags, failure);
     else if (!hasDumps) this.announce(`${nameOf(session)} printed no machine code.`, session, flags);
@@ -218,7 +220,10 @@ function forPart(session: Session, part: Range | undefined): Session {
 }
 
 /** A RUN line. Without one, an IR file that names its target needs no flags, and for any other the user is asked. */
-async function commandToLog({ input, language, runLines }: Session, cursorLine: number): Promise<Omit<LlcCommand, 'line'> | undefined> {
+async function commandToLog(
+  { input, language, runLines }: Session,
+  cursorLine: number,
+): Promise<Omit<LlcCommand, 'line'> | undefined> {
   const { commands, targetFlags, isTargetChosen } = runLines;
   if (commands.length > 0) return pickCommand(commands, cursorLine);
   if (language === 'ir' && /^target triple = /m.test(input)) return { arguments: isTargetChosen ? targetFlags : [] };

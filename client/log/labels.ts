@@ -2,19 +2,22 @@
 import { counted } from '../../shared/counted';
 import type { DumpEntry, DumpFigures, FirstFault, PipelineEntry } from '../../shared/logs';
 
+export const LEGEND = '+added −removed ~changed · peak VGPRs, SGPRs';
+
 export function functionDescription({ dumps }: PipelineEntry, broken: DumpEntry | undefined): string {
   const changes = `${dumps.filter(({ changed }) => changed).length} of ${counted(dumps.length, 'dump')} changed`;
   return broken === undefined ? changes : `broken at ${broken.label} · ${changes}`;
 }
 
-/** Such as "+2 −3 ~1 · 12 VGPRs, 8 SGPRs". A side bar is narrow, so what is zero is left out. */
+/** Such as "+2 −3 ~1 · v12 s8". A side bar is narrow, so the words are in `LEGEND` and the tooltip. */
 export function dumpDescription(entry: DumpEntry, figures: DumpFigures | undefined): string {
   if (entry.isCut) return 'cut short';
   if (!entry.changed) return 'unchanged';
   if (figures === undefined) return '';
   const { added, removed, changed, peaks } = figures;
   const counts = [added > 0 && `+${added}`, removed > 0 && `−${removed}`, changed > 0 && `~${changed}`];
-  return [counts.filter(Boolean).join(' '), peaks && peakList(peaks)].filter(Boolean).join(' · ');
+  const registers = peaks && `v${peaks.vgpr} s${peaks.sgpr}${peaks.agpr > 0 ? ` a${peaks.agpr}` : ''}`;
+  return [counts.filter(Boolean).join(' '), registers].filter(Boolean).join(' · ');
 }
 
 export function dumpTooltip(entry: DumpEntry, figures: DumpFigures | undefined, fault: FirstFault | undefined): string {

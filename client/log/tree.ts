@@ -13,7 +13,7 @@ import {
 import { Command } from '../../shared/commands';
 import { Method } from '../../shared/requests';
 import type { Server } from '../server';
-import { dumpDescription, dumpTooltip, functionDescription } from './labels';
+import { dumpDescription, dumpTooltip, functionDescription, LEGEND } from './labels';
 import { askLog, type DumpNode, type FunctionNode, type OpenLog } from './open-log';
 
 export type PipelineNode = FunctionNode | DumpNode;
@@ -41,7 +41,8 @@ export class PipelineTree implements TreeDataProvider<PipelineNode> {
     this.work.cancel();
     this.work = new CancellationTokenSource();
     this.log = log;
-    this.view.description = log && posix.basename(log.uri.path);
+    this.view.title = log && posix.basename(log.uri.path);
+    this.view.message = LEGEND;
     this.changes.fire(undefined);
     await commands.executeCommand('setContext', HAS_LOG, log !== undefined);
     if (log !== undefined) this.inBackground(() => this.findFaults(log));

@@ -10,7 +10,7 @@ const PAST_THE_EDITORS_LIMIT = 51 * 1024 * 1024;
 
 let home, server, code, page;
 
-const row = (text) => page.locator('.pane', { hasText: 'MIR Pipeline' }).locator('.monaco-list-row', { hasText: text });
+const row = (text) => page.locator('.part.sidebar .monaco-list-row', { hasText: text });
 const tab = (text) => page.locator('.tabs-container .tab.active', { hasText: text });
 const diffLine = (side, pattern) =>
   page.locator(`.monaco-diff-editor .editor.${side} .view-line`, { hasText: pattern });
@@ -48,7 +48,7 @@ describe('logs in VS Code', function () {
   it('reads a text file as a log, and lists its changes with the first broken one', async () => {
     await code.openFile('broken.txt');
     await code.command('MIR: Read This File as a Log');
-    await row(/^si-load-store-opt\s*first broken · \+3 −2 · \d+ VGPRs, \d+ SGPRs/).waitFor();
+    await row(/^si-load-store-opt\s*first broken · \+3 −2 · v\d+ s\d+/).waitFor();
     assert.equal(await row('first broken').count(), 1);
     assert.equal(await row('gcn-dpp-combine').count(), 0);
   });
@@ -97,7 +97,10 @@ describe('logs in VS Code', function () {
     await code.command('MIR: Open Log from Disk');
     await page.locator('.quick-input-title', { hasText: 'Open Log' }).waitFor();
     await page.locator('.quick-input-list .monaco-list-row:visible', { hasText: 'large.txt' }).click();
-    await page.locator('.pane-header', { hasText: 'large.txt' }).waitFor();
+    await page
+      .locator('.part.sidebar .title', { hasText: /MIR Pipeline.*large\.txt/i })
+      .first()
+      .waitFor();
     await row(/^si-load-store-opt\s*\+3 −2/).click();
     await tab('pair: si-load-store-opt').waitFor();
     await diffLine('modified', /DS_READ2_B32_gfx9.*%17/).waitFor();

@@ -6,6 +6,7 @@ import { logFault, setFaultLog } from '../../verify/faults';
 import { CommandError } from '../arguments';
 import { readFileOrLog, type Input } from '../files';
 import { tallyOf, type Outcome, type Tally } from '../formats/summary';
+import { diagnoseLog } from '../log-check';
 import { complaint } from '../output';
 import type { Source } from '../paths';
 import type { Plan } from './plan';
@@ -54,7 +55,8 @@ function examineInput(input: Input, { format, severities, lit }: Plan): Report {
   if (lit && input.snapshot.log === undefined && parts.every(({ fails }) => fails)) return emptyReport('meant to fail');
 
   const starts = parts.map(({ start }) => start);
-  const diagnostics = (input.refusal === undefined ? diagnoseOnce(input.snapshot) : [refusal(input.refusal)]).filter(
+  const diagnose = input.snapshot.log === undefined ? diagnoseOnce : diagnoseLog;
+  const diagnostics = (input.refusal === undefined ? diagnose(input.snapshot) : [refusal(input.refusal)]).filter(
     ({ severity, start }) => severities.includes(severity) && parts[indexAt(starts, start)]?.fails !== true,
   );
   const text = format.file(input, capped(diagnostics, BATCH_CAPS));

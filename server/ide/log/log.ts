@@ -88,9 +88,8 @@ export class Log {
 
   /** For work that passes over every dump, and so must not push out those that the user is reading. */
   freshModel(dump: Dump): FunctionModel {
-    if (this.lines.length > KEPT_LENGTH) this.lines = { cache: new LineCache(), length: 0 };
-    this.lines.length += lengthOf(dump);
     const document = parseDump(this.raw(dump), dump, this.lines.cache);
+    if ((this.lines.length += lengthOf(dump)) > KEPT_LENGTH) this.lines = { cache: new LineCache(), length: 0 };
     return new FunctionModel(document, this.partOf(dump.pipeline).context.forFunction(dump.pipeline.name));
   }
 

@@ -115,9 +115,7 @@ class Verification {
         if (before === undefined || !isTooLarge(before))
           reported.push({ ...refusal(DUMP_TOO_LARGE), ...this.nameOf(dump) });
       } else if (isNews && reported.length <= MAX_DIAGNOSTICS) {
-        const model = log.freshModel(dump);
-        yield;
-        const now = yield* this.faultsOf(dump, model, faults, reported);
+        const now = yield* this.faultsOf(dump, faults, reported);
         // What a dump that is cut short does not show may still be there.
         faults = dump.isCut ? now.concat(faults) : now;
       }
@@ -128,12 +126,9 @@ class Verification {
   }
 
   /** The faults of a dump. Adds the new ones to `reported`. */
-  private *faultsOf(
-    dump: Dump,
-    model: FunctionModel,
-    earlier: readonly Fault[],
-    reported: Diagnostic[],
-  ): Steps<Fault[]> {
+  private *faultsOf(dump: Dump, earlier: readonly Fault[], reported: Diagnostic[]): Steps<Fault[]> {
+    const model = this.log.freshModel(dump);
+    yield;
     const found = this.placed(dump, yield* this.findingsOf(dump, model));
     if (found.length === 0 && dump.reports.length === 0) return [];
 

@@ -14,7 +14,7 @@ describe("the pipeline's labels", () => {
       changed: 1,
       peaks: { vgpr: 1, sgpr: 4, agpr: 0 },
     };
-    assert.equal(dumpDescription(entry, figures), '+2 ~1 · 1 VGPR, 4 SGPRs');
+    assert.equal(dumpDescription(entry, figures), '+2 ~1 · v1 s4');
     assert.equal(dumpDescription({ ...entry, isCut: true }, undefined), 'cut short');
   });
 
