@@ -22,11 +22,14 @@ export function counterpartOf(opcode: Opcode, to: Target): Opcode | undefined {
   return rename && to.opcode(opcode.name.replace(...rename));
 }
 
+const FAKE16 = [/(?:_e32|_e64|_dpp|_e64_dpp)?$/, '_fake16$&'] as const;
+const TRUE16 = { release: 16, generation: 11 };
+
 /** Where later processors got a pseudo of their own for the same instruction. Tried in order, and in combination. */
 const VARIANTS: readonly (readonly [RegExp, string])[] = [
   [/^DS_\w+/, '$&_gfx9'],
   [/^(V_ADD|V_SUB)_U16_e64/, '$1_NC_U16_e64'],
-  [/(?:_e32|_e64|_dpp|_e64_dpp)?$/, '_fake16$&'],
+  FAKE16,
   [/_e64$/, '_opsel_e64'],
 ];
 
@@ -40,7 +43,13 @@ export function counterpartOn(
   const next = counterpartOf(opcode, to);
   const on = (target: Target): Subtarget[] =>
     subtargets.map(({ triple, cpu, features }) => target.subtarget(triple, cpu, features));
-  if (next === undefined || subtargets.length === 0 || on(to).some((each) => each.hasEncoding(next))) return next;
+  if (next === undefined || subtargets.length === 0) return next;
+  // Some of the former opcodes still claim an encoding on these processors, which llc then cannot emit.
+  const predatesTrue16 =
+    from.release < TRUE16.release && subtargets.every((each) => each.generation >= TRUE16.generation);
+  const fake16 = predatesTrue16 ? to.opcode(next.name.replace(...FAKE16)) : undefined;
+  if (fake16 !== undefined) return fake16;
+  if (on(to).some((each) => each.hasEncoding(next))) return next;
   if (!on(from).every((each) => each.hasEncoding(opcode))) return next;
   const names = VARIANTS.reduce(
     (found, variant) => found.concat(found.map((name) => name.replace(...variant))),

@@ -45,7 +45,7 @@ const OBSOLETE: readonly (readonly [opcode: RegExp, operand: string])[] = [
 /** Narrower classes are lane masks, whose size the wave decides. */
 const SMALLEST_REGISTER_BITS = 16;
 
-const plansFrom = memoize((_: Opcode) => new WeakMap<Opcode, OperandPlan | string>());
+const plansFrom = memoize<Opcode, WeakMap<Opcode, OperandPlan | string>>(() => new WeakMap());
 const plainSubtarget = memoize((target: Target) => target.subtarget(PLAIN_TRIPLES[target.architecture], '', ''));
 
 /** The plan, or why there is none. */
