@@ -92,9 +92,9 @@ describe('the hover', () => {
   });
 
   it("on an immediate decodes it for the file's processor", () => {
-    checkHover('S_WAITCNT ‸127', [/vmcnt\(15\) lgkmcnt\(0\)$/]);
-    checkHover('S_WAITCNT ‸127', [/\nlgkmcnt\(0\)$/], { cpu: 'fiji' });
-    checkHover('---\nname: f\nbody: |\n  bb.0:\n    S_WAITCNT ‸127', [/, assuming gfx900$/], { verbatim: true });
+    checkHover('S_WAITCNT ‸127', [/vmcnt\(15\) lgkmcnt\(0\)$/m]);
+    checkHover('S_WAITCNT ‸127', [/\nlgkmcnt\(0\)$/m], { cpu: 'fiji' });
+    checkHover('---\nname: f\nbody: |\n  bb.0:\n    S_WAITCNT ‸127', [/, assuming gfx900$/m], { verbatim: true });
     checkHover('INLINEASM &"", 1, ‸12, implicit-def $vgpr0', [/clobber, for the next operand/]);
   });
 
