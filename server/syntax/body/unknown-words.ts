@@ -6,7 +6,7 @@ import { Lexer } from './lexer';
 import type { Statement } from './nodes';
 import { parseStatement } from './statement';
 
-export interface Rereading {
+interface Rereading {
   /** Its spans are those of the statement as it is written. */
   readonly statement: Statement;
   readonly words: readonly Name[];
@@ -15,25 +15,23 @@ export interface Rereading {
 const MAX_WORDS = 4;
 const MAX_LENGTH = 4096;
 /** Keywords are in lower case, and stand apart from sigils. */
-const WORD = /(?<=^|[\s(,=])!?[a-z][a-z\d._-]*(?=[\s(),]|$)/g;
+const WORD = /(?<=^|[\s(,=])!?[a-z][a-z\d._-]*(?=[\s(),:]|$)/g;
 /** What follows a flag: another, an opcode or a register. */
 const AFTER_FLAG = /^[ \t]+[A-Za-z%$"]/;
 const ARGUMENT = /^(?:\([^()\r\n]*\)|[ \t]+!?[\w.-]+)?/;
 const DIRECTIVE_ARGUMENTS = /^[^;\r\n]*/;
 const TYPE = /^(?:[spif]|bf)\d+$/;
-const KNOWN = new Set([
+export const KEYWORDS: ReadonlySet<string> = new Set([
   ...Object.values(keywords).flatMap((words) => [...('has' in words ? words.keys() : words)]),
   ...CFI_DIRECTIVES.keys(),
   ...'load store from into on align basealign addrspace syncscope target-flags tied-def x vscale'.split(' '),
+  'successors',
+  'liveins',
 ]);
 
 /** Undefined unless unknown flags, attributes or directives are all that is wrong with the statement. */
 export function withoutUnknownWords(written: string, statement: Statement, bare: boolean): Rereading | undefined {
-  if (written.length > MAX_LENGTH) return undefined;
-  const words: Name[] = [];
-  for (const { 0: word, index: start } of written.slice(0, statement.end).matchAll(WORD))
-    if (!KNOWN.has(word) && !TYPE.test(word)) words.push({ start, end: start + word.length, text: word });
-
+  const words = unknownWordsIn(written, statement);
   const search = (text: string, fault: number, passed: readonly Name[]): Rereading | undefined => {
     // The parser stumbles on such a word, or takes it for a name and stumbles on what follows.
     const suspects = words.filter((word) => word.start <= fault && word.start > (passed.at(-1)?.start ?? -1)).slice(-2);
@@ -50,6 +48,14 @@ export function withoutUnknownWords(written: string, statement: Statement, bare:
     return undefined;
   };
   return search(written, statement.problem?.start ?? -1, []);
+}
+
+/** Those that look like keywords and are none. */
+export function unknownWordsIn(written: string, statement: Statement): Name[] {
+  if (written.length > MAX_LENGTH) return [];
+  return [...written.slice(0, statement.end).matchAll(WORD)]
+    .filter(([word]) => !KEYWORDS.has(word) && !TYPE.test(word))
+    .map(({ 0: text, index: start }) => ({ start, end: start + text.length, text }));
 }
 
 /** The text without the word as a directive, as a flag, or as an item of a list. Every other character stays in place. */

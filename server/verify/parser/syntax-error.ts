@@ -1,6 +1,9 @@
 import type { SyntaxProblem } from '../../syntax/body/nodes';
 import { shifted } from '../../syntax/span';
+import { quoted } from '../../syntax/text';
 import type { Reporter, Rule } from '../rule';
+import { typoFixes } from '../suggest';
+import { findMisspeltKeyword } from './misspelt-keyword';
 
 export const syntaxError: Rule = {
   code: 'syntax-error',
@@ -15,7 +18,16 @@ export const syntaxError: Rule = {
   },
   checkFunction(context) {
     for (const { statement, offset } of context.fn.statements) {
-      if (statement.problem !== undefined) reportProblem(context, statement.problem, offset);
+      if (statement.problem === undefined) continue;
+      const misspelling = findMisspeltKeyword(context.fn, statement, offset);
+      if (misspelling === undefined) {
+        reportProblem(context, statement.problem, offset);
+        continue;
+      }
+      const { word, meant } = misspelling;
+      context.report(word, `there is no keyword ${quoted(word.text)}`, {
+        fixes: () => typoFixes(word, word.text, meant),
+      });
     }
   },
 };

@@ -2,6 +2,7 @@ import { quoted } from '../../syntax/text';
 import { describeReleases } from '../../target/release/releases';
 import { releasesWithOpcode } from '../../target/release/shapes';
 import type { Rule } from '../rule';
+import { findMisspeltKeyword } from './misspelt-keyword';
 import { opcodeFixes } from './name-fixes';
 
 export const unknownOpcode: Rule = {
@@ -27,6 +28,7 @@ export const unknownOpcode: Rule = {
     }
     // Another word on its line is unknown.
     if (target.opcode(name) !== undefined) return;
+    if (syntax && findMisspeltKeyword(fn, syntax, instruction.offset)?.word.start === opcodeSpan.start) return;
     const releases = releasesWithOpcode(target.architecture, name);
     const elsewhere = releases === 0 ? '' : `; it is in ${describeReleases(releases)}`;
     context.report(opcodeSpan, `LLVM ${target.release} has no opcode ${quoted(name)}${elsewhere}`, {
