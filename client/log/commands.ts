@@ -4,6 +4,7 @@ import {
   Disposable,
   languages,
   ProgressLocation,
+  RelativePattern,
   TabInputText,
   Uri,
   window,
@@ -38,6 +39,12 @@ export class LogCommands {
     (isCurrent) => this.follow(isCurrent),
     (error) => this.server.error('The pipeline was not updated.', error, false),
   );
+  /** A new run of llc may write the log again while an editor shows something else. */
+  private readonly reloader = new Refresher(
+    (isCurrent) => this.reload(isCurrent),
+    (error) => this.server.error('The pipeline was not updated.', error, false),
+  );
+  private watcher: Disposable | undefined;
   private readonly resources: Disposable;
 
   constructor(private readonly server: Server) {
@@ -47,13 +54,13 @@ export class LogCommands {
       this.tree,
       this.dumps,
       this.refresher,
+      this.reloader,
       window.onDidChangeActiveTextEditor(() => this.refresher.schedule()),
       // A change of language opens the document anew.
       workspace.onDidOpenTextDocument(() => this.refresher.schedule()),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        const isLog =
-          document === this.shown?.document || contentChanges.some(({ text }) => text.includes(SIGN_OF_A_LOG));
-        if (isLog) this.refresher.schedule();
+        if (document === this.shown?.document && contentChanges.length > 0) this.reloader.schedule();
+        else if (contentChanges.some(({ text }) => text.includes(SIGN_OF_A_LOG))) this.refresher.schedule();
       }),
       workspace.onDidCloseTextDocument((document) => {
         if (document === this.shown?.document && document.isUntitled) void this.showInTree(undefined);
@@ -138,6 +145,7 @@ export class LogCommands {
   }
 
   dispose(): void {
+    this.watcher?.dispose();
     this.resources.dispose();
   }
 
@@ -148,13 +156,21 @@ export class LogCommands {
       isLog = await this.showDocument(document, isCurrent).then(
         () => true,
         async (thrown) => {
-          if (!(thrown instanceof LogRefusal)) throw thrown;
+          unlessRefusal(thrown);
           if (document === this.shown?.document) await this.showInTree(undefined);
           return false;
         },
       );
     }
     if (isCurrent()) await commands.executeCommand('setContext', IN_LOG, isLog);
+  }
+
+  private async reload(isCurrent: () => boolean): Promise<void> {
+    const uri = this.tree.log?.uri;
+    const source = this.shown && { ...this.shown, version: this.shown.document.version };
+    const log = uri && (await OpenLog.read(this.server, uri).catch(unlessRefusal));
+    // A log that is being written has no dump at first, and the next change brings them.
+    if (log !== undefined && isCurrent()) await this.showInTree(log, source);
   }
 
   private async showDocument(document: TextDocument, isCurrent = (): boolean => true): Promise<void> {
@@ -171,6 +187,9 @@ export class LogCommands {
 
   private async showInTree(log: OpenLog | undefined, source?: LogCommands['shown']): Promise<void> {
     this.shown = source;
+    this.reloader.dispose();
+    this.watcher?.dispose();
+    this.watcher = log?.uri.scheme === 'file' ? watch(log.uri, () => this.reloader.schedule()) : undefined;
     await this.tree.show(log);
   }
 
@@ -212,6 +231,17 @@ export function told<Arguments extends unknown[]>(
         withoutLinks(`${thrown.message.replace(/^./, (first) => first.toUpperCase())}.`),
       );
     });
+}
+
+function unlessRefusal(thrown: unknown): undefined {
+  if (thrown instanceof LogRefusal) return undefined;
+  throw thrown;
+}
+
+function watch(file: Uri, onChange: () => void): Disposable {
+  const watcher = workspace.createFileSystemWatcher(new RelativePattern(Uri.joinPath(file, '..'), '*'));
+  for (const event of [watcher.onDidChange, watcher.onDidCreate]) event((uri) => uri.path === file.path && onChange());
+  return watcher;
 }
 
 function isShownIn(editor: TextEditor | undefined, { uri }: OpenLog): editor is TextEditor {

@@ -2,7 +2,7 @@
 import { counted } from '../../shared/counted';
 import type { DumpEntry, DumpFigures, FirstFault, PipelineEntry } from '../../shared/logs';
 
-export const LEGEND = '+added −removed ~changed · peak VGPRs, SGPRs';
+export const LEGEND = '+new −gone ~changed · peak V/SGPRs';
 
 export function functionDescription({ dumps }: PipelineEntry, broken: DumpEntry | undefined): string {
   const changes = `${dumps.filter(({ changed }) => changed).length} of ${counted(dumps.length, 'dump')} changed`;

@@ -23,6 +23,7 @@ export function* completionsAt(snapshot: Snapshot, offset: number): Steps<Comple
 
 function* suggest(snapshot: Snapshot, offset: number): Steps<Suggestions> {
   const { text } = snapshot;
+  if (snapshot.log !== undefined) return { typed: '', candidates: [] };
   const before = text.slice(lineStart(text, offset), offset);
   if (/^\uFEFF?\s*[#;]/.test(before)) return runLineSuggestions(snapshot, before, offset);
   const placed = snapshot.functionAt(offset) ?? snapshot.functionAt(offset - 1);

@@ -2,6 +2,7 @@
 import { parseDump } from '../../syntax/log/dump-text';
 import type { Compilation, Dump, LogText, Pipeline } from '../../syntax/log/model';
 import { fileHeadOf } from '../../syntax/log/surroundings';
+import { memoize } from '../../syntax/memoize';
 import { parseFile } from '../../syntax/parse';
 import type { FunctionDocument } from '../../syntax/tree';
 import type { ContextOptions, FilePart } from '../../target/context/model';
@@ -20,6 +21,7 @@ const SAVE_POINTS_SINCE = 22;
 
 /** Gives each function its part, which is worked out once for all that share it. Its notes have no place yet. */
 export class LogContexts {
+  readonly partOf = memoize((pipeline: Pipeline) => this.sharedPart(pipeline));
   private readonly parts = new Map<Compilation, Map<boolean, FilePart>>();
 
   constructor(
@@ -28,7 +30,7 @@ export class LogContexts {
     private readonly comments: string,
   ) {}
 
-  partOf(pipeline: Pipeline): FilePart {
+  private sharedPart(pipeline: Pipeline): FilePart {
     const { compilation } = pipeline;
     const parts = this.parts.get(compilation) ?? new Map<boolean, FilePart>();
     this.parts.set(compilation, parts);

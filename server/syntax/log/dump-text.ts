@@ -9,10 +9,10 @@ export const TITLE = '# Machine code for function ';
 // eslint-disable-next-line no-control-regex -- `-print-changed=cdiff` writes them.
 export const COLOUR = /\x1b\[\d*m/g;
 
-/** How the lines of a dump start. The excerpt under a compiler's warning is indented too, but has a bar. */
+/** How the lines of a dump start. A stack trace and the excerpt under a compiler's warning are indented too. */
 const OWN_LINE = [
   '$',
-  String.raw`[ \t](?![ \d]*\|)`,
+  String.raw`[ \t](?![ \d]*\||#\d+ 0x)`,
   String.raw`\d+B\t`,
   String.raw`bb\.\d`,
   '[;#}]',

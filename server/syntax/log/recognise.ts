@@ -1,6 +1,6 @@
 // A log has no fixed name, so its content tells.
 
-const FIRST_SIGN = /^\uFEFF?(?:(body:)|(?:; )?\*\*\* IR Dump |(# Machine code for function ))/m;
+const FIRST_SIGN = /^\uFEFF?(?:(body:)|(?:; )?\*\*\* (?:IR Dump|Bad machine code:) |(# Machine code for function ))/m;
 const AFTER_TITLE = /^(?:(---|name:|body:)|(?:\d+B\t)?bb\.\d)/m;
 const SECOND_DUMP = /^# Machine code for function /m;
 const LAST_LINE = /^# End machine code for function .*/m;
