@@ -103,7 +103,7 @@ function operandCandidates(fn: MachineFunction, position: Position, word: string
   const explicit = position.kind === 'operand' && !position.isImplicit ? position : undefined;
   const slot = explicit?.opcode?.slots[explicit.index];
   const wanted = slot && fn.subtarget.slotClass(slot);
-  if (word.startsWith('$')) return physicalCandidates(fn, word, wanted);
+  if (word.startsWith('$')) return physicalCandidates(fn, word, wanted, fn.instructionAt(offset)?.block);
   if (/^[A-Za-z]/.test(word))
     return keywords([...REGISTER_FLAGS.keys(), 'debug-location', 'target-flags', ...fn.target.registerMaskNames()]);
   if (word !== '' && !word.startsWith('%')) return [];

@@ -1,6 +1,7 @@
 export interface Candidate {
   readonly label: string;
-  readonly kind: 'opcode' | 'register' | 'class' | 'index' | 'block' | 'object' | 'keyword' | 'key' | 'value';
+  readonly kind:
+    'opcode' | 'register' | 'class' | 'index' | 'block' | 'object' | 'keyword' | 'key' | 'value' | 'skeleton';
   readonly detail?: string;
   /** What is inserted, if not the label: plain, and in LSP's snippet syntax. */
   readonly text?: string;

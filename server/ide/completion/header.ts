@@ -1,5 +1,7 @@
 import type { MachineFunction } from '../../ir/function';
+import { touches } from '../../syntax/span';
 import { lineStart } from '../../syntax/text';
+import type { Target } from '../../target/model';
 import { headerSchema } from '../../target/release/header-keys';
 import type { HeaderKey, ValueKind } from '../../target/release/header-values';
 import { includes } from '../../target/release/releases';
@@ -8,6 +10,7 @@ import { keywords, LONGEST_WORD, type Candidate } from './candidate';
 import { classCandidates, physicalCandidates } from './operands';
 
 const TYPED = /[\w$-]*$/;
+const BEFORE_KEY = /^[\s-]*$|[{,]\s*$/;
 /** A key before the cursor's word, a bracket, or a comma. */
 const FLOW_TOKEN = /(?<![\w-])([\w-]+):(?=\s|$)|[{}[\],]/g;
 
@@ -20,18 +23,30 @@ export function headerSuggestions(fn: MachineFunction, offset: number): Suggesti
   // YAML needs a space between a colon and the value.
   if (before.endsWith(':')) return { typed, candidates: [] };
   const { path, key } = followLine(before, enclosingKeys(text, start, indentOf(before)));
-  const readable = (kind: ValueKind | undefined): readonly HeaderKey[] => {
-    const item = kind?.kind === 'list' ? kind.item : kind;
-    return item?.kind === 'mapping' ? item.keys.filter(({ releases }) => includes(releases, fn.target.release)) : [];
-  };
   const valueOf = (kind: ValueKind | undefined, name: string): ValueKind | undefined =>
-    readable(kind).find((each) => each.name === name)?.value;
+    keysOf(kind, fn.target).find((each) => each.name === name)?.value;
   const parent = path.reduce(valueOf, headerSchema(fn.target.architecture));
   if (key !== undefined) return { typed, candidates: valueCandidates(fn, valueOf(parent, key), typed) };
 
-  const present = new Set(path.length === 0 ? fn.document.header.entries.map((entry) => entry.key.text) : []);
-  const absent = readable(parent).filter(({ name }) => !present.has(name) || name === typed);
-  return { typed, candidates: absent.map(({ name }) => ({ label: name, kind: 'key', text: `${name}: ` })) };
+  if (!BEFORE_KEY.test(before)) return { typed, candidates: [] };
+  const others = path.length === 0 ? fn.document.header.entries.filter((entry) => !touches(entry.key, offset)) : [];
+  const present = new Set(others.map((entry) => entry.key.text));
+  const absent = keysOf(parent, fn.target).filter(({ name }) => !present.has(name));
+  return { typed, candidates: absent.map(keyCandidate) };
+}
+
+/** For a document that has no key yet. */
+export function firstKeys(target: Target): Candidate[] {
+  return keysOf(headerSchema(target.architecture), target).map(keyCandidate);
+}
+
+function keysOf(kind: ValueKind | undefined, { release }: Target): readonly HeaderKey[] {
+  const item = kind?.kind === 'list' ? kind.item : kind;
+  return item?.kind === 'mapping' ? item.keys.filter(({ releases }) => includes(releases, release)) : [];
+}
+
+function keyCandidate({ name }: HeaderKey): Candidate {
+  return { label: name, kind: 'key', text: `${name}: ` };
 }
 
 /** A list's dash counts as indent, since it may stand in its key's column. */

@@ -1,7 +1,8 @@
 import { firstFreeNumber } from '../../ir/edit/working-copy';
 import type { MachineFunction } from '../../ir/function';
+import { vectorClass } from '../../target/amdgpu/registers';
 import { signatureOf } from '../../target/describe';
-import type { Opcode, OperandSlot } from '../../target/model';
+import type { Opcode, OperandSlot, RegisterClass, Subtarget } from '../../target/model';
 import { firstCandidates, matching, type Candidate } from './candidate';
 
 interface OpcodeSite {
@@ -23,11 +24,10 @@ export function opcodeCandidates(fn: MachineFunction, { typed, withDefs, withOpe
     let stop = 0;
     const placeholder = (text: string): string => `\${${++stop}:${text.replace(/[$}\\]/g, '\\$&')}}`;
     const defs = withDefs ? defTexts(opcode, fn, freeNumber) : [];
-    return {
-      ...candidate,
-      text: instructionText(opcode, defs, (text) => text, '$'),
-      snippet: instructionText(opcode, defs, placeholder, '\\$'),
-    };
+    const snippet = instructionText(opcode, defs, placeholder, '\\$');
+    const text = instructionText(opcode, defs, (field) => field, '$');
+    // To an editor any snippet is a change, which Enter would then make in place of a new line.
+    return { ...candidate, text, snippet: stop > 0 ? snippet : undefined };
   });
 }
 
@@ -41,11 +41,19 @@ function isWritable(opcode: Opcode, { target, subtarget, context }: MachineFunct
 
 function defTexts(opcode: Opcode, { subtarget }: MachineFunction, freeNumber: number): string[] {
   return opcode.slots.slice(0, opcode.defCount).map((slot, index) => {
-    const registerClass = subtarget.slotClass(slot);
+    const registerClass = resultClass(slot, subtarget);
     const annotation =
       slot.kind === 'generic' ? ':_(s32)' : registerClass?.allocatable === true ? `:${registerClass.name}` : '';
     return `%${freeNumber + index}${annotation}`;
   });
+}
+
+/** Few operands take a class that mixes VGPRs and AGPRs, so a result that may be either becomes a VGPR. */
+function resultClass(slot: OperandSlot, subtarget: Subtarget): RegisterClass | undefined {
+  const listed = subtarget.slotClass(slot);
+  if (listed === undefined || (listed.file !== 'av' && listed.file !== 'vgpr')) return listed;
+  const plain = vectorClass(subtarget, 'vgpr', listed.bits);
+  return plain !== undefined && listed.hasSubclass(plain) ? plain : listed;
 }
 
 function instructionText(

@@ -1,11 +1,15 @@
-import type { MachineFunction } from '../../ir/function';
+import type { Block, MachineFunction } from '../../ir/function';
 import type { VirtualRegister } from '../../ir/virtual-register';
 import { NUMBERED_KINDS, type ObjectKind } from '../../syntax/body/references';
-import { DWORD_BITS } from '../../target/amdgpu/registers';
+import { DWORD_BITS, vectorClass } from '../../target/amdgpu/registers';
 import { describeClass } from '../../target/describe';
 import type { PhysicalRegister, RegisterClass } from '../../target/model';
 import { coverage } from '../hover/sizes';
 import { firstCandidates, matching, type Candidate } from './candidate';
+
+const USUAL_REGISTERS = ['exec', 'vcc', 'scc', 'm0', 'mode'];
+const PLAIN_REGISTER = /^[sva]gpr\d+(?:_[sva]gpr\d+)*$/;
+const USUAL_VECTOR_BITS = [32, 64, 96, 128, 256, 512, 1024];
 
 /** The virtual registers, or their parts, that fit `wanted`; those defined last before the line come first. */
 export function virtualCandidates(
@@ -37,21 +41,36 @@ export function virtualCandidates(
   }));
 }
 
+/** The live-ins first, those of `block` ahead; then the usual special registers, those in use, and the plain ones. */
 export function physicalCandidates(
-  { target }: MachineFunction,
+  fn: MachineFunction,
   typed: string,
   wanted: RegisterClass | undefined,
+  block?: Block,
 ): Candidate[] {
-  const name = typed.replace(/^\$/, '');
-  const byLength = (a: string, b: string): number => a.length - b.length;
-  const names = wanted?.members().map((member) => member.name) ?? target.registerNames().toSorted(byLength);
-  return firstCandidates(matching(names, name), (match) => {
+  const { target } = fn;
+  const liveIns = [block ?? [], fn.blocks].flat().flatMap((each) => each.liveIns.map(({ register }) => register.name));
+  const declared = fn.info.liveIns.flatMap(({ physical }) => physical?.text.slice(1) ?? []);
+  const special = [...(fn.subtarget.waveSize === 32 ? ['exec_lo', 'vcc_lo'] : []), ...USUAL_REGISTERS];
+  const likely = new Set([...liveIns, ...declared, ...special]);
+  for (const { operands } of fn.instructions) {
+    for (const operand of operands)
+      if (operand.kind === 'register' && !operand.register.virtual) likely.add(operand.register.name);
+  }
+  const all = wanted?.members().map((member) => member.name) ?? target.registerNames().toSorted(byLength);
+  const [plain, rare] = [
+    all.filter((name) => PLAIN_REGISTER.test(name)),
+    all.filter((name) => !PLAIN_REGISTER.test(name)),
+  ];
+  const fitting = new Set(all);
+  const names = [...new Set([...likely].filter((name) => fitting.has(name)).concat(plain, rare))];
+  return firstCandidates(matching(names, typed.replace(/^\$/, '')), (match) => {
     const { bits } = target.register(match) as PhysicalRegister;
     return { label: `$${match}`, kind: 'register', detail: bits > 0 ? `${bits} bits` : undefined };
   });
 }
 
-export function classCandidates({ target, registers }: MachineFunction, typed: string): Candidate[] {
+export function classCandidates({ target, subtarget, registers }: MachineFunction, typed: string): Candidate[] {
   // The classes that TableGen derives have long names, and are seldom wanted.
   const classes = target
     .registerClasses()
@@ -59,14 +78,9 @@ export function classCandidates({ target, registers }: MachineFunction, typed: s
     .map(({ name }) => name);
   const inUse = registers.flatMap(({ registerClass, bank }) => (registerClass ?? bank)?.name ?? []);
   const banks = target.banks().map(({ name }) => name);
-  const names = [
-    ...new Set(
-      inUse.concat(
-        banks,
-        classes.sort((a, b) => a.length - b.length),
-      ),
-    ),
-  ];
+  // Where tuples must be aligned, the shorter name is the wrong one.
+  const vectors = USUAL_VECTOR_BITS.flatMap((bits) => vectorClass(subtarget, 'vgpr', bits)?.name ?? []);
+  const names = [...new Set(inUse.concat(banks, vectors, classes.sort(byLength)))];
   return firstCandidates(matching(names, typed), (label) => {
     const registerClass = target.registerClass(label);
     return { label, kind: 'class', detail: registerClass === undefined ? 'bank' : describeClass(registerClass) };
@@ -110,6 +124,10 @@ export function irValueCandidates({ context }: MachineFunction): Candidate[] {
 export function globalCandidates({ context }: MachineFunction): Candidate[] {
   const globals = [...(context.file.module?.globals ?? [])];
   return globals.map(([name, { kind }]) => ({ label: `@${irSpelling(name)}`, kind: 'value', detail: kind }));
+}
+
+function byLength(a: string, b: string): number {
+  return a.length - b.length;
 }
 
 function irSpelling(name: string): string {

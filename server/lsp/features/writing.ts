@@ -28,6 +28,7 @@ const KINDS: Readonly<Record<Candidate['kind'], CompletionItemKind>> = {
   keyword: CompletionItemKind.Keyword,
   key: CompletionItemKind.Property,
   value: CompletionItemKind.Value,
+  skeleton: CompletionItemKind.Snippet,
 };
 const RANK_DIGITS = 4;
 
@@ -54,7 +55,7 @@ export function registerWriting(session: Session): ServerCapabilities {
   );
   return {
     completionProvider: { triggerCharacters: ['%', '$', '@', '.', ':', '='] },
-    signatureHelpProvider: { triggerCharacters: [','], retriggerCharacters: [' '] },
+    signatureHelpProvider: { triggerCharacters: [' ', ','] },
     renameProvider: capabilities.textDocument?.rename?.prepareSupport === true ? { prepareProvider: true } : true,
   };
 }

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { completionsAt } from '../../../server/ide/completion/index';
 import { signatureAt } from '../../../server/ide/completion/signature';
+import { Snapshot } from '../../../server/ide/snapshot';
 import { finish } from '../../../server/ir/steps';
+import { diagnosticsOf } from '../../support/checks';
 import { load, type FixtureOptions } from '../../support/fixture';
 
 function complete(fixture: string, options?: FixtureOptions) {
@@ -114,6 +116,62 @@ describe('completion', () => {
     const file = (flag: string) => `# RUN: llc -mtriple=amdgcn ${flag} %s\n---\nname: f\n...`;
     checkOffers(file('-mcpu=gfx11‸'), ['gfx1100']);
     assert.equal(complete(file('-mattr=+xnack,-wave‸')).replaced, 'wave');
+  });
+
+  it('replaces the whole word at the cursor', () => {
+    assert.equal(complete('$sgpr0 = S_A‸DD_U32 1, 2').replaced, 'S_ADD_U32');
+    assert.equal(complete(`${DEFS}%2:vgpr_32 = COPY %‸1.sub0`).replaced, '%1.sub0');
+    assert.equal(complete(`${DEFS}%2:vg‸pr_32 = COPY %0`).replaced, 'vgpr_32');
+    assert.equal(complete('%0:vgpr_32 = nofp‸V_RCP_F32_e32 0').replaced, 'nofp');
+    const { replaced, candidates } = complete('name: f\ntracks‸RegLiveness: true');
+    assert.deepEqual([replaced, candidates[0]?.text], ['tracksRegLiveness', 'tracksRegLiveness']);
+  });
+
+  it('leaves Enter nothing to change after a whole word', () => {
+    const twelve = '%1:vgpr_32 = IMPLICIT_DEF\n%12:vgpr_32 = IMPLICIT_DEF';
+    assert.deepEqual(complete(`${twelve}\nS_NOP 0, implicit %1‸`).labels, ['%1', '%12']);
+    const [barrier] = complete('S_BARRIER‸').candidates;
+    assert.deepEqual([barrier?.text, barrier?.snippet], ['S_BARRIER', undefined]);
+    assert.deepEqual(complete('---\nname: f\n...‸').labels, []);
+  });
+
+  it('gives a load on gfx90a a class that other instructions take', () => {
+    const first = (fixture: string) => complete(fixture, { cpu: 'gfx90a' }).candidates[0]!;
+    assert.match(first('GLOBAL_LOAD_DWORD‸').text!, /^%0:vgpr_32 /);
+    assert.match(first('DS_READ_B64_gfx9‸').text!, /^%0:vreg_64_align2 /);
+    assert.match(first('V_ACCVGPR_WRITE_B32_e64‸').text!, /^%0:agpr_32 /);
+    assert.equal(first('%0:vreg_6‸').label, 'vreg_64_align2');
+  });
+
+  it('puts live-ins and `$exec` before the rare registers', () => {
+    const blocks = 'bb.0:\n  liveins: $sgpr9\nbb.1:\n  liveins: $vgpr7\n';
+    assert.deepEqual(complete(`${blocks}  S_NOP 0, implicit $‸`).labels.slice(0, 4), [
+      '$vgpr7',
+      '$sgpr9',
+      '$exec',
+      '$vcc',
+    ]);
+    assert.deepEqual(complete(`${blocks}  $sgpr0 = S_MOV_B32 $‸`).labels.slice(0, 3), ['$sgpr9', '$m0', '$sgpr0']);
+    checkOffers('S_NOP 0, implicit $‸', ['$vgpr0'], ['$tba']);
+    checkOffers('S_NOP 0, implicit $tb‸', ['$tba']);
+  });
+
+  for (const llvm of [undefined, '8']) {
+    it(`offers a sound test in an empty file, and then one more function, for LLVM ${llvm ?? 'by default'}`, () => {
+      const offered = (text: string) =>
+        finish(completionsAt(new Snapshot(text, { llvm }), text.length)).candidates[0]!.text!;
+      const test = offered('');
+      assert.match(test, /^# RUN: llc -mtriple=amdgcn\S* -mcpu=gfx900 .*FileCheck %s\n/);
+      assert.deepEqual([offered('te'), offered('\uFEFF\r\n')], [test, test]);
+      assert.match(offered(test), /^---\nname: f1\n/);
+      assert.deepEqual(diagnosticsOf(new Snapshot(test + offered(test), { llvm })), []);
+    });
+  }
+
+  it('offers the first key of a document, and opcodes in a new snippet', () => {
+    checkOffers('---\nna‸', ['name']);
+    checkOffers('---\nname: f\n...\n---\n‸\n...', ['name']);
+    checkOffers('V_SWA‸', ['V_SWAP_B32'], ['test'], { verbatim: true, cpu: 'gfx900', mtriple: 'amdgcn' });
   });
 
   it('offers nothing in a comment', () => assert.deepEqual(complete('S_NOP 0 ; V_‸').labels, []));
