@@ -8,7 +8,7 @@ import { logFault } from '../verify/faults';
 import { diagnose, type Diagnostic } from './diagnostics';
 import { offerFor, safeEdits } from './fixes';
 import { renumber } from './navigation/renumber';
-import { attemptsAt, lineFinder, runPass, whyNotRewritable } from './passes';
+import { lineFinder, runPass, tellingAttemptsAt, whyNotRewritable } from './passes';
 import { releaseFixes } from './release-fixes';
 import type { PlacedFunction, Snapshot } from './snapshot';
 import { tidy, whyNotTidy } from './tidy/index';
@@ -52,7 +52,10 @@ export function* quickFixes(snapshot: Snapshot, span: Span): Steps<QuickFix[]> {
   const fixes: QuickFix[] = [];
   for (const diagnostic of diagnostics) fixes.push(...(yield* fixesOf(snapshot, diagnostic)));
   const placed = snapshot.functionAt(span.start);
-  return placed === undefined ? fixes : fixes.concat(yield* passFixes(snapshot, placed, span));
+  // At an error it is no news that no pass runs.
+  const isAtError = diagnostics.some(({ severity }) => severity === 'error');
+  if (placed === undefined || (isAtError && (yield* placed.model.firstError()) !== undefined)) return fixes;
+  return fixes.concat(yield* passFixes(snapshot, placed, span));
 }
 
 export function* sourceActions(snapshot: Snapshot, offset: number): Steps<SourceAction[]> {
@@ -131,7 +134,7 @@ function* passFixes(snapshot: Snapshot, placed: PlacedFunction, span: Span): Ste
 
   const attempts: Attempt[] = [];
   for (const instruction of instructions) {
-    attempts.push(...attemptsAt(instruction));
+    attempts.push(...tellingAttemptsAt(instruction));
     yield;
   }
   const rank = (attempt: Attempt): number =>

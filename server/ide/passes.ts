@@ -1,8 +1,9 @@
 // Runs the passes for the user: on whole functions, and at one instruction.
 import { editsOf } from '../ir/edit/diff';
+import type { MachineFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
-import type { Attempt } from '../passes/attempt';
+import type { Attempt, NearMiss } from '../passes/attempt';
 import type { LineOf } from '../passes/blocker';
 import { PASSES, STEPPED_PASSES } from '../passes/index';
 import type { Pass } from '../passes/pass';
@@ -78,6 +79,27 @@ export function attemptsAt(instruction: Instruction): Attempt[] {
       return [];
     }
   });
+}
+
+/** As `attemptsAt`, for what the editor shows unasked: without the reasons that hold for a whole kind of line. */
+export function tellingAttemptsAt(instruction: Instruction): Attempt[] {
+  const { fn } = instruction.block;
+  return attemptsAt(instruction).filter((attempt) => attempt.kind !== 'blocked' || !isObvious(attempt, fn));
+}
+
+function isObvious({ reason, culprit }: NearMiss, fn: MachineFunction): boolean {
+  switch (reason) {
+    case 'physical-register':
+      return true;
+    // Nothing is folded into a PHI or an implicit use. That it is so for SDWA is less known.
+    case 'unfoldable-user':
+      return culprit === undefined || fn.instructionAt(culprit.start)?.opcode.is.SDWA !== true;
+    // After allocation every address is physical.
+    case 'unsupported-address':
+      return fn.registers.every(({ defs }) => defs.first === undefined);
+    default:
+      return false;
+  }
 }
 
 export function lineFinder(snapshot: Snapshot, { start }: PlacedFunction): LineOf {

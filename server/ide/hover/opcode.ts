@@ -4,7 +4,7 @@ import type { Steps } from '../../ir/steps';
 import { encodedBytes } from '../../passes/shrink/facts';
 import { describeClass, signatureOf } from '../../target/describe';
 import type { Opcode, OpcodeTrait, OperandSlot, Subtarget } from '../../target/model';
-import { attemptsAt, whyNotRewritable } from '../passes';
+import { tellingAttemptsAt, whyNotRewritable } from '../passes';
 import { bulleted, code, codeBlock, prose } from './markdown';
 import type { Scene } from './scene';
 
@@ -68,8 +68,11 @@ export function describeSlot(slot: OperandSlot, subtarget: Subtarget): string {
 /** Why the passes leave an instruction, or the operand that starts at `operandStart`, alone. */
 export function* whyNotSection(scene: Scene, instruction: Instruction, operandStart?: number): Steps<string[]> {
   const { snapshot, placed, lineOf } = scene;
-  if ((yield* whyNotRewritable(snapshot, placed)) !== undefined) return [];
-  const misses = attemptsAt(instruction)
+  if (scene.fn.target.architecture !== 'amdgpu') return [];
+  const refusal = yield* whyNotRewritable(snapshot, placed);
+  if (refusal !== undefined)
+    return operandStart === undefined ? [prose(`Merges, shrinks and folds are hidden, since ${refusal}`)] : [];
+  const misses = tellingAttemptsAt(instruction)
     .filter((attempt) => attempt.kind === 'blocked')
     .filter(({ span }) => operandStart === undefined || span.start === operandStart);
   return [bulleted([...new Set(misses.map((miss) => prose(miss.explain(lineOf))))])];

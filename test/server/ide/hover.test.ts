@@ -161,6 +161,23 @@ describe('the hover', () => {
     checkHover(`%0:vreg_64 = IMPLICIT_DEF\n${lines}`, [/not merged with line 8/]);
   });
 
+  it('on an opcode says when an error hides what the passes would do', () => {
+    checkHover('$sgpr0 = ‸S_MOV_B32 0\nS_NOPE 0', [/hidden, since the function has an error on line 7: .*S_NOPE/]);
+    assert.doesNotMatch(markdownOf('‸$sgpr0 = S_MOV_B32 0\nS_NOPE 0')!, /hidden/);
+  });
+
+  it('on an opcode gives no reason that holds for every such line', () => {
+    const load = (dword: number) =>
+      `GLOBAL_LOAD_DWORD undef $vgpr4_vgpr5, ${dword * 4}, 0, implicit $exec :: (load (s32), addrspace 1)`;
+    for (const fixture of [
+      '$sgpr0 = ‸S_MOV_B32 0',
+      '%0:vgpr_32 = ‸COPY undef $vgpr0',
+      `$vgpr0 = ‸${load(0)}\n$vgpr1 = ${load(1)}`,
+      'bb.0:\n  %0:sreg_32 = ‸S_MOV_B32 0\nbb.1:\n  %1:sreg_32 = PHI %0, %bb.0',
+    ])
+      assert.doesNotMatch(markdownOf(fixture)!, /not (?:folded|merged)|hidden/);
+  });
+
   it('on an immediate gives its name, bits and encoding', () => {
     checkHover('$vgpr0 = V_ADD_F32_e32 ‸1065353216, undef $vgpr0, implicit $mode, implicit $exec', [
       /src0 of V_ADD_F32_e32: 1065353216, 0x3f800000/,
