@@ -36,7 +36,9 @@ export function releaseOrigin(status: Status): string {
 }
 
 export function subtargetOrigin(status: Status): string {
-  return status.overrides.mcpu === undefined ? SUBTARGET_ORIGINS[status.subtargetOrigin] : CHOSEN;
+  // A pick lapses in a release that lacks the processor.
+  const chosen = status.subtargetOrigin === 'option' && status.overrides.mcpu !== undefined;
+  return chosen ? CHOSEN : SUBTARGET_ORIGINS[status.subtargetOrigin];
 }
 
 export function stageLabel({ stage }: StageStatus): string {

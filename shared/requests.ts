@@ -23,7 +23,7 @@ export const Method = {
 /** Each method's parameters and result. The result is `null` for a document that is not open. */
 export interface Requests {
   [Method.status]: { params: DocumentParams & { readonly position?: Position }; result: Status | null };
-  /** Replaces the document's own options, which win over the settings until it is closed. `{}` clears them. */
+  /** Replaces the document's own options, which win over the settings and `target-cpu` until it is closed. `{}` clears them. */
   [Method.setTarget]: { params: DocumentParams & { readonly options: TargetOptions }; result: null };
   /** With a position, only the function there is rewritten. */
   [Method.previewPass]: {

@@ -9,7 +9,7 @@ import { stageOf } from './stage';
 export function* statusAt(snapshot: Snapshot, offset: number): Steps<Omit<Status, 'overrides'> | undefined> {
   const context = snapshot.partAt(offset)?.context;
   if (context === undefined) return undefined;
-  const { target, releaseOrigin, trunk, subtargets, subtargetOrigin, choices } = context;
+  const { target, releaseOrigin, trunk, subtargets, subtargetOrigin, choices, picked } = context;
   const [own] = snapshot.functionAt(offset)?.model.context.subtargets ?? subtargets;
   const others = snapshot.log === undefined ? snapshot.functions() : [];
   const placed = snapshot.functionAt(offset) ?? others.find(({ part }) => part.context === context);
@@ -18,7 +18,7 @@ export function* statusAt(snapshot: Snapshot, offset: number): Steps<Omit<Status
     releaseOrigin,
     trunk,
     subtarget: own.label,
-    subtargetOrigin: own === subtargets[0] ? subtargetOrigin : 'module',
+    subtargetOrigin: own === subtargets[0] || picked ? subtargetOrigin : 'module',
     choices: choices.map(({ label }) => label),
     releases: [...bundledReleases(target.architecture), DESCRIBED_RELEASE],
     processors: target.processorNames(),

@@ -43,9 +43,10 @@ export class OpenDocument {
     if (this.latest?.generation !== this.generation) {
       // Read anew each time, as a change of branch changes it.
       const checkout = this.checkoutRoot === undefined ? undefined : readCheckout(this.checkoutRoot);
+      const picked = this.overrides.mcpu !== undefined || this.overrides.subtargetIndex !== undefined;
       const snapshot = new Snapshot(
         this.content.getText(),
-        { ...this.options(), ...this.overrides, checkout },
+        { ...this.options(), ...this.overrides, picked, checkout },
         this.latest?.snapshot,
       );
       this.latest = { snapshot, generation: this.generation };

@@ -16,6 +16,9 @@ export interface ContextFields extends Omit<FileContext, 'forFunction'> {
 /** Earlier, `-mattr` replaced a function's features rather than adding to them. */
 const FEATURES_ADD_UP_SINCE = 11;
 
+/** Every processor but the newest has it, while wave32 is the default wherever it exists. */
+const WAVE64 = '+wavefrontsize64';
+
 const fieldsOf = new WeakMap<FileContext, ContextFields>();
 
 /** The first of `previous` that has these very fields, else a new context. */
@@ -88,18 +91,21 @@ export function distinct(subtargets: readonly Subtarget[]): Subtargets {
 
 /** A function's `target-cpu` wins over `-mcpu`, while `-mattr` is applied after its `target-features`. */
 function withAttributes(
-  { target, subtargets, assumed, features }: ContextFields,
+  { target, subtargets, assumed, features, picked }: ContextFields,
   cpu: string,
   ownFeatures: string,
 ): Setting {
   const known = knowsProcessor(target, cpu);
   const applied = subtargets.map((subtarget) => {
+    const isOverruled = picked && cpu !== '' && cpu !== subtarget.cpu;
+    // clang lists its processor's instruction sets, which must go with it. The code stays written for its wave size.
+    const own = isOverruled ? (ownFeatures.split(',').find((flag) => flag === WAVE64) ?? '') : ownFeatures;
     const given = assumed ? features : subtarget.features;
-    const adds = ownFeatures !== '' && given !== '' && target.release >= FEATURES_ADD_UP_SINCE;
-    const combined = adds ? `${ownFeatures},${given}` : given || ownFeatures;
-    return target.subtarget(subtarget.triple, (known && cpu) || subtarget.cpu, combined);
+    const adds = own !== '' && given !== '' && target.release >= FEATURES_ADD_UP_SINCE;
+    const combined = adds ? `${own},${given}` : given || own;
+    return target.subtarget(subtarget.triple, (known && !isOverruled && cpu) || subtarget.cpu, combined);
   });
-  return { subtargets: distinct(applied), guessed: cpu === '' ? assumed : !known };
+  return { subtargets: distinct(applied), guessed: cpu === '' || picked ? assumed : !known };
 }
 
 function sameFields(a: ContextFields, b: ContextFields | undefined): boolean {

@@ -6,6 +6,8 @@ import type { Releases } from '../release/releases';
 import type { Surroundings } from '../release/surroundings';
 
 export interface ContextOptions extends TargetOptions {
+  /** Whether the user has picked the subtarget for this very file. It then wins over `target-cpu`, as no flag does. */
+  readonly picked?: boolean;
   /** Tables of the user's own, which replace the bundled ones for their architecture. */
   readonly customTargets?: readonly Target[];
   /** What a log shows of the release outside its functions. */
@@ -51,6 +53,8 @@ export interface FileContext {
   readonly choices: readonly Subtarget[];
   /** No error may rest on a `guess`, which comes from the opcodes alone. */
   readonly subtargetOrigin: 'option' | 'run line' | 'module' | 'guess';
+  /** Whether the user's pick is in force, in every function. */
+  readonly picked: boolean;
   readonly module: IrModule | undefined;
   /** The words that a RUN line's `sed` replaces before llc reads the file. */
   readonly placeholders: readonly string[];

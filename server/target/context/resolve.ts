@@ -98,8 +98,9 @@ function resolvePart(facts: FileFacts, range: PartRange, counted: Census, previo
   const reshaped = release.beyondTables
     ? reshapedOpcodes(release.target, census()).concat(reorderedOpcodes(subtargets.subtargets[0], documents))
     : [];
+  const picked = options.picked === true && !subtargets.assumed;
   const context = fileContext(
-    { ...release, ...subtargets, reshaped, module, foreign, placeholders: facts.placeholders },
+    { ...release, ...subtargets, picked, reshaped, module, foreign, placeholders: facts.placeholders },
     previous,
   );
   return { first, last, context, alternatives, notes: contextNotes(file, range, context, requests).concat(faults) };

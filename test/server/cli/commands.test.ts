@@ -11,6 +11,7 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -25,6 +26,7 @@ import manifest from '../../../package.json';
 import { MAX_FILE_LENGTH } from '../../../server/ide/limits';
 import { AWKWARD_SHAPES } from '../../../tools/bench/inputs';
 import { PROGRAM } from '../../../tools/stdio-client';
+import { itOnPosix } from '../../support/posix';
 import { SAMPLE } from '../../support/sample';
 
 const BROKEN = SAMPLE.replace('S_NOP 1', 'S_NOPP 1');
@@ -41,7 +43,7 @@ describe('the command line', () => {
     JSON.parse(run(['check', '--format=json', ...args]).stdout).map(({ code }: { code: string }) => code);
 
   beforeEach(() => {
-    folder = mkdtempSync(join(tmpdir(), 'mir-lsp-'));
+    folder = realpathSync(mkdtempSync(join(tmpdir(), 'mir-lsp-')));
     write('good file.mir', SAMPLE);
     write('bad.mir', BROKEN);
   });
@@ -169,7 +171,7 @@ describe('the command line', () => {
       assert.match(run(['check', '--tables', tables, 'bad.mir']).stdout, /LLVM 21 has no opcode/);
     });
 
-    it('answers for each odd path, and still checks the others', () => {
+    itOnPosix('answers for each odd path, and still checks the others', () => {
       mkdirSync(join(folder, 'deep'));
       symlinkSync(folder, join(folder, 'deep/up'));
       symlinkSync('loop.mir', join(folder, 'loop.mir'));
@@ -277,7 +279,7 @@ describe('the command line', () => {
       it(`writes a diff of ${pass} that git applies`, () => {
         write('a.mir', SAMPLE.slice(0, SAMPLE.indexOf('\n    BUNDLE')));
         const expected = run(['opt', '--pass', pass, 'a.mir']).stdout;
-        execFileSync('git', ['apply', '-p0'], {
+        execFileSync('git', ['-c', 'core.autocrlf=false', 'apply', '-p0'], {
           cwd: folder,
           input: run(['opt', '--pass', pass, '--diff', 'a.mir']).stdout,
         });
@@ -285,7 +287,7 @@ describe('the command line', () => {
       });
     }
 
-    it('writes through a link, keeping the mode and leaving nothing behind', () => {
+    itOnPosix('writes through a link, keeping the mode and leaving nothing behind', () => {
       chmodSync(join(folder, 'good file.mir'), 0o751);
       symlinkSync('good file.mir', join(folder, 'link.mir'));
       assert.equal(run([...MERGE, '--write', 'link.mir']).stdout, '');
@@ -300,7 +302,7 @@ describe('the command line', () => {
         ['patch', '-p0'],
         ['git', 'apply', '-p0'],
       ] as const) {
-        it(`writes a diff of ${JSON.stringify(name)} that ${program} applies`, () => {
+        itOnPosix(`writes a diff of ${JSON.stringify(name)} that ${program} applies`, () => {
           write(name, SAMPLE);
           execFileSync(program, flags, { cwd: folder, input: run([...MERGE, '--diff', join(folder, name)]).stdout });
           assert.match(read(name), /DS_WRITE2_B32_gfx9/);
@@ -308,7 +310,7 @@ describe('the command line', () => {
       }
     }
 
-    it('writes a file with the longest name, keeping its owner', () => {
+    itOnPosix('writes a file with the longest name, keeping its owner', () => {
       const name = `${'n'.repeat(251)}.mir`;
       write(name, SAMPLE);
       if (process.getuid?.() === 0) chownSync(join(folder, name), NOBODY, NOBODY);
@@ -325,7 +327,7 @@ describe('the command line', () => {
     });
 
     for (const links of [1, 2]) {
-      it(`keeps the content of a file with ${links} links if the write fails`, () => {
+      itOnPosix(`keeps the content of a file with ${links} links if the write fails`, () => {
         write('a.mir', `${SAMPLE}${'# padding\n'.repeat(1000)}`);
         const before = read('a.mir');
         if (links > 1) linkSync(join(folder, 'a.mir'), join(folder, 'twin.mir'));
@@ -335,7 +337,7 @@ describe('the command line', () => {
       });
     }
 
-    it('does not replace a read-only file, though its folder may be written', () => {
+    itOnPosix('does not replace a read-only file, though its folder may be written', () => {
       chmodSync(folder, 0o777);
       chmodSync(join(folder, 'good file.mir'), 0o444);
       // Root may write anything, so another user runs a copy that it can read.

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { CancellationTokenSource, ErrorCodes, LSPErrorCodes } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { subtargetOrigin } from '../../../client/status-text';
 import { AWKWARD_SHAPES } from '../../../tools/bench/inputs';
 import { StdioClient } from '../../../tools/stdio-client';
 import { SAMPLE } from '../../support/sample';
@@ -252,6 +254,20 @@ describe('the server over stdio', () => {
     await client.pushed(document, (diagnostics) => swaps(diagnostics) === '');
     const { subtarget, subtargetOrigin, release } = await client.ask<any>('mir-lsp/status', document);
     assert.deepEqual([subtarget, subtargetOrigin, release], ['gfx803', 'option', 22]);
+  });
+
+  it("lets a pick, but no setting, win over a function's processor", async () => {
+    await client.initialize(FULL, { mcpu: 'gfx900' });
+    const text = readFileSync('test/e2e/workspace/clang.mir', 'utf8');
+    const document = client.open(text);
+    const shown = async (options: object) => {
+      await client.ask('mir-lsp/setTarget', document, { options });
+      const status = await client.ask<any>('mir-lsp/status', document, { position: positionOf('S_ENDPGM', text) });
+      return `${status.subtarget}: ${subtargetOrigin(status)}`;
+    };
+    assert.equal(await shown({}), 'gfx90a: from the IR module');
+    assert.equal(await shown({ mcpu: 'gfx1030' }), 'gfx1030: chosen for this file');
+    assert.equal(await shown({ mcpu: 'gfx1200', llvm: '14' }), 'gfx90a: from the IR module');
   });
 
   it('asks for the settings, and reports what is wrong with them', async () => {

@@ -127,6 +127,14 @@ describe('the IR module', () => {
     assert.deepEqual(flagsOf(context.forFunction('f').subtargets), ['gfx1030 +wavefrontsize64,+xnack']);
     assert.deepEqual(flagsOf(context.forFunction('g').subtargets), ['gfx900 +xnack']);
   });
+  it("has a pick win over a function's processor and its instruction sets, but not its wave size", () => {
+    const text = module.replace('+wavefrontsize64', '+dpp,+wavefrontsize64') + FUNCTION;
+    const inF = (options: object) =>
+      flagsOf(partOf(text, { ...options, picked: true }).context.forFunction('f').subtargets);
+    assert.deepEqual(inF({ mcpu: 'gfx1100' }), ['gfx1100 +wavefrontsize64']);
+    assert.deepEqual(inF({ mcpu: 'gfx1030' }), ['gfx1030 +dpp,+wavefrontsize64']);
+    assert.deepEqual(inF({ mcpu: 'gfx1200', llvm: '12' }), ['gfx1030 +dpp,+wavefrontsize64']);
+  });
   it("has `-mattr` replace a function's features up to LLVM 10", () => {
     const { context } = partOf(module.replace('gfx1030', 'gfx900') + FUNCTION, { llvm: '10', mattr: '+xnack' });
     assert.deepEqual(flagsOf(context.forFunction('f').subtargets), ['gfx900 +xnack']);
