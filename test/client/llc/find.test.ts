@@ -3,12 +3,13 @@ import { symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { configuredPath, findFileCheck, findLlc } from '../../../client/llc/find';
+import { describeOnPosix } from '../../support/posix';
 import { useMockPrograms } from './mock-llc';
 
 const saying = (version: string, build = 'Optimized build.') =>
   `console.log('LLVM version ${version}\\n  ${build}\\n  Registered Targets:\\n    amdgcn - AMD GCN GPUs')`;
 
-describe('finding llc', () => {
+describeOnPosix('finding llc', () => {
   const mocks = useMockPrograms();
   const described = (search = {}) =>
     findLlc({ configured: '', folder: mocks.folder, release: 20, searchPath: mocks.folder, ...search });

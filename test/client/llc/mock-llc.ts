@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -13,7 +13,7 @@ export function useMockPrograms() {
       return path;
     },
   };
-  beforeEach(() => void (mocks.folder = mkdtempSync(join(tmpdir(), 'mock-llc-'))));
+  beforeEach(() => void (mocks.folder = realpathSync(mkdtempSync(join(tmpdir(), 'mock-llc-')))));
   afterEach(() => rmSync(mocks.folder, { recursive: true }));
   return mocks;
 }

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { commandLine, runLlc } from '../../../client/llc/run';
+import { describeOnPosix } from '../../support/posix';
 import { useMockPrograms } from './mock-llc';
 
 const HANG = `process.on('SIGTERM', () => {}); setTimeout(() => {}, 100000);`;
 
-describe('running llc', () => {
+describeOnPosix('running llc', () => {
   const mocks = useMockPrograms();
   const run = (code, job = {}) =>
     runLlc({ program: mocks.add('my llc', code), flags: [], input: '', timeoutSeconds: 100, ...job });

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { runTables } from '../../../client/tables/run';
+import { describeOnPosix } from '../../support/posix';
 import { useMockPrograms } from '../llc/mock-llc';
 
-describe('mir-lsp tables', () => {
+describeOnPosix('mir-lsp tables', () => {
   const mocks = useMockPrograms();
   const environment = process.env;
   beforeEach(() => void (process.env = { ...environment }));

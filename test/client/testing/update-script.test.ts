@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { changedLines, findUpdateScript, runUpdateScript, UPDATE_SCRIPT } from '../../../client/testing/update-script';
+import { describeOnPosix } from '../../support/posix';
 import { useMockPrograms } from '../llc/mock-llc';
 
-describe('the update script', () => {
+describeOnPosix('the update script', () => {
   const mocks = useMockPrograms();
   const run = (code: string, timeoutSeconds = 100) => {
     const script = mocks.add('script.js', code);
