@@ -12,13 +12,15 @@ import { makeTables } from './tables/command';
 import { Testing } from './testing/controller';
 import { updateChecks } from './testing/update-checks';
 import { FunctionPanel } from './view/panel';
+import { registerWhyNot } from './why-not';
 
 let running: Server | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
   const server = new Server(context.asAbsolutePath('dist/mir-lsp.js'));
   running = server;
-  await server.start();
+  // It does not throw, so that the commands are there even if the start fails.
+  await server.restart();
 
   const diffs = new Diffs();
   const status = new StatusItem(server);
@@ -56,12 +58,12 @@ export async function activate(context: ExtensionContext): Promise<void> {
     makeTables: () => makeTables(context, server),
     restartServer: () => server.restart(),
   };
-  context.subscriptions.push(diffs, status, panel, testing, llc, logs);
+  context.subscriptions.push(diffs, status, panel, testing, llc, logs, registerWhyNot());
   for (const name of Object.keys(handlers) as (keyof typeof Command)[]) {
     context.subscriptions.push(commands.registerCommand(Command[name], handlers[name]));
   }
 }
 
 export async function deactivate(): Promise<void> {
-  await running?.stop();
+  if (running?.isRunning() === true) await running.stop();
 }

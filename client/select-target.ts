@@ -21,7 +21,7 @@ export async function selectTarget(server: Server, editor: TextEditor): Promise<
     placeHolder: 'Pick a stage, a release or a processor for this file',
   });
   if (picked?.options === undefined) return false;
-  await server.ask(Method.setTarget, editor.document, { options: picked.options });
+  await server.setTarget(editor.document, picked.options);
   return true;
 }
 

@@ -17,17 +17,19 @@ export class StatusItem {
     (isCurrent) => this.update(isCurrent),
     (error) => this.server.error('The status item was not updated.', error, false),
   );
-  private readonly resources = Disposable.from(
-    this.item,
-    this.refresher,
-    window.onDidChangeActiveTextEditor(() => this.refresh()),
-    window.onDidChangeTextEditorSelection(() => this.refresh()),
-    workspace.onDidChangeConfiguration(() => this.refresh()),
-    // New diagnostics are the sign that the server has taken in an edit or a setting.
-    languages.onDidChangeDiagnostics(() => this.refresh()),
-  );
+  private readonly resources: Disposable;
 
   constructor(private readonly server: Server) {
+    this.resources = Disposable.from(
+      this.item,
+      this.refresher,
+      server.onDidChangeState(() => this.refresh()),
+      window.onDidChangeActiveTextEditor(() => this.refresh()),
+      window.onDidChangeTextEditorSelection(() => this.refresh()),
+      workspace.onDidChangeConfiguration(() => this.refresh()),
+      // New diagnostics are the sign that the server has taken in an edit or a setting.
+      languages.onDidChangeDiagnostics(() => this.refresh()),
+    );
     this.item.name = 'MIR release, subtarget and stage';
     this.item.command = Command.selectTarget;
     this.refresh();
@@ -42,7 +44,7 @@ export class StatusItem {
   }
 
   private async update(isCurrent: () => boolean): Promise<void> {
-    const editor = activeMirEditor();
+    const editor = this.server.isRunning() ? activeMirEditor() : undefined;
     const status = editor && (await this.server.ask(Method.status, editor.document, { position: cursorOf(editor) }));
     if (!isCurrent()) return;
     if (!status) return this.item.hide();

@@ -1,10 +1,8 @@
 // The function view in a real VS Code. The tests share one window and run in order.
 import assert from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startCodeServer } from './support/code-server';
-import { Workbench } from './support/workbench';
+import { useWindow } from './support/window';
 
 /** As many SGPRs as VGPRs are live all through the loop. */
 const FILE = `# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s
@@ -33,36 +31,18 @@ body: |
 `;
 
 describe('the function view in VS Code', () => {
-  let home, server, code;
+  const code = useWindow((folder) => writeFileSync(join(folder, 'spin.mir'), FILE));
   const occupancy = (text) => code.webview.locator('#occupancy', { hasText: text });
   const title = (name) => code.webview.locator('h1', { hasText: name });
   const blockWidth = async () => Math.round((await code.webview.locator('.block rect').first().boundingBox()).width);
 
   before(async () => {
-    home = mkdtempSync(join(tmpdir(), 'mir-lsp-view-'));
-    const folder = join(home, 'workspace');
-    mkdirSync(folder);
-    writeFileSync(join(folder, 'spin.mir'), FILE);
-    server = await startCodeServer(home);
-    code = await Workbench.open(server.url, folder);
-    await code.page.locator('.explorer-item', { hasText: 'spin.mir' }).waitFor();
-    await code.statusItem('Restricted Mode').waitFor();
     await code.command('View: Toggle Primary Side Bar Visibility');
     await code.openFile('spin.mir');
     await code.editor.locator('.codelens-decoration a', { hasText: /about\s7\swaves/ }).waitFor();
     await code.moveTo('‸S_NOP');
     await code.command('MIR: Show Function View');
     await code.webview.locator('.block.current').waitFor();
-  });
-
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await code.screenshot(`failed-${this.currentTest.title}`);
-  });
-
-  after(async () => {
-    await code?.browser.close();
-    await server?.stop();
-    rmSync(home, { recursive: true, force: true });
   });
 
   it('draws a loop of one block at the side of that block', async () => {
@@ -110,9 +90,7 @@ describe('the function view in VS Code', () => {
   });
 
   it('comes back after a reload', async () => {
-    const reloaded = code.page.waitForEvent('load');
-    await code.command('Developer: Reload Window');
-    await reloaded;
+    await code.reload();
     await title('spin').waitFor();
     assert.equal(await code.page.locator('.editor-group-container.empty').count(), 0);
   });

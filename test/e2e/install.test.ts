@@ -1,7 +1,7 @@
 // The ways to get the product, each from the last commit and away from this checkout.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -49,6 +49,21 @@ describe('installing', () => {
     const tarball = readdirSync(home).find((name) => name.endsWith('.tgz'));
     run(home, 'npm', 'install', '--global', '--prefix', folder('global'), `./${tarball}`);
     checkBin(join(home, 'global/bin/mir-lsp'));
+    const saved = readdirSync(join(home, 'global/lib/node_modules/mir-lsp/dist')).filter((name) =>
+      name.endsWith('.code'),
+    );
+    assert.deepEqual(saved, ['cli.js.code', 'lsp.js.code']);
+  });
+
+  it("packs the extension without V8's saved code", () => {
+    const clone = folder('clone');
+    run('.', 'git', 'clone', '--quiet', '.', clone);
+    run(clone, 'npm', 'run', 'package');
+    // A zip file holds its names as plain text.
+    const names = new Set(
+      readFileSync(join(clone, 'mir-lsp.vsix'), 'latin1').match(/extension\/dist\/lsp\.js(?:\.code)?|\.js\.code/g),
+    );
+    assert.deepEqual([...names], ['extension/dist/lsp.js']);
   });
 
   it('installs from a git URL into a project', () => {

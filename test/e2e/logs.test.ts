@@ -1,14 +1,12 @@
 // Logs in a real VS Code. Each test goes on where the one before has stopped. Pictures go to .cache/screenshots.
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startCodeServer } from './support/code-server';
-import { Workbench } from './support/workbench';
+import { useWindow } from './support/window';
 
 const PAST_THE_EDITORS_LIMIT = 51 * 1024 * 1024;
 
-let home, server, code, page;
+let code, page;
 
 const row = (text) => page.locator('.part.sidebar .monaco-list-row', { hasText: text });
 const tab = (text) => page.locator('.tabs-container .tab.active', { hasText: text });
@@ -19,31 +17,14 @@ const choice = (text) => page.locator('.quick-input-list .monaco-list-row:visibl
 describe('logs in VS Code', function () {
   this.bail(true);
 
-  before(async () => {
-    home = mkdtempSync(join(tmpdir(), 'mir-lsp-vscode-'));
-    const folder = join(home, 'workspace');
-    mkdirSync(folder);
+  code = useWindow((folder) => {
     cpSync('examples/pair.ll', join(folder, 'pair.ll'));
     const log = readFileSync('examples/pipeline.log', 'utf8');
     // From the merge on, a register is read that nothing defines.
     writeFileSync(join(folder, 'broken.txt'), log.replace(/(?<=DS_READ2_B32_gfx9 )(?:killed )?%17/g, '%40'));
     writeFileSync(join(folder, 'large.txt'), log + `${'noise '.repeat(100)}\n`.repeat(PAST_THE_EDITORS_LIMIT / 600));
-    server = await startCodeServer(home);
-    code = await Workbench.open(server.url, folder);
-    page = code.page;
-    await page.locator('.explorer-item', { hasText: 'pair.ll' }).waitFor();
-    await code.statusItem('Restricted Mode').waitFor();
   });
-
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await code.screenshot('failed-logs');
-  });
-
-  after(async () => {
-    await code?.browser.close();
-    await server?.stop();
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-  });
+  before(() => void (page = code.page));
 
   it('reads a text file as a log, and lists its changes with the first broken one', async () => {
     await code.openFile('broken.txt');

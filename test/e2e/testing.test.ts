@@ -1,13 +1,11 @@
 // Writing and running a test in a real VS Code, with the real llc and FileCheck. The steps build on each other.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { functionWith } from '../support/lit-test';
-import { startCodeServer } from './support/code-server';
 import { program } from './support/programs';
-import { Workbench } from './support/workbench';
+import { useWindow } from './support/window';
 
 const IR = 'define float @twice(float %x) {\n  %sum = fadd float %x, %x\n  ret float %sum\n}\n';
 const LLC = '# RUN: llc -mtriple=amdgcn';
@@ -34,7 +32,7 @@ ${LLC} -mcpu=gfx90a -run-pass=none -o - %t/b.mir | sed s/a/b/
 ${functionWith('f', 'first')}#--- b.mir
 ${functionWith('f', 'second').replace('S_ENDPGM', '$vgpr1_vgpr2 = V_LSHLREV_B64_e64 0, 0, implicit $exec\n    S_ENDPGM')}`;
 
-let home, folder, server, code, page;
+let code, page;
 
 const lens = () => code.editor.locator('.codelens-decoration a', { hasText: 'Run' });
 const glyph = (state) => code.editor.locator(`.codicon-testing-${state}-icon`).first();
@@ -43,31 +41,15 @@ const treeItem = (name) => page.locator('.test-explorer .monaco-list-row', { has
 describe('a test in VS Code', function () {
   this.bail(true);
 
-  before(async () => {
-    home = mkdtempSync(join(tmpdir(), 'mir-lsp-vscode-'));
-    folder = join(home, 'workspace');
+  code = useWindow((folder) => {
     mkdirSync(join(folder, 'llvm/utils'), { recursive: true });
     writeFileSync(join(folder, 'llvm/utils/update_mir_test_checks.py'), UPDATE_SCRIPT);
     writeFileSync(join(folder, 'split.mir'), SPLIT);
     const flags = ['-mtriple=amdgcn', '-mcpu=gfx900', '-stop-after=finalize-isel', '-o', join(folder, 'dump.mir')];
     execFileSync(program('llc-22'), flags, { input: IR });
     program('FileCheck-22');
-    server = await startCodeServer(home);
-    code = await Workbench.open(server.url, folder);
-    page = code.page;
-    await page.locator('.explorer-item', { hasText: 'dump.mir' }).waitFor();
-    await code.statusItem('Restricted Mode').waitFor();
   });
-
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed') await code.screenshot('failed-testing');
-  });
-
-  after(async () => {
-    await code?.browser.close();
-    await server?.stop();
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-  });
+  before(() => void (page = code.page));
 
   it('runs neither the test nor the script in an untrusted workspace', async () => {
     await code.openFile('split.mir');
@@ -85,11 +67,8 @@ describe('a test in VS Code', function () {
     await code.openFile('dump.mir');
     await code.statusItem('gfx900').waitFor();
     await code.command('Source Action...');
-    const action = page.locator('.action-widget .monaco-list-row', { hasText: 'Tidy into a test' }).first();
-    const { x, y, height } = await action.boundingBox();
-    // An overlay takes all clicks until the mouse has moved.
-    await page.mouse.move(x + 60, y + height / 2, { steps: 5 });
-    await action.click();
+    await code.chooseAction('Tidy into a test');
+    await page.locator('.tab.active.dirty').waitFor();
     await page.keyboard.press('Control+Home');
     await code.line(/RUN:\sllc/).waitFor();
     await lens().click();
@@ -110,7 +89,7 @@ describe('a test in VS Code', function () {
     await code.line(/CHECK-NEXT:\s\$vgpr0/).waitFor();
     await page.keyboard.press('Control+s');
     await page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
-    code.text = readFileSync(join(folder, 'dump.mir'), 'utf8');
+    code.text = readFileSync(join(code.folder, 'dump.mir'), 'utf8');
     assert.match(code.text, /\[\[SUM:/);
   });
 

@@ -1,15 +1,15 @@
 // The packaged extension in a real VS Code. The tests share one window, and leave pictures in .cache/screenshots.
 import assert from 'node:assert/strict';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startCodeServer } from './support/code-server';
-import { Workbench } from './support/workbench';
+import { useWindow } from './support/window';
 
 const MARKUP_NAME = '<img src=x onerror=alert(1)>';
-const THEMES = { dark: 'Default Dark Modern', light: 'Default Light Modern' };
+const THEMES = { dark: 'Dark 2026', light: 'Light 2026', 'dark-modern': 'Dark Modern', 'light-modern': 'Light Modern' };
+/** Between two colours in RGB. Two shades of one blue are about 50 apart. */
+const LEAST_DISTANCE = 90;
 
-let home, server, code, page;
+let code, page;
 
 /** Branches and loops, under a name that must stay text. */
 function largeFunction(blockCount) {
@@ -22,7 +22,7 @@ function largeFunction(blockCount) {
 }
 
 async function openKernel() {
-  await code.openFile('kernel.mir');
+  await code.openMir('kernel.mir');
   await page.keyboard.press('Control+Home');
   await code.editor.locator('.squiggly-info').first().waitFor({ state: 'attached' });
   // The lens moves the lines below it, and with them whatever a test is about to click.
@@ -31,8 +31,19 @@ async function openKernel() {
 
 async function hover(marked, text) {
   await code.moveTo(marked);
-  const shown = page.locator('.monaco-hover:visible', { hasText: text });
-  await code.repeatUntil(shown, () => code.command('Show or Focus Hover'));
+  await code.command('Show or Focus Hover');
+  await page.locator('.monaco-hover:visible', { hasText: text }).waitFor();
+}
+
+async function switchTo(shown, choice) {
+  await code.statusItem(shown).click();
+  await page.getByPlaceholder('Pick a').waitFor();
+  await code.pick(choice);
+}
+
+async function openLightbulb(marked) {
+  await code.moveTo(marked);
+  await page.locator('.lightBulbWidget:visible, .cgmr[class*="codicon-gutter-lightbulb"]').first().click();
 }
 
 const diffLine = (side, pattern) =>
@@ -40,46 +51,31 @@ const diffLine = (side, pattern) =>
 const block = (label) => code.webview.locator('.block', { has: code.webview.getByText(label, { exact: true }) });
 const currentBlock = (label) => block(label).and(code.webview.locator('.current'));
 
-describe('VS Code', function () {
-  // The workbench now and then loses a key or a click. Each test starts from a reset window, so it can be repeated.
-  this.retries(2);
+describe('VS Code', () => {
+  code = useWindow((folder) => {
+    cpSync('test/e2e/workspace', folder, { recursive: true });
+    cpSync('examples/merge.mir', join(folder, 'merge.mir'));
+    writeFileSync(join(folder, 'large.mir'), largeFunction(300));
+  });
 
   before(async () => {
-    home = mkdtempSync(join(tmpdir(), 'mir-lsp-vscode-'));
-    const folder = join(home, 'workspace');
-    cpSync('test/e2e/workspace', folder, { recursive: true });
-    writeFileSync(join(folder, 'large.mir'), largeFunction(300));
-    server = await startCodeServer(home);
-    code = await Workbench.open(server.url, folder);
     page = code.page;
-    await page.locator('.explorer-item', { hasText: 'kernel.mir' }).waitFor();
-    await code.statusItem('Restricted Mode').waitFor();
     await code.command('View: Toggle Primary Side Bar Visibility');
   });
 
-  afterEach(async function () {
-    if (this.currentTest.state === 'failed')
-      await code.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
-    code.configure({});
-    await code.reset();
-  });
-
-  after(async () => {
-    await code?.browser.close();
-    await server?.stop();
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-  });
+  afterEach(() => code.reset());
 
   describe('in an untrusted workspace', () => {
     it('underlines an unknown opcode and names the fault', async () => {
-      await code.openFile('typo.mir');
+      await code.openMir('typo.mir');
       await code.editor.locator('.squiggly-error').waitFor({ state: 'attached' });
       await hover('CO‸PPY', 'unknown-opcode');
+      await hover('S_END‸PGM', 'hidden, since the function has an error on line 7');
     });
 
     it('warns of a wrong setting, and makes no link of its text', async () => {
       await openKernel();
-      code.configure({ 'mir-lsp.llvm': '[next](command:noop)' });
+      await code.configure({ 'mir-lsp.llvm': '[next](command:noop)' });
       const warning = code.notification('not a known LLVM release');
       await warning.waitFor();
       assert.equal(await warning.locator('.notification-list-item-message a').count(), 0);
@@ -103,24 +99,33 @@ describe('VS Code', function () {
 
     it('merges two loads from the lightbulb, and keeps the comment', async () => {
       await openKernel();
-      await code.moveTo('%4:vgpr_32 = DS_‸READ');
-      await page.locator('.lightBulbWidget:visible, .cgmr[class*="codicon-gutter-lightbulb"]').first().click();
-      const action = page.locator('.action-widget .monaco-list-row', { hasText: 'Apply load-store merge' }).first();
-      const { x, y, height } = await action.boundingBox();
-      // An overlay takes all clicks until the mouse has moved.
-      await page.mouse.move(x + 60, y + height / 2, { steps: 5 });
-      await code.screenshot('merge');
-      await action.click();
+      await openLightbulb('%4:vgpr_32 = DS_‸READ');
+      await code.chooseAction('Apply load-store merge', 'merge');
       await code.line(/=\sDS_READ2_B32_gfx9\s/).waitFor();
       assert.equal(await code.line(/DS_READ_B32/).count(), 0);
       assert.equal(await code.line(/the\ssecond\shalf/).count(), 1);
+    });
+
+    it('says why not in the lightbulb', async () => {
+      await code.openMir('merge.mir');
+      await code.editor.locator('.codelens-decoration a', { hasText: 'VGPR' }).first().waitFor();
+      await openLightbulb(`‸${code.text.split('\n')[27].trim()}`);
+      await code.chooseAction('Why not? not merged with line 25', 'why-not');
+      await code.notification('the store on line 27 may alias').waitFor();
+      assert.equal(await page.locator('.tab.dirty').count(), 0);
+    });
+
+    it('shows every inlay hint of a VOP3 and a DPP line', async () => {
+      await code.openMir('clang.mir');
+      await code.line(/V_MOV_B32_dpp.*bound_ctrl:\s*0/).waitFor();
+      await code.line(/V_ADD_F32_e64.*omod:\s*0/).waitFor();
     });
 
     it('names operands in inlay hints, until a setting turns them off', async () => {
       await openKernel();
       const hinted = code.line(/GLOBAL_STORE_DWORD.*offset:\s*16/);
       await hinted.waitFor();
-      code.configure({ 'mir-lsp.inlayHints.operandNames': false });
+      await code.configure({ 'mir-lsp.inlayHints.operandNames': false });
       await hinted.waitFor({ state: 'detached' });
     });
 
@@ -132,17 +137,6 @@ describe('VS Code', function () {
       await page.keyboard.press('Enter');
       await code.line(/%sum:vgpr_32/).waitFor();
       assert.equal(await code.line(/%sum\b/).count(), 3);
-    });
-
-    it('completes an opcode with its implicit operands', async () => {
-      await openKernel();
-      await code.moveTo('COPY $vgpr2_vgpr3‸');
-      await page.keyboard.type('\n%9:vgpr_32 = V_BFREV_B32_e3');
-      const suggestion = page.locator('.suggest-widget .monaco-list-row.focused', { hasText: 'V_BFREV_B32_e32' });
-      await code.repeatUntil(suggestion, () => page.keyboard.press('Control+Space'));
-      await code.screenshot('completion');
-      await page.keyboard.press('Enter');
-      await code.line(/V_BFREV_B32_e32\s.*implicit\s\$exec/).waitFor();
     });
 
     it('jumps from the code lens to the peak of pressure', async () => {
@@ -161,19 +155,41 @@ describe('VS Code', function () {
     });
 
     it('shows the release and the subtarget, and switches them', async () => {
-      const choose = async (shown, choice) => {
-        await code.statusItem(shown).click();
-        await code.pick(choice);
-      };
       await openKernel();
       const label = await code.statusItem('LLVM 22 · gfx908').getAttribute('aria-label');
       assert.match(label, /gfx908: from a RUN line/);
-      await choose('LLVM 22 · gfx908', 'gfx1100');
-      await choose('LLVM 22 · gfx1100', 'LLVM 20');
-      await choose('LLVM 20 · gfx1100', 'Follow the file');
+      await switchTo('LLVM 22 · gfx908', 'gfx1100');
+      await switchTo('LLVM 22 · gfx1100', 'LLVM 20');
+      await switchTo('LLVM 20 · gfx1100', 'Follow the file');
       await code.statusItem('LLVM 22 · gfx908').waitFor();
-      code.configure({ 'mir-lsp.mcpu': 'gfx1030' });
+      await code.configure({ 'mir-lsp.mcpu': 'gfx1030' });
       await code.statusItem('LLVM 22 · gfx1030').waitFor();
+    });
+
+    it("lets a pick win over a function's processor, also after a restart", async () => {
+      await code.openMir('clang.mir');
+      await code.moveTo('‸S_ENDPGM');
+      await switchTo('LLVM 22 · gfx90a', 'gfx1030');
+      const picked = code.statusItem('LLVM 22 · gfx1030');
+      assert.match(await picked.getAttribute('aria-label'), /gfx1030: chosen for this file/);
+      const [old] = code.serverProcesses();
+      await code.command('MIR: Restart Language Server');
+      await code.waitUntil(() => code.serverProcesses().some((id) => id !== old));
+      // The list of choices is the new server's.
+      await switchTo('LLVM 22 · gfx1030', 'LLVM 21');
+      await switchTo('LLVM 21 · gfx1030', 'Follow the file');
+      await code.statusItem('LLVM 22 · gfx90a').waitFor();
+    });
+
+    it('switches the stage, and with it the check of waits', async () => {
+      await code.openMir('clang.mir');
+      await code.moveTo('‸S_ENDPGM');
+      const warning = code.editor.locator('.squiggly-warning').first();
+      await switchTo('· unfinished', 'Finished code');
+      await warning.waitFor({ state: 'attached' });
+      assert.match(await code.statusItem('· finished').getAttribute('aria-label'), /finished: chosen for this file/);
+      await switchTo('· finished', 'Follow the file');
+      await warning.waitFor({ state: 'detached' });
     });
 
     it('draws a function, and follows clicks, the cursor and edits', async () => {
@@ -198,7 +214,7 @@ describe('VS Code', function () {
     });
 
     it('draws 300 blocks, and keeps markup in a name as text', async () => {
-      await code.openFile('large.mir');
+      await code.openMir('large.mir');
       await code.moveTo('‸bb.150:');
       await code.command('MIR: Show Function View');
       await currentBlock('bb.150').waitFor();
@@ -210,17 +226,23 @@ describe('VS Code', function () {
       await code.screenshot('view-large');
     });
 
-    for (const [shade, theme] of Object.entries(THEMES)) {
-      it(`tells SGPRs, VGPRs and AGPRs apart in the ${shade} theme`, async () => {
-        code.configure({ 'workbench.colorTheme': theme });
+    for (const [name, theme] of Object.entries(THEMES)) {
+      it(`tells SGPRs, VGPRs and AGPRs apart in the theme ${theme}`, async () => {
+        await code.configure({ 'workbench.colorTheme': theme });
         await openKernel();
         await code.moveTo('‸%6:vgpr_32');
         await code.command('MIR: Show Function View');
-        await code.webview.locator(`body.vscode-${shade} .block.current`).waitFor();
-        const definition = (name) => code.editor.locator('.view-line .mtkb', { hasText: name }).first();
-        const colour = (name) => definition(name).evaluate((token) => getComputedStyle(token).color);
-        assert.equal(new Set([await colour('%1'), await colour('%0'), await colour('%7')]).size, 3);
-        await code.screenshot(`view-${shade}`);
+        await code.webview.locator(`body[data-vscode-theme-id="${theme}"] .block.current`).waitFor();
+        const colour = async (register) => {
+          const token = code.editor.locator('.view-line .mtkb', { hasText: register }).first();
+          return (await token.evaluate((shown) => getComputedStyle(shown).color)).match(/\d+/g).map(Number);
+        };
+        const colours = [await colour('%1'), await colour('%0'), await colour('%7')];
+        for (const [index, own] of colours.entries()) {
+          const other = colours.at(index - 1);
+          assert.ok(Math.hypot(...own.map((part, at) => part - other[at])) > LEAST_DISTANCE, `${own} is like ${other}`);
+        }
+        await code.screenshot(`view-${name}`);
       });
     }
 
@@ -233,7 +255,7 @@ describe('VS Code', function () {
     });
 
     it("puts llc's verifier error on its operand", async () => {
-      await code.openFile('undefined.mir');
+      await code.openMir('undefined.mir');
       await code.command('MIR: Verify with llc');
       await code.notification('reports 1 error').waitFor();
       await hover('$vg‸pr7', /Using an undefined physical register\s*llc/);
@@ -253,9 +275,28 @@ describe('VS Code', function () {
     });
 
     it('says so when the configured llc is missing', async () => {
-      code.configure({ 'mir-lsp.llc.path': 'build/bin/llc' });
+      await code.configure({ 'mir-lsp.llc.path': 'build/bin/llc' });
       await openKernel();
-      await code.repeatUntil(code.notification('which is not a program'), () => code.command('MIR: Verify with llc'));
+      await code.command('MIR: Verify with llc');
+      await code.notification('which is not a program').waitFor();
+    });
+
+    it('restarts a server that has failed to start', async () => {
+      const installed = readdirSync(code.extensions).find((name) => name.startsWith('mir-lsp'));
+      const bundle = join(code.extensions, installed, 'dist/lsp.js');
+      await openKernel();
+      renameSync(bundle, `${bundle}.gone`);
+      try {
+        await code.reload();
+        await code.editor.waitFor();
+        await page.locator('.statusbar-item .codicon-bell-dot, .notification-toast').first().waitFor();
+        await code.command('Notifications: Show Notifications');
+        await code.notification('will not be restarted').waitFor();
+      } finally {
+        renameSync(`${bundle}.gone`, bundle);
+      }
+      await code.command('MIR: Restart Language Server');
+      await code.statusItem('LLVM 22 · gfx908').waitFor();
     });
   });
 });

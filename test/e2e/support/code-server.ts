@@ -7,7 +7,7 @@ import { program } from './programs';
 
 const SETTINGS = {
   'workbench.startupEditor': 'none',
-  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.colorTheme': 'Dark Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.activityBar.location': 'hidden',
   'workbench.editor.enablePreview': false,
@@ -51,7 +51,7 @@ export async function startCodeServer(home) {
   };
   for await (const line of createInterface(child.stdout)) {
     const url = /listening on (http:\S+)/.exec(line)?.[1];
-    if (url !== undefined) return { url, stop };
+    if (url !== undefined) return { url, stop, extensions: `${home}/extensions` };
   }
   throw new Error('code-server ended before it listened');
 }
