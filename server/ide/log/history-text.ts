@@ -8,6 +8,9 @@ import { code } from '../hover/markdown';
 import type { Scene } from '../hover/scene';
 import { historyAt, type HistoryStep } from './history';
 
+/** The first history in a function compares all its dumps, and the rest of the hover would wait for that. */
+const MOST_HOVERED_INSTRUCTIONS = 3000;
+
 const WORDS: Readonly<Record<Change, string>> = {
   present: 'there from the first dump',
   made: 'made',
@@ -54,6 +57,12 @@ export function historyLine(steps: readonly HistoryStep[]): string {
 
 export function* historySection({ snapshot, placed }: Scene, instruction: Instruction): Steps<string[]> {
   const { log, lines } = snapshot;
-  const steps = log && (yield* historyAt(log, lines, lines.lineOf(placed.start + instruction.span.start)));
+  if (log === undefined) return [];
+  const line = lines.lineOf(placed.start + instruction.span.start);
+  if (placed.model.fn.instructions.length > MOST_HOVERED_INSTRUCTIONS)
+    return [
+      `**History:** too slow for a hover in so long a function. Its command lists it, as does ${code(`mir-lsp log --history ${line + 1}`)}.`,
+    ];
+  const steps = yield* historyAt(log, lines, line);
   return steps === undefined ? [] : [historyLine(steps)];
 }
