@@ -23,7 +23,7 @@ open(path, 'w').write(text)
 print('WARNING: only a stand-in', file=sys.stderr)
 `;
 
-/** Only the second target of the second part lacks the register. */
+/** Only the last target wants the second part's register aligned. */
 const SPLIT = `# RUN: split-file %s %t
 ${LLC} -mcpu=gfx900 -start-before=si-insert-waitcnts -o - %t/a.mir
 ${LLC} -mcpu=gfx900 -run-pass=none -o - %t/b.mir
@@ -38,9 +38,7 @@ const lens = () => code.editor.locator('.codelens-decoration a', { hasText: 'Run
 const glyph = (state) => code.editor.locator(`.codicon-testing-${state}-icon`).first();
 const treeItem = (name) => page.locator('.test-explorer .monaco-list-row', { hasText: name });
 
-describe('a test in VS Code', function () {
-  this.bail(true);
-
+describe('a test in VS Code', () => {
   code = useWindow((folder) => {
     mkdirSync(join(folder, 'llvm/utils'), { recursive: true });
     writeFileSync(join(folder, 'llvm/utils/update_mir_test_checks.py'), UPDATE_SCRIPT);
@@ -76,7 +74,6 @@ describe('a test in VS Code', function () {
   });
 
   it("applies the script's CHECK lines as one edit, and shows its warning", async () => {
-    await code.command('View: Close Panel');
     await code.command('MIR: Update CHECK Lines');
     await code.notification(/updated with llc 22.*only a stand-in/).waitFor();
     await code.editor.click();
@@ -125,11 +122,10 @@ describe('a test in VS Code', function () {
   });
 
   it('verifies every part for every RUN line, and forgets the errors with the target', async () => {
-    await code.command('View: Close Panel');
     await code.command('MIR: Verify with llc');
     await code.notification(/llc 22\S* reports \d+ errors?.*gfx90a/).waitFor();
     await code.command('Problems: Focus on Problems View');
-    const errors = page.locator('.markers-panel .monaco-list-row', { hasText: /llc\s*\(-mcpu=gfx90a\).*Ln 19/ });
+    const errors = page.locator('.markers-panel .monaco-list-row', { hasText: /llc-mcpu=gfx90a.*Ln 19/ });
     await errors.first().waitFor();
     await code.editor.click();
     await code.commandWithPick('MIR: Switch Release or Subtarget', 'Pick a', 'gfx906');
