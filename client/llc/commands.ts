@@ -73,18 +73,19 @@ export class LlcCommands {
     const session = await this.begin(document);
     if (session === undefined) return;
     const { targets } = session.runLines;
-    if (targets.length === 0) return void window.showInformationMessage('No part of this file holds MIR.');
-
-    let shown: { flags: readonly string[]; failure: string | undefined } | undefined;
+    const runs: { session: Session; flags: readonly string[]; failure: string | undefined }[] = [];
     for (const { flags: words, part } of targets) {
       const flags = [...this.allowed(session, words), NO_PASS, '-verify-machineinstrs'];
-      const { failure } = await this.run(forPart(session, part), flags, targets.length > 1 ? words : []);
+      const own = forPart(session, part);
+      const { failure } = await this.run(own, flags, targets.length > 1 ? words : []);
       if (failure === CANCELLED) return;
-      if (shown === undefined || (shown.failure === undefined && failure !== undefined)) shown = { flags, failure };
+      runs.push({ session: own, flags, failure });
     }
-    const runs = targets.length > 1 ? `, in all ${targets.length} runs` : '';
-    if (shown?.failure !== undefined) this.announceFailure(session, shown.flags, shown.failure);
-    else this.announce(`${nameOf(session)} accepts the file${runs}.`, session, shown?.flags ?? []);
+    const shown = runs.find(({ failure }) => failure !== undefined) ?? runs[0];
+    const count = runs.length > 1 ? `, in all ${runs.length} runs` : '';
+    if (shown === undefined) void window.showInformationMessage('No part of this file holds MIR.');
+    else if (shown.failure !== undefined) this.announceFailure(shown.session, shown.flags, shown.failure);
+    else this.announce(`${nameOf(session)} accepts the file${count}.`, shown.session, shown.flags);
   }
 
   async runPass({ document, selection }: TextEditor): Promise<void> {
@@ -190,7 +191,7 @@ export class LlcCommands {
   }
 
   private async execute(session: Session, flags: readonly string[]): Promise<Result> {
-    this.log.appendLine(`$ ${commandLine({ ...session, flags }, session.document.fileName)}`);
+    this.log.appendLine(`$ ${commandOf(session, flags)}`);
     const progress = { location: ProgressLocation.Notification, title: 'Running llc', cancellable: true };
     return window.withProgress(progress, (_, token) => runLlc({ ...session, flags, signal: signalOf(token) }));
   }
@@ -207,9 +208,14 @@ export class LlcCommands {
     flags: readonly string[],
     show: Notify = window.showInformationMessage,
   ): void {
-    const command = commandLine({ ...session, flags }, session.document.fileName);
+    const command = commandOf(session, flags);
     offer(show, `${summary} Command: ${command}`, 'Show Output', () => this.log.show());
   }
+}
+
+function commandOf(session: Session, flags: readonly string[]): string {
+  const { document, part } = session;
+  return commandLine({ ...session, flags }, part ? `the part from line ${part.start.line + 1}` : document.fileName);
 }
 
 /** Empty lines stand for what precedes the part, so that llc's line numbers are the file's. */
