@@ -16,6 +16,8 @@ export interface Outcome {
   readonly added: readonly Finding[];
   /** Whether the line of `start`, an offset of the old text, has lost a finding with this code. */
   mends(code: string, start: number): boolean;
+  /** Whether that line is left without an error. */
+  clears(start: number): boolean;
 }
 
 /** Tries edits on the function that holds one place of a file. */
@@ -58,7 +60,15 @@ export class Trial {
       if (count > 0) unmatched.set(key, count - 1);
       else if (finding.blocking || finding.severity === 'warning') added.push(finding);
     }
-    return { edited, added, mends: (code, start) => (unmatched.get(keyOf(code, offsetAfter(edits, start))) ?? 0) > 0 };
+    const faultyLines = new Set(
+      after.filter(({ blocking }) => blocking).map(({ start }) => edited.lines.lineOf(start)),
+    );
+    return {
+      edited,
+      added,
+      mends: (code, start) => (unmatched.get(keyOf(code, offsetAfter(edits, start))) ?? 0) > 0,
+      clears: (start) => !faultyLines.has(edited.lines.lineOf(offsetAfter(edits, start))),
+    };
   }
 
   private *findingsIn(snapshot: Snapshot, { start, end }: Span): Steps<Finding[]> {

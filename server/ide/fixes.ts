@@ -24,13 +24,20 @@ export interface Offer {
 /** How well a candidate that adds no error suits the code around it, the best first. */
 const Fit = { Exact: 0, WithFollowUps: 1, WithWarning: 2 } as const;
 
-type Verdict = { readonly fix: Fix; readonly fit: number } | { readonly error: string } | undefined;
+interface Passed {
+  readonly fix: Fix;
+  readonly fit: number;
+  /** If its line keeps another error, both may come from one slip that this fix does not undo. */
+  readonly clearsLine: boolean;
+}
+
+type Verdict = Passed | { readonly error: string } | undefined;
 
 export function* offerFor(snapshot: Snapshot, diagnostic: Diagnostic): Steps<Offer> {
   const candidates = (diagnostic.fixes?.() ?? []).toSorted((a, b) => rankOf(a) - rankOf(b));
   const due = diagnostic.rule?.finishedOnly;
   const trial = new Trial(snapshot, diagnostic.start, due === true ? 'finished' : due);
-  let passed: { fix: Fix; fit: number }[] = [];
+  let passed: Passed[] = [];
   let rejected: Offer['rejected'];
   for (const candidate of candidates) {
     if (passed.some(({ fix, fit }) => fit === Fit.Exact && rankOf(fix) < rankOf(candidate))) break;
@@ -51,7 +58,7 @@ export function* offerFor(snapshot: Snapshot, diagnostic: Diagnostic): Steps<Off
   const restores = best.fix.restores === true && best.fit !== Fit.WithWarning && !mayBeRight;
   return {
     fixes: passed.map(({ fix }) => fix),
-    preferred: passed.length === 1 && (best.fix.safety === 'safe' || restores),
+    preferred: passed.length === 1 && best.clearsLine && (best.fix.safety === 'safe' || restores),
   };
 }
 
@@ -98,11 +105,12 @@ function* withoutHarmful(trial: Trial, fixes: readonly Fix[]): Steps<Fix[]> {
 function* judge(trial: Trial, { code, start }: Diagnostic, candidate: Fix): Steps<Verdict> {
   let fix = candidate;
   for (let followUps = 0; ; followUps++) {
-    const { added, mends } = yield* trial.run(fix.edits);
+    const { added, mends, clears } = yield* trial.run(fix.edits);
     if (!mends(code, start)) return undefined;
     const error = added.find(({ blocking }) => blocking);
     if (error === undefined) {
-      return { fix, fit: added.length > 0 ? Fit.WithWarning : followUps > 0 ? Fit.WithFollowUps : Fit.Exact };
+      const fit = added.length > 0 ? Fit.WithWarning : followUps > 0 ? Fit.WithFollowUps : Fit.Exact;
+      return { fix, fit, clearsLine: clears(start) };
     }
     const next = code === syntaxError.code && error.rule === syntaxError ? error.fixes?.()[0] : safeFixOf(error);
     const longer = followUps < MAX_FOLLOW_UPS ? joined(fix, next) : undefined;

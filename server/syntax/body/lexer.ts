@@ -209,9 +209,10 @@ export class Lexer {
 
   /** Before the current token, which starts another item of a list. */
   reportMissingComma(item: string): void {
-    const at = this.consumed;
+    // An operand's `/* */` comment belongs before the comma.
+    const at = this.consumed + this.text.slice(this.previousEnd, this.start).trimEnd().length;
     const fix = { title: 'Insert the missing comma', edit: { start: at, end: at, text: ',' } };
-    this.report(this.span(), `a comma is missing before this ${item}`, this.here > at ? fix : undefined);
+    this.report(this.span(), `a comma is missing before this ${item}`, this.here > this.consumed ? fix : undefined);
   }
 
   reportExpected(wanted: string): void {

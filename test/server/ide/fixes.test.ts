@@ -37,6 +37,7 @@ describe('the fixes that are offered', () => {
     ['%3:vgpr_32 = V_MOV_B32_e32 0, ‸implict $exec', ['Change to `implicit`!']],
     ['‸undf %3.sub0:vreg_64 = COPY %0', ['Change to `undef`!']],
     [`%3:vgpr_32 = GLOBAL_LOAD_DWORD %1, 0, 0, ${EXEC} :: (‸laod (s32))`, ['Change to `load`!']],
+    ['%3:vgpr_32 = V_MOV_B32_e32 0, implicit ‸$exe c', ['Change to `$exec`']],
     ['%3:‸vgpr_64 = COPY %1', ['Change to `vreg_64`!']],
     ['‸$v0 = COPY %0', ['Change to `$vgpr0`!']],
     ['‸$s4_5 = COPY %2', ['Change to `$sgpr4_sgpr5`!']],
@@ -61,6 +62,15 @@ describe('the fixes that are offered', () => {
     const line = `%0:‸vgpr_64 = IMPLICIT_DEF\n%1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0, 0, ${EXEC}`;
     assert.deepEqual(offered(line, { cpu: 'gfx90a' }), ['Change to `vreg_64_align2`!']);
   });
+
+  it("put a comma after an operand's comment", () =>
+    checkFix(/comma/, { before: 'INLINEASM &"", 1 /* a */ ‸13, 0', after: 'INLINEASM &"", 1 /* a */, 13, 0' }));
+
+  it('mark an operand as implicit where it stands', () =>
+    checkFix(/implicit/, {
+      before: '%0:vgpr_32 = V_RCP_F32_e32 0, implicit $mode, ‸$exec',
+      after: `%0:vgpr_32 = V_RCP_F32_e32 0, ${FLOAT}`,
+    }));
 
   it('complete a key that is cut short', () => {
     const header = 'stack: [ { id: 0, size: 4, ‸align: 4 } ]';

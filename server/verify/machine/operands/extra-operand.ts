@@ -2,10 +2,9 @@ import { counted } from '../../../../shared/counted';
 import { isRegisterMask } from '../../../ir/effects';
 import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
-import { RegisterFlag } from '../../../syntax/body/nodes';
+import { operandName } from '../../../ir/print';
 import { signatureOf } from '../../../target/describe';
-import type { Rule } from '../../rule';
-import { addFlag } from '../fixes';
+import type { Fix, Rule } from '../../rule';
 import { SINCE } from '../since';
 import { extraOperandFixes, mayFill } from './count-fixes';
 import { findOperand } from './implicit-operands';
@@ -41,7 +40,7 @@ export const extraOperand: Rule = {
         severity: rejected ? 'error' : 'warning',
         fixes: () =>
           isDeclaredUse(lone) && others.length === 0
-            ? [{ ...addFlag(context.fn, lone, RegisterFlag.Implicit), restores: true }]
+            ? [markImplicit(lone)]
             : extraOperandFixes(context.fn, instruction, last.index + 1),
       },
     );
@@ -65,6 +64,13 @@ function isDeclaredUse(operand: Operand): operand is RegisterOperand {
   return (
     opcode.implicitUses.includes(operand.register) && findOperand(operand.parent, operand.register, false) === operand
   );
+}
+
+/** In the text, since the IR has moved the operand before the implicit ones. */
+function markImplicit(operand: RegisterOperand): Fix {
+  const { start } = operand.span;
+  const edits = [{ start, end: start, text: 'implicit ' }];
+  return { title: `Mark \`${operandName(operand)}\` as \`implicit\``, safety: 'unsafe', restores: true, edits };
 }
 
 function mayFollow(operand: Operand): boolean {
