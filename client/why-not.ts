@@ -18,7 +18,7 @@ export function withReasons(actions: readonly (CodeAction | Command)[]): (CodeAc
     if (!(action instanceof CodeAction) || action.disabled === undefined || action.kind?.value !== 'quickfix') continue;
     const reason = action.disabled.reason.replaceAll('`', '');
     // A pass's reason says what it is about; any other follows on its title.
-    const sentence = /^(?:\S+ is )?not /.test(reason) ? reason : `${action.title}: ${reason}`;
+    const sentence = /^(?:\S+ is )?not /.test(reason) ? reason.replace(/^not /, 'Not ') : `${action.title}: ${reason}`;
     const title = `Why not? ${sentence}`;
     // Without a kind it comes last, and neither an auto-fix nor a save takes it.
     const row = new CodeAction(title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE - 1)}…` : title);

@@ -6,8 +6,8 @@ import { useWindow } from './support/window';
 
 const MARKUP_NAME = '<img src=x onerror=alert(1)>';
 const THEMES = { dark: 'Dark 2026', light: 'Light 2026', 'dark-modern': 'Dark Modern', 'light-modern': 'Light Modern' };
-/** Between two colours in RGB. Two shades of one blue are about 50 apart. */
-const LEAST_DISTANCE = 90;
+/** Two shades of one colour are too alike. */
+const LEAST_DEGREES_OF_HUE = 45;
 
 let code, page;
 
@@ -110,7 +110,7 @@ describe('VS Code', () => {
       await code.openMir('merge.mir');
       await code.editor.locator('.codelens-decoration a', { hasText: 'VGPR' }).first().waitFor();
       await openLightbulb(`‸${code.text.split('\n')[27].trim()}`);
-      await code.chooseAction('Why not? not merged with line 25', 'why-not');
+      await code.chooseAction('Why not? Not merged with line 25', 'why-not');
       await code.notification('the store on line 27 may alias').waitFor();
       assert.equal(await page.locator('.tab.dirty').count(), 0);
     });
@@ -233,14 +233,15 @@ describe('VS Code', () => {
         await code.moveTo('‸%6:vgpr_32');
         await code.command('MIR: Show Function View');
         await code.webview.locator(`body[data-vscode-theme-id="${theme}"] .block.current`).waitFor();
-        const colour = async (register) => {
+        const hueOf = async (register) => {
           const token = code.editor.locator('.view-line .mtkb', { hasText: register }).first();
-          return (await token.evaluate((shown) => getComputedStyle(shown).color)).match(/\d+/g).map(Number);
+          const [r, g, b] = (await token.evaluate((shown) => getComputedStyle(shown).color)).match(/\d+/g).map(Number);
+          return (Math.atan2(Math.sqrt(3) * (g - b), 2 * r - g - b) * 180) / Math.PI;
         };
-        const colours = [await colour('%1'), await colour('%0'), await colour('%7')];
-        for (const [index, own] of colours.entries()) {
-          const other = colours.at(index - 1);
-          assert.ok(Math.hypot(...own.map((part, at) => part - other[at])) > LEAST_DISTANCE, `${own} is like ${other}`);
+        const hues = [await hueOf('%1'), await hueOf('%0'), await hueOf('%7')];
+        for (const [index, hue] of hues.entries()) {
+          const apart = Math.abs(hue - hues.at(index - 1));
+          assert.ok(Math.min(apart, 360 - apart) > LEAST_DEGREES_OF_HUE, `the hues are ${hues}`);
         }
         await code.screenshot(`view-${name}`);
       });

@@ -44,6 +44,8 @@ describe('writing in VS Code', () => {
   it('replaces the rest of an opcode', async () => {
     await openAt('kernel.mir', 'S_CMP_‸EQ_U32');
     await type('LG_U3');
+    // Inside a word, VS Code suggests only on request.
+    await press('Control+Space');
     await suggestion('S_CMP_LG_U32').waitFor();
     await press('Enter');
     await code.line(/S_CMP_LG_U32\s/).waitFor();

@@ -152,7 +152,8 @@ export class Workbench {
     const [line, column] = [lines.length, lines.at(-1).length + 1];
     await this.quickOpen(`:${line}:${column}`, `line ${line}`);
     await this.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
-    await this.statusItem(new RegExp(`Ln ${line}, Col ${column}\\b`)).waitFor();
+    // The status bar counts an emoji once.
+    await this.statusItem(new RegExp(`Ln ${line}, Col ${[...lines.at(-1)].length + 1}\\b`)).waitFor();
   }
 
   async waitForCursorOn(line) {
