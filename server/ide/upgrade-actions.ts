@@ -45,7 +45,18 @@ export function* withUpgrades(snapshot: Snapshot, diagnostic: Diagnostic, own: O
   );
   if (candidates.length === 0) return own;
   const { fixes, preferred } = yield* offerFor(snapshot, { ...diagnostic, fixes: () => candidates });
-  return fixes.length === 0 ? own : { fixes: fixes.concat(own.fixes), preferred: preferred && own.fixes.length === 0 };
+  if (fixes.length === 0) return own;
+  const isCertain = preferred && own.fixes.length === 0 && !isOneOperandOff(snapshot, diagnostic);
+  return { fixes: fixes.concat(own.fixes), preferred: isCertain };
+}
+
+/** An operand that is doubled or left out can make a line that some earlier release reads. */
+function isOneOperandOff(snapshot: Snapshot, { start }: Diagnostic): boolean {
+  const placed = snapshot.functionAt(start);
+  const instruction = placed?.model.fn.instructionAt(start - placed.start);
+  return (
+    instruction?.opcode.known === true && Math.abs(instruction.explicitCount - instruction.opcode.slots.length) === 1
+  );
 }
 
 /** The candidates for an error on a line that an earlier release would have read. */

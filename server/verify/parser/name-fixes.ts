@@ -71,7 +71,8 @@ export function registerFixes(target: Target, span: Span, name: string): Fix[] {
 function misspeltOpcodeFixes(target: Target, instruction: Instruction): Fix[] {
   const { opcodeSpan, opcode } = instruction;
   const typed = wordsOf(opcode.name);
-  const isMeant = (word: string): boolean => opcodeWords(target).has(word);
+  // A lone letter says nothing, unless it is the unit that leads the name.
+  const isMeant = (word: string): boolean => opcodeWords(target).has(word) && (word.length > 1 || word === typed[0]);
   const mayBeFor = (word: string, other = ''): boolean => {
     if (isMeant(word)) return word.replace(INTEGER_TYPE, 'I') === other.replace(INTEGER_TYPE, 'I');
     const limit = Math.max(1, Math.floor(other.length / 3));
@@ -79,7 +80,8 @@ function misspeltOpcodeFixes(target: Target, instruction: Instruction): Fix[] {
   };
   const names = closestNames(opcode.name, target.opcodeNames()).filter((name) => {
     const words = wordsOf(name);
-    const isAlike = words.length !== typed.length || typed.every((word, index) => mayBeFor(word, words[index]));
+    const isSplitAnew = words.length !== typed.length || words.join('') === typed.join('');
+    const isAlike = isSplitAnew || typed.every((word, index) => mayBeFor(word, words[index]));
     return isAlike && takesOperands(target.opcode(name), instruction);
   });
   const fixes = typoFixes(opcodeSpan, opcode.name, names);

@@ -46,6 +46,7 @@ describe('the fixes that are offered', () => {
     [`%3:vgpr_32 = V_ADD_U32_e32 %0, %0, ‸0, ${EXEC}`, ['Remove the operand `0`', 'Change to `V_ADD_U32_e64`']],
     ['%3:sreg_32 = S_MOV_B32 1, ‸1', ['Remove the operand `1`!']],
     ['%3:sreg_32 = S_MOV_B32 1, ‸2', ['Remove the operand `2` after `src0`', 'Remove the operand `1` at the start']],
+    [`%3:vgpr_32 = GLOBAL_LOAD_DWORD %1, 1, 1, ‸0, ${EXEC}`, ['Upgrade this line from LLVM 8']],
     // LLVM 11's `glc`, `slc` and `dlc`.
     [`%3:vgpr_32 = GLOBAL_LOAD_DWORD %1, 16, 0, ‸1, 0, ${EXEC}`, ['Upgrade this line from LLVM 9 to 12!']],
     [
