@@ -38,6 +38,7 @@ interface Session extends Toolchain {
   readonly part?: Range;
   /** What llc has reported so far. It is shown until the text or the target changes. */
   readonly errors: Diagnostic[];
+  readonly signal?: AbortSignal;
 }
 
 /** The commands that run the user's own llc. */
@@ -74,13 +75,15 @@ export class LlcCommands {
     if (session === undefined) return;
     const { targets } = session.runLines;
     const runs: { session: Session; flags: readonly string[]; failure: string | undefined }[] = [];
-    for (const { flags: words, part } of targets) {
-      const flags = [...this.allowed(session, words), NO_PASS, '-verify-machineinstrs'];
-      const own = forPart(session, part);
-      const { failure } = await this.run(own, flags, targets.length > 1 ? words : []);
-      if (failure === CANCELLED) return;
-      runs.push({ session: own, flags, failure });
-    }
+    await withProgress(session, async (running) => {
+      for (const { flags: words, part } of targets) {
+        const flags = [...this.allowed(session, words), NO_PASS, '-verify-machineinstrs'];
+        const own = forPart(running, part);
+        const { failure } = await this.run(own, flags, targets.length > 1 ? words : []);
+        runs.push({ session: own, flags, failure });
+        if (failure === CANCELLED) return;
+      }
+    });
     const shown = runs.find(({ failure }) => failure !== undefined) ?? runs[0];
     const count = runs.length > 1 ? `, in all ${runs.length} runs` : '';
     if (shown === undefined) void window.showInformationMessage('No part of this file holds MIR.');
@@ -95,18 +98,7 @@ export class LlcCommands {
 
     const session = forPart(whole, command.part);
     const flags = this.allowed(session, command.arguments);
-    const after = await this.output(session, flags);
-    if (after === undefined) return;
-    if (!printsMir(flags)) {
-      await this.diffs.show(`${parse(document.fileName).name}.s`, after);
-      return this.announce(`${nameOf(session)} printed assembly.`, session, flags);
-    }
-    // llc reprints all of the file. Against its own reprint, the diff holds only what the pass did.
-    const before = await this.output(session, [...reprintFlags(flags), NO_PASS]);
-    if (before === undefined) return;
-
-    await this.diffs.open(document, { before, after, cause: ['llc', ...passFlagsOf(flags)].join(' ') });
-    this.announce(`${nameOf(session)} ${before === after ? 'changed nothing' : 'succeeded'}.`, session, flags);
+    await withProgress(session, (running) => this.showOutput(running, flags));
   }
 
   /** Runs llc on an IR or MIR file, and gives the path of its log. A crash leaves a log too, and the more useful. */
@@ -121,7 +113,7 @@ export class LlcCommands {
 
     const session = forPart(whole, command.part);
     const flags = loggingFlags(this.allowed(session, command.arguments));
-    const { stderr, failure } = await this.execute(session, flags);
+    const { stderr, failure } = await withProgress(session, (running) => this.execute(running, flags));
     const hasDumps = stderr.includes(SIGN_OF_A_LOG);
     this.log.appendLine(
       `${hasDumps ? '' : stderr.slice(-LONGEST_EXCERPT)}${nameOf(session)} ${failure ?? 'succeeded'}.\n`,
@@ -162,6 +154,22 @@ export class LlcCommands {
     return allowed;
   }
 
+  private async showOutput(session: Session, flags: readonly string[]): Promise<void> {
+    const { document } = session;
+    const after = await this.output(session, flags);
+    if (after === undefined) return;
+    if (!printsMir(flags)) {
+      await this.diffs.show(`${parse(document.fileName).name}.s`, after);
+      return this.announce(`${nameOf(session)} printed assembly.`, session, flags);
+    }
+    // llc reprints all of the file. Against its own reprint, the diff holds only what the pass did.
+    const before = await this.output(session, [...reprintFlags(flags), NO_PASS]);
+    if (before === undefined) return;
+
+    await this.diffs.open(document, { before, after, cause: ['llc', ...passFlagsOf(flags)].join(' ') });
+    this.announce(`${nameOf(session)} ${before === after ? 'changed nothing' : 'succeeded'}.`, session, flags);
+  }
+
   /** Gives llc's output, or reports its failure and gives nothing. */
   private async output(session: Session, flags: readonly string[]): Promise<string | undefined> {
     const { stdout, failure } = await this.run(session, flags, []);
@@ -192,8 +200,7 @@ export class LlcCommands {
 
   private async execute(session: Session, flags: readonly string[]): Promise<Result> {
     this.log.appendLine(`$ ${commandOf(session, flags)}`);
-    const progress = { location: ProgressLocation.Notification, title: 'Running llc', cancellable: true };
-    return window.withProgress(progress, (_, token) => runLlc({ ...session, flags, signal: signalOf(token) }));
+    return runLlc({ ...session, flags });
   }
 
   private announceFailure(session: Session, flags: readonly string[], failure: string): void {
@@ -211,6 +218,12 @@ export class LlcCommands {
     const command = commandOf(session, flags);
     offer(show, `${summary} Command: ${command}`, 'Show Output', () => this.log.show());
   }
+}
+
+/** One for all runs of a command: after several notifications in quick succession, VS Code hides the next. */
+function withProgress<Value>(session: Session, work: (running: Session) => Promise<Value>): Thenable<Value> {
+  const progress = { location: ProgressLocation.Notification, title: 'Running llc', cancellable: true };
+  return window.withProgress(progress, (_, token) => work({ ...session, signal: signalOf(token) }));
 }
 
 function commandOf(session: Session, flags: readonly string[]): string {

@@ -42,7 +42,7 @@ export function runTest(job: TestJob): Promise<Map<number, Verdict>> {
     let lostFiles: string | undefined;
     for (const [index, run] of script.runs.entries()) {
       const sharesFiles = hasTemporaryFiles(run);
-      if (!wanted.includes(index) && !(sharesFiles && index < lastToNeedFiles)) continue;
+      if (!wanted.includes(index) && !(mayWriteFiles(run) && index < lastToNeedFiles)) continue;
       const reason = unsupported ?? (sharesFiles ? lostFiles : undefined);
       const verdict: Verdict = reason === undefined ? await runLine(run, sandbox, job) : { state: 'skipped', reason };
       if (wanted.includes(index)) verdicts.set(index, verdict);
