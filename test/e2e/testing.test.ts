@@ -63,7 +63,8 @@ describe('a test in VS Code', () => {
 
   it('tidies a dump into a test that passes', async () => {
     await code.openFile('dump.mir');
-    await code.statusItem('gfx900').waitFor();
+    // The lens shows that the server has the file.
+    await code.editor.locator('.codelens-decoration a', { hasText: 'peak 1 VGPR' }).waitFor();
     await code.command('Source Action...');
     await code.chooseAction('Tidy into a test');
     await page.locator('.tab.active.dirty').waitFor();
