@@ -22,9 +22,13 @@ export interface StageEvidence {
   readonly lateWork?: string;
 }
 
-const GONE_BEFORE_WAITS = /^(?:COPY|ATOMIC_FENCE|S_WAITCNT_lds_direct|S_WAIT\w+_soft)$/;
+const GONE_BEFORE_WAITS = /^(?:S_WAIT\w+_soft|S_WAITCNT_lds_direct|ATOMIC_FENCE|COPY)$/;
 const PSEUDO = /^(?:SI_\w+|\w+_term|\w+_PSEUDO)$/;
 const LOWERED_AT_EMISSION = /^SI_(?:CALL|TCRETURN\w*|RETURN_TO_EPILOG|MASKED_UNREACHABLE)$/;
+/** One that orders all address spaces, between waves, gets a wait on every processor. */
+const FULL_FENCE = /^\s*fence (?:syncscope\("(?:workgroup|agent)"\) )?\w+(?:, !dbg !\d+)?\s*$/m;
+const WAIT_INTRINSIC = /@llvm\.amdgcn\.s\.wait(?:cnt|\.\w+cnt)\(/g;
+const NOP_INTRINSIC = '@llvm.amdgcn.s.nop(';
 
 export function* stageEvidence(fn: MachineFunction): Steps<StageEvidence> {
   const early = earlySign(fn);
@@ -44,6 +48,7 @@ function* voteOnWaits(fn: MachineFunction): Steps<StageEvidence> {
   }
   if (fn.hasOpcode(({ canonical }) => canonical === 'S_CLAUSE'))
     return { vote: 'finished', reason: 'it has `S_CLAUSE`, which llc inserts after the waits' };
+  if (hasLostSoftWaits(fn)) return { vote: 'finished', reason: 'its IR has a fence, of which no soft wait is left' };
   const { conflicts, finishes } = yield* waitFlowOf(fn);
   const unawaited = new Set(conflicts.map(({ access }) => access.instruction));
   const awaited = new Set<Instruction | undefined>();
@@ -51,9 +56,32 @@ function* voteOnWaits(fn: MachineFunction): Steps<StageEvidence> {
     for (const { instruction, writes } of waitOpcode(by.opcode) === undefined ? [] : accesses)
       if (writes.length > 0 && !unawaited.has(instruction)) awaited.add(instruction);
   }
+  if (awaited.size > 0 && waitsMayBeIntrinsics(fn)) return { vote: 'none', reason: 'its IR asks for all its waits' };
   if (awaited.size > 0 && awaited.size >= unawaited.size) return { vote: 'finished', reason: 'it waits for its loads' };
   if (unawaited.size > 0) return { vote: 'doubtful', reason: 'most of its loads have no wait' };
   return { vote: 'none', reason: 'nothing in it needs a wait' };
+}
+
+/**
+ * A fence is an `ATOMIC_FENCE` and then a soft wait, until `si-insert-waitcnts` hardens or drops that. So this holds even
+ * once all waits are deleted. The barrier shows that the body was made from the IR, for groups of several waves.
+ */
+function hasLostSoftWaits(fn: MachineFunction): boolean {
+  return (
+    fn.target.opcode('S_WAITCNT_soft') !== undefined &&
+    fn.hasOpcode(({ canonical }) => canonical === 'S_BARRIER' || canonical === 'S_BARRIER_WAIT') &&
+    FULL_FENCE.test(irOf(fn))
+  );
+}
+
+/** A hand-tuned kernel has such waits from instruction selection on. */
+function waitsMayBeIntrinsics(fn: MachineFunction): boolean {
+  const asked = irOf(fn).match(WAIT_INTRINSIC)?.length ?? 0;
+  return asked > 0 && asked >= fn.select((opcode) => waitOpcode(opcode) !== undefined).length;
+}
+
+function irOf({ context }: MachineFunction): string {
+  return context.irFunction?.bodyText ?? '';
 }
 
 function startsWithWait({ instructions }: MachineFunction): boolean {
@@ -79,7 +107,8 @@ export function hasFrameIndex({ opcode, operands }: Instruction): boolean {
 function lateWork(fn: MachineFunction): string | undefined {
   const late = reachable(fn, ({ canonical }) => canonical === 'S_DELAY_ALU' || canonical === 'S_SET_VGPR_MSB');
   if (late !== undefined) return `\`${late.opcode.name}\``;
-  return !fn.context.guessed && paddingCoversHazard(fn) ? 'a nop that covers a hazard' : undefined;
+  if (fn.context.guessed || irOf(fn).includes(NOP_INTRINSIC)) return undefined;
+  return paddingCoversHazard(fn) ? 'a nop that covers a hazard' : undefined;
 }
 
 /** The passes leave a block that nothing reaches as it is. */

@@ -10,6 +10,7 @@ import { needPhrase } from '../analysis/waits/wording';
 import type { Instruction } from '../ir/instruction';
 import type { Steps } from '../ir/steps';
 import type { LineOf } from '../passes/blocker';
+import { isNoCode } from '../target/amdgpu/opcode-classes';
 import { awaitedCounters, counterName, waitOpcode, type Counter, type Counts } from '../target/amdgpu/counters';
 
 /** Each needs a search of its own. Of more, the youngest are listed, since they decide the count. */
@@ -39,22 +40,26 @@ function* explainWait(wait: Instruction, counts: Counts, state: InFlight | undef
     const label = `\`${counterName(subtarget, counter)}(${counts[counter]})\``;
     const own = finished.filter((access) => access.counter === counter);
     const known = own.filter(({ instruction }) => instruction !== undefined);
-    if (known.length < own.length) sentences.push(`${label} finishes whatever else may be outstanding`);
+    // The translation of an address, or the reading of data, ends long before the access does.
+    const effect = counter === 'x' || known.some(({ kind }) => kind === 'data') ? 'frees the sources of' : 'finishes';
+    if (known.length < own.length)
+      sentences.push(`${label} finishes whatever ${known.length > 0 ? 'else ' : ''}may be outstanding`);
     const unlisted = known.splice(0, known.length - MOST_LISTED);
-    if (unlisted.length > 0) sentences.push(`${label} finishes the older ${accessesAt(unlisted, lineOf)}`);
+    if (unlisted.length > 0) sentences.push(`${label} ${effect} the older ${accessesAt(unlisted, lineOf)}`);
     for (const access of known) {
       const need = firstNeed(wait, access, subtarget);
       const purpose = need && `: ${placeOf(need.instruction, lineOf)} ${needPhrase(need)}`;
-      sentences.push(`${label} finishes ${placeOf(access.instruction as Instruction, lineOf)}${purpose ?? ''}`);
+      sentences.push(`${label} ${effect} ${placeOf(access.instruction as Instruction, lineOf)}${purpose ?? ''}`);
       isNeeded ||= need !== undefined;
       yield;
     }
+    isNeeded ||= unlisted.some((access) => firstNeed(wait, access, subtarget) !== undefined);
     if (own.length === 0) sentences.push(`${label} ${idleness(state, counter, counts[counter] as number)}`);
   }
   if (sentences.length === 0) return ['it waits for no counter'];
   const staying = [...left.ages.keys()].filter(({ instruction, counter }) => instruction && counter !== 'x');
   if (staying.length > 0) sentences.push(`still in flight: ${stayingPhrase(staying, wait, lineOf)}`);
-  return isNeeded || finished.length === 0 ? sentences : sentences.concat(otherGround(wait, finished));
+  return isNeeded || finished.length === 0 ? sentences : sentences.concat(otherGround(wait, finished) ?? []);
 }
 
 function idleness(state: InFlight, counter: Counter, count: number): string {
@@ -74,10 +79,9 @@ function stayingPhrase(staying: readonly Access[], { block: { fn } }: Instructio
 }
 
 /** Why llc may write a wait that no register needs. */
-function otherGround(wait: Instruction, finished: readonly Access[]): string {
+function otherGround(wait: Instruction, finished: readonly Access[]): string | undefined {
   const { fn } = wait.block;
-  const isPassed = ({ opcode }: Instruction): boolean =>
-    opcode.is.meta || opcode.canonical === 'BUNDLE' || waitOpcode(opcode) !== undefined;
+  const isPassed = ({ opcode }: Instruction): boolean => isNoCode(opcode) || waitOpcode(opcode) !== undefined;
   let [previous, next] = [wait.previous, wait.next];
   while (previous !== undefined && isPassed(previous)) previous = previous.previous;
   while (next !== undefined && isPassed(next)) next = next.next;
@@ -88,6 +92,8 @@ function otherGround(wait: Instruction, finished: readonly Access[]): string {
     return 'by the calling convention, a function waits on entry for what its caller has started';
   if (next?.opcode.is.return === true && !name.startsWith('S_ENDPGM'))
     return 'by the calling convention, a function waits before it returns';
+  // A load in inline assembly, say, has a register that is not known.
+  if (finishes(({ instruction, counter }) => instruction === undefined && counter !== 'store')) return undefined;
   if (name.startsWith('S_BARRIER')) return 'no register needs it: it finishes the accesses ahead of the barrier';
   if (/^(?:BUFFER_(?:WBINVL1\w*|GL[01]_INV|INV\w*)|GLOBAL_INV)$/.test(name))
     return 'no register needs it: it finishes the accesses before the cache is invalidated';

@@ -17,6 +17,8 @@ interface Poll {
 }
 
 const STARTS_MIDWAY = /^(?:run-pass|passes|start-(?:before|after))$/;
+/** Deleting waits or nops also deletes the evidence of their passes. */
+const IF_DELETED = 'if they were deleted, switch the stage or add `# mir-lsp: stage=finished`';
 
 /** A function's stage, and why. Other functions are looked at only if its own text leaves the question open. */
 export function* stageOf(snapshot: Snapshot, placed: PlacedFunction): Steps<StageStatus> {
@@ -53,9 +55,11 @@ function verdict(own: StageEvidence, { mostAreFinished, lateWork }: Poll): Omit<
       stage: 'finished',
       reason: `${own.lateWork === undefined ? 'the file' : 'it'} has ${own.lateWork ?? lateWork}`,
     };
-  if (own.vote !== 'finished' && !mostAreFinished) return { stage: 'unfinished', reason: own.reason };
+  if (own.vote !== 'finished' && !mostAreFinished)
+    return { stage: 'unfinished', reason: own.vote === 'doubtful' ? `${own.reason}; ${IF_DELETED}` : own.reason };
   const waits = own.vote === 'finished' ? own.reason : "most of the file's functions have their waits";
-  const nops = own.pseudo === undefined ? 'nothing shows that nops were inserted' : `it has \`${own.pseudo}\``;
+  const nops =
+    own.pseudo === undefined ? `nothing shows that nops were inserted; ${IF_DELETED}` : `it has \`${own.pseudo}\``;
   return { stage: 'waits', reason: `${waits}, but ${nops}` };
 }
 

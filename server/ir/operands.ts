@@ -218,3 +218,8 @@ export function overlap(a: RegisterOperand, b: RegisterOperand): boolean {
 export function sharesRegister(a: Register, b: Register): boolean {
   return a === b || (!a.virtual && !b.virtual && a.overlaps(b));
 }
+
+/** Whether it is in the VGPRs or the AGPRs. */
+export function isVector({ file }: RegisterOperand): boolean {
+  return file === 'vgpr' || file === 'agpr' || file === 'av';
+}

@@ -8,7 +8,7 @@ import { EXPORT_PRIORITY, NORMAL_PRIORITY } from './rows/export-priority';
 import { isWideShift, movesShiftAmount } from './rows/shift';
 import { Search } from './search';
 import { drainsCounter, isVectorNop, isWith, named } from './terms';
-import { Sweep, unresolvedHazards } from './unresolved';
+import { unresolvedHazards } from './unresolved';
 
 /** At most this many instructions stand on either side of a shift to move its amount. */
 const SHIFT_REMEDY_LENGTH = 4;
@@ -34,18 +34,23 @@ export function* hazardsCoveredBy(remedy: Instruction): Steps<Hazard[]> {
   return without.filter((hazard) => isLessIn(search, hazard));
 }
 
-/** Whether some padding covers a hazard, which shows that llc's pass has run. It stops at the first. */
+/** Whether some padding covers a hazard of the instruction after it, which shows that llc's pass has run. */
 export function paddingCoversHazard(fn: MachineFunction): boolean {
-  const absent = new Set(fn.select((opcode) => isPadding({ opcode })));
-  if (absent.size === 0) return false;
-  const search = new Search(fn, fn.subtarget);
-  const sweep = new Sweep(new Search(fn, fn.subtarget, { absent }));
-  for (let goesOn = true; goesOn;) {
-    const hazards: Hazard[] = [];
-    goesOn = sweep.advance(hazards);
-    if (hazards.some(({ row, later }) => search.find(row, later) === undefined)) return true;
-  }
-  return false;
+  const padding = fn.select((opcode) => isPadding({ opcode })).filter(isBare);
+  if (padding.length === 0) return false;
+  const asItStands = new Search(fn, fn.subtarget);
+  const without = new Search(fn, fn.subtarget, { absent: new Set(padding) });
+  const isCovered = (later: Instruction | undefined): boolean =>
+    later?.isBroken === false &&
+    catalogue(fn.subtarget).some(
+      (row) => row.later(later.opcode) && without.find(row, later) !== undefined && !asItStands.find(row, later),
+    );
+  return padding.some((nop) => !without.isAbsent(nop.next) && isCovered(without.neighbour(nop, 'next')));
+}
+
+/** Tests give a nop further operands to keep values alive. llc never does. */
+function isBare({ operands, opcode }: Instruction): boolean {
+  return operands.length <= opcode.slots.length + opcode.implicitUses.length;
 }
 
 function isLessIn(search: Search, hazard: Hazard): boolean {

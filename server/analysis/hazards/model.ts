@@ -3,8 +3,8 @@ import type { Block } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { RegisterOperand } from '../../ir/operands';
 import type { Register } from '../../ir/virtual-register';
+import type { DependencyField } from '../../target/amdgpu/dependency-waits';
 import type { Opcode } from '../../target/model';
-import type { DependencyField } from './dependency-waits';
 import type { Search } from './search';
 
 export type OpcodeTest = (opcode: Opcode) => boolean;

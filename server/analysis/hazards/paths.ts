@@ -9,25 +9,37 @@ export interface Entry {
   readonly from: Entry | undefined;
 }
 
-/** The blocks still to enter: depth first, and predecessors in file order. */
+/** How llc goes on from the top of a block, depth first and in file order; or else breadth first. */
+export type Walk = 'firstVisit' | 'depthFirst' | 'breadthFirst';
+
+/** The blocks still to enter. */
 export class Paths {
   /** By `keyOf`, the shortest way into each block so far. */
   readonly entered = new Map<number, Entry>();
   private readonly waiting: Entry[] = [];
+  private taken = 0;
 
-  constructor(private readonly entersOnce: boolean) {}
+  /** It ends once it has made `room` entries. */
+  constructor(
+    private readonly walk: Walk,
+    private room: number,
+  ) {}
 
   enterPredecessors(from: Entry, distance: number, state: number): void {
     const { predecessors } = from.block;
-    for (let index = predecessors.length - 1; index >= 0; index--)
-      this.waiting.push({ block: predecessors[index] as Block, distance, state: this.entersOnce ? 0 : state, from });
+    for (const block of this.walk === 'breadthFirst' ? predecessors : predecessors.toReversed())
+      this.waiting.push({ block, distance, state: this.walk === 'firstVisit' ? 0 : state, from });
   }
 
   next(): Entry | undefined {
-    for (let entry = this.waiting.pop(); entry !== undefined; entry = this.waiting.pop()) {
-      const before = this.entered.get(keyOf(entry));
-      if (before !== undefined && (this.entersOnce || before.distance <= entry.distance)) continue;
-      this.entered.set(keyOf(entry), entry);
+    while (this.room > 0) {
+      const entry = this.walk === 'breadthFirst' ? this.waiting[this.taken++] : this.waiting.pop();
+      if (entry === undefined) break;
+      const key = keyOf(entry);
+      const before = this.entered.get(key);
+      if (before !== undefined && (this.walk === 'firstVisit' || before.distance <= entry.distance)) continue;
+      this.entered.set(key, entry);
+      this.room--;
       return entry;
     }
     return undefined;

@@ -3,8 +3,8 @@ import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import type { Defined } from '../../ir/per-function';
-import { operandName } from '../../ir/print';
 import type { Register } from '../../ir/virtual-register';
+import { isNoCode } from '../../target/amdgpu/opcode-classes';
 import type { Subtarget } from '../../target/model';
 import { Memory } from './memory';
 import {
@@ -18,7 +18,13 @@ import {
   type Unit,
 } from './model';
 import { blocksOf, Paths, type Entry } from './paths';
-import { isHeader, isRegister, registerOf, waitStatesOf, writes, writesScalar } from './terms';
+import { isHeader, registerOf, waitStatesOf, writes, writesScalar } from './terms';
+
+/**
+ * Searches that compare whole instructions cannot share their answers, and a path without VALUs never ends them. So
+ * that they take linear time in all, each enters only so many blocks, the nearest first.
+ */
+const MOST_BLOCKS_ENTERED = 256;
 
 export interface SearchOptions {
   /** Whether to search as llc's pass does, with what that overlooks. Otherwise every path counts. */
@@ -32,7 +38,7 @@ export class Search {
   /** What the pass has put before the instruction that it stood at, and so has not seen go by. */
   readonly unseen = new Set<Instruction>();
   private readonly absent: SearchOptions['absent'];
-  private readonly memories = new Map<SearchedRow, Map<Register | string, Memory>>();
+  private readonly memories = new Map<SearchedRow, Map<Register | undefined, Memory>>();
   private readonly facts = new Map<object, unknown>();
 
   constructor(
@@ -65,9 +71,9 @@ export class Search {
   }
 
   looksPast(instruction: Instruction): boolean {
-    const { is, canonical } = instruction.opcode;
+    const { canonical } = instruction.opcode;
     if (this.asLlc) return false;
-    if (is.meta || isHeader(instruction) || this.isAbsent(instruction)) return true;
+    if (isNoCode(instruction.opcode) || this.isAbsent(instruction)) return true;
     return canonical === 'S_DELAY_ALU' || canonical === 'S_SET_VGPR_MSB';
   }
 
@@ -95,6 +101,8 @@ export class Search {
     const { earlier, matches = writesShared, step, counts = 'waitStates' } = row;
     const habits = this.asLlc ? (row.llc ?? {}) : undefined;
     const entersOnce = habits !== undefined && habits.everyPath !== true;
+    const walk = habits === undefined ? 'breadthFirst' : entersOnce ? 'firstVisit' : 'depthFirst';
+    const room = habits === undefined && counts === 'VALUs' && register === undefined ? MOST_BLOCKS_ENTERED : Infinity;
     const window = habits?.window ?? row.need;
     // Within a block, the searches from instructions that count do not get far past one another.
     let memory = countOf(later, counts) === 0 ? this.memoryOf(row, query) : undefined;
@@ -135,7 +143,7 @@ export class Search {
 
       if (known === undefined && at === undefined) {
         if (paths === undefined && counts !== 'waitStates') memory ??= this.memoryOf(row, query);
-        (paths ??= new Paths(entersOnce)).enterPredecessors(entry, distance, state);
+        (paths ??= new Paths(walk, room)).enterPredecessors(entry, distance, state);
       } else if (known && (best === undefined || this.isWorse(known, best))) {
         best = isFresh && entry.from !== undefined ? { ...known, path: blocksOf(entry) } : known;
         bestEntry = entry;
@@ -152,12 +160,13 @@ export class Search {
   }
 
   /** Nothing where the answer rests on the order in which llc enters blocks, or on what it inserts meanwhile. */
-  private memoryOf(row: SearchedRow, { later, register }: Query): Memory | undefined {
-    if (this.asLlc && row.counts !== 'nothing') return undefined;
-    const key = register ?? (row.counts === 'nothing' ? '' : registersOf(later));
-    const byKey = this.memories.get(row) ?? new Map<Register | string, Memory>();
-    const memory = byKey.get(key) ?? new Memory(!this.asLlc);
-    this.memories.set(row, byKey.set(key, memory));
+  private memoryOf(row: SearchedRow, { register }: Query): Memory | undefined {
+    // Such a search may rest on all the later instruction's operands.
+    if (register === undefined && row.counts !== 'nothing') return undefined;
+    if (this.asLlc && row.counts !== 'nothing' && row.llc?.everyPath !== true) return undefined;
+    const byKey = this.memories.get(row) ?? new Map<Register | undefined, Memory>();
+    const memory = byKey.get(register) ?? new Memory(!this.asLlc);
+    this.memories.set(row, byKey.set(register, memory));
     return memory;
   }
 }
@@ -174,11 +183,6 @@ function countOf(instruction: Instruction, unit: Unit): number {
     case 'nothing':
       return 0;
   }
-}
-
-/** Of a row that compares whole instructions, all of the later one that it may look at. */
-function registersOf({ opcode, operands }: Instruction): string {
-  return [opcode.name, ...operands.filter(isRegister).map(operandName)].join();
 }
 
 function writesShared(earlier: Instruction, { register }: Query): boolean {

@@ -3,6 +3,8 @@ import { effectiveRegister, maskClobbers } from '../../ir/effects';
 import { isInlineAsm, type Instruction } from '../../ir/instruction';
 import { isDef, sharesRegister, type Operand, type RegisterOperand } from '../../ir/operands';
 import type { Register } from '../../ir/virtual-register';
+import { fieldValue, type DependencyField } from '../../target/amdgpu/dependency-waits';
+import { isVmem } from '../../target/amdgpu/opcode-classes';
 import type { Opcode } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import type { OpcodeTest, Query } from './model';
@@ -14,7 +16,6 @@ export const isValu: OpcodeTest = ({ is }) => is.VALU;
 export const isSalu: OpcodeTest = ({ is }) => is.SALU;
 export const isSmem: OpcodeTest = ({ is }) => is.SMRD;
 export const isTrans: OpcodeTest = ({ is }) => is.TRANS;
-export const isVmem: OpcodeTest = ({ is }) => is.FLAT || is.MUBUF || is.MTBUF || is.MIMG || is.VIMAGE || is.VSAMPLE;
 export const isMemory: OpcodeTest = (opcode) => opcode.is.DS || isVmem(opcode);
 export const isMemoryOrExport: OpcodeTest = (opcode) => opcode.is.EXP || isMemory(opcode);
 export const isLdsDma: OpcodeTest = (opcode) => opcode.is.VALU && isVmem(opcode);
@@ -23,6 +24,7 @@ export const isCompare: OpcodeTest = ({ is }) => is.VOPC || ((is.VOP3 || is.SDWA
 export const isSetreg: OpcodeTest = matching(/^S_SETREG_/);
 export const isGetreg: OpcodeTest = matching(/^S_GETREG_/);
 export const isPermlane: OpcodeTest = matching(/^V_PERMLANE/);
+export const isReadLane: OpcodeTest = named('V_READLANE_B32', 'V_READFIRSTLANE_B32');
 export const isVectorNop: OpcodeTest = named('V_NOP_e32', 'V_NOP_e64', 'V_NOP_sdwa');
 export const isCounterWait: OpcodeTest = matching(/^S_WAITCNT_(?:VS|VM|EXP|LGKM)CNT$/);
 
@@ -38,7 +40,7 @@ export const isSource = (operand: RegisterOperand): boolean => !operand.isDef &&
 export const isResult = (operand: RegisterOperand): boolean => operand.isDef && !operand.isImplicit;
 /** Implicit defs are among them. */
 export const isInput = (operand: RegisterOperand): boolean => !isResult(operand);
-export const isVector = ({ file }: RegisterOperand): boolean => file === 'vgpr' || file === 'agpr' || file === 'av';
+export const isAccumulator = (operand: RegisterOperand): boolean => operand.slot?.name === 'src2';
 export const isVgprSource = (operand: RegisterOperand): boolean => operand.file === 'vgpr' && isSource(operand);
 
 export function isScalar({ file, register }: RegisterOperand): boolean {
@@ -110,6 +112,15 @@ export function isWith(instruction: Instruction | undefined, name: string, value
 export function drainsCounter(instruction: Instruction | undefined, name: string): boolean {
   if (instruction?.opcode.canonical !== name) return false;
   return instruction.register(0)?.register.name === 'sgpr_null' && instruction.immediate(1) === 0n;
+}
+
+/** The operand of an `S_WAITCNT_DEPCTR`; nothing for any other instruction. */
+export function dependencyWait(instruction: Instruction | undefined): number | undefined {
+  return instruction?.opcode.canonical === 'S_WAITCNT_DEPCTR' ? Number(instruction.immediate(0) ?? -1) : undefined;
+}
+
+export function waitsFor(instruction: Instruction | undefined, field: DependencyField): boolean {
+  return fieldValue(dependencyWait(instruction) ?? -1, field) === 0;
 }
 
 export function waitStatesOf(instruction: Instruction): number {

@@ -42,7 +42,7 @@ interface Roles<Row> {
 }
 
 /** Goes down a function, and searches for a row only within reach of an instruction that could be its earlier one. */
-export class Sweep {
+class Sweep {
   private readonly instructions: readonly Instruction[];
   private readonly roles = new Map<Opcode, Roles<Watch>>();
   private readonly watches: readonly Watch[];
@@ -94,7 +94,13 @@ export class Sweep {
     }
     this.waitStates += waitStatesOf(at);
     if (at.opcode.is.VALU) this.valus++;
-    for (const watch of earlier) if (watch.mayMatch?.(at) !== false) this.extend(watch);
+    // Rows that share a test follow one another, so that it is made once.
+    let test: Watch['mayMatch'];
+    let passes = true;
+    for (const watch of earlier) {
+      if (watch.mayMatch !== test) passes = (test = watch.mayMatch)?.(at) !== false;
+      if (passes) this.extend(watch);
+    }
   }
 
   private extend(watch: Watch): void {
@@ -112,8 +118,10 @@ function watchOf(row: HazardRow): Watch {
 const rolesFor = memoize((subtarget: Subtarget) => {
   const rows = catalogue(subtarget);
   const searched = rows.filter((row) => 'earlier' in row);
+  const tests = new Set(searched.map(({ mayMatch }) => mayMatch));
+  const byTest = [...tests].flatMap((test) => searched.filter(({ mayMatch }) => mayMatch === test));
   return perOpcode((opcode): Roles<HazardRow> => ({
-    earlier: searched.filter((row) => row.earlier(opcode)),
+    earlier: byTest.filter((row) => row.earlier(opcode)),
     later: rows.filter((row) => row.later(opcode)),
   }));
 });

@@ -1,4 +1,5 @@
 // How many waves fit on an execution unit (a SIMD), by each resource alone, as llc 22 counts them.
+import { mayUseXnack } from '../../target/amdgpu/features';
 import type { Subtarget } from '../../target/model';
 
 export interface Bounds {
@@ -170,12 +171,6 @@ function addressableLds(subtarget: Subtarget): number {
   if (subtarget.has('gfx1250-insts')) return 320 * KIB;
   if (subtarget.has('gfx950-insts')) return 160 * KIB;
   return (subtarget.has('ci-insts') ? 64 : 32) * KIB;
-}
-
-/** Code that does not turn XNACK off must also run with it. */
-function mayUseXnack(subtarget: Subtarget): boolean {
-  const flag = subtarget.features.split(',').findLast((each) => each.slice(1) === 'xnack');
-  return subtarget.has('xnack-support') && flag !== '-xnack';
 }
 
 function clamp(waves: number, maxWaves: number): number {

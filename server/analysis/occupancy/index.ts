@@ -9,7 +9,7 @@ import {
   allocatedRegisters,
   dynamicVgprBlockOf,
   estimatedRegisters,
-  isEntryFunction,
+  hasOwnWaves,
   launchOf,
   type RegisterUsage,
 } from './usage';
@@ -37,7 +37,7 @@ export interface Occupancy {
 
 /** Nothing for a function that is called, whose waves are its caller's, or for a piece of one. */
 export function* computeOccupancy(fn: MachineFunction, pressure: FunctionPressure): Steps<Occupancy | undefined> {
-  if (fn.isSnippet || !isEntryFunction(fn)) return undefined;
+  if (fn.isSnippet || !hasOwnWaves(fn)) return undefined;
   const hardware = new Hardware(fn.subtarget, dynamicVgprBlockOf(fn));
   const doubts = doubtsAbout(fn);
   const registers =

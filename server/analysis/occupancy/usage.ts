@@ -21,7 +21,7 @@ const VCC = /^vcc(?:_lo|_hi)?$/;
 const FLAT_SCRATCH = /^flat_scr(?:_lo|_hi)?$/;
 
 /** A kernel or a shader. Where neither the module nor the header says, it is one if it ends the program. */
-export function isEntryFunction(fn: MachineFunction): boolean {
+export function hasOwnWaves(fn: MachineFunction): boolean {
   const { irFunction } = fn.context;
   if (fn.info.machine?.isEntryFunction === true) return true;
   if (irFunction !== undefined) return ENTRY_CONVENTION.test(irFunction.callingConvention);

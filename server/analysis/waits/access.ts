@@ -1,11 +1,12 @@
 // One outstanding access on one counter, and which instructions must not meet it.
 import type { Instruction } from '../../ir/instruction';
-import { overlap, type RegisterOperand } from '../../ir/operands';
+import { isVector, overlap, type RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { NONE } from '../../syntax/lists';
 import { COUNTERS, type Counter } from '../../target/amdgpu/counters';
+import { isNoCode } from '../../target/amdgpu/opcode-classes';
 import type { Subtarget } from '../../target/model';
-import { counterFacts, eventsOf, isKeptHalf, isVector, physicalOf, returnsToCaller, type EventKind } from './events';
+import { counterFacts, eventsOf, isKeptHalf, physicalOf, returnsToCaller, type EventKind } from './events';
 
 export interface Access {
   /** Absent for whatever a caller, a callee or inline assembly may have left outstanding. */
@@ -59,13 +60,14 @@ export function surelyCounts({ instruction, counter }: Access): boolean {
 export function needOf(instruction: Instruction, access: Access, subtarget: Subtarget): Need | undefined {
   const { opcode, operands } = instruction;
   const [result] = access.writes;
-  if (opcode.is.meta || opcode.canonical === 'BUNDLE') return undefined;
+  if (isNoCode(opcode)) return undefined;
   if (returnsToCaller(opcode)) return result && { instruction, action: 'returns', operand: undefined, guarded: result };
   let need: Need | undefined;
   for (const operand of operands) {
     if (operand.kind !== 'register') continue;
-    const meets = (other: RegisterOperand): boolean => sharesUnit(operand, other, subtarget);
-    const guarded = access.writes.find(meets) ?? (operand.isDef ? access.holds.find(meets) : undefined);
+    const guarded =
+      sharing(access.writes, operand, subtarget) ??
+      (operand.isDef ? sharing(access.holds, operand, subtarget) : undefined);
     if (guarded === undefined || !isReal(operand)) continue;
     if (!operand.isDef) return { instruction, action: 'reads', operand, guarded };
     if (!writesInOrder(instruction, access, subtarget))
@@ -82,6 +84,15 @@ function isReal(operand: RegisterOperand): boolean {
   if (!operand.isImplicit) return true;
   const declared = isDef ? parent.opcode.implicitDefs : parent.opcode.implicitUses;
   return !register.virtual && !isVector(operand) && declared.some((each) => each.contains(register));
+}
+
+function sharing(
+  others: readonly RegisterOperand[],
+  operand: RegisterOperand,
+  subtarget: Subtarget,
+): RegisterOperand | undefined {
+  for (const other of others) if (sharesUnit(operand, other, subtarget)) return other;
+  return undefined;
 }
 
 function sharesUnit(a: RegisterOperand, b: RegisterOperand, subtarget: Subtarget): boolean {

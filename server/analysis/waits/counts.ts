@@ -11,8 +11,7 @@ import {
 } from '../../target/amdgpu/counters';
 import type { Counts } from '../../target/amdgpu/counters';
 import type { Subtarget } from '../../target/model';
-
-const ENTRY_CONVENTION = /^(?:amdgpu_(?:kernel|[vghelpc]s)|spir_kernel)$/;
+import { ENTRY_CONVENTION } from '../reserved-registers';
 
 /** What the hardware waits for at an instruction; nothing if it is no wait. A soft wait is read as a hard one. */
 export function countsOf(instruction: Instruction, subtarget: Subtarget): Counts | undefined {

@@ -2,10 +2,11 @@
 import { effectiveRegister } from '../../ir/effects';
 import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import type { Operand, RegisterOperand } from '../../ir/operands';
+import { isVector, type Operand, type RegisterOperand } from '../../ir/operands';
 import type { MemoryOperand } from '../../syntax/body/nodes';
 import { NONE } from '../../syntax/lists';
 import { counterOn, type Counter } from '../../target/amdgpu/counters';
+import { isVmem } from '../../target/amdgpu/opcode-classes';
 import type { Opcode, PhysicalRegister, Subtarget } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import { AddressSpace, addressSpaceOf } from '../memory/operands';
@@ -105,10 +106,6 @@ export function mayBeInLds(memory: MemoryOperand, fn: MachineFunction): boolean 
   return space === AddressSpace.Flat || space === AddressSpace.Local;
 }
 
-export function isVector({ file }: RegisterOperand): boolean {
-  return file === 'vgpr' || file === 'agpr' || file === 'av';
-}
-
 export function registersOf(operands: readonly (Operand | undefined)[]): RegisterOperand[] {
   return operands.filter((operand) => operand?.kind === 'register');
 }
@@ -128,10 +125,11 @@ export function returnsToCaller({ is, canonical }: Opcode): boolean {
   return is.return && !is.call && !canonical.startsWith('S_ENDPGM');
 }
 
-function familyOf({ is, canonical }: Opcode): OpcodeFacts['family'] {
+function familyOf(opcode: Opcode): OpcodeFacts['family'] {
+  const { is, canonical } = opcode;
   if (is.DS) return is.lgkmCount ? 'ds' : undefined;
   if (is.MUBUF && !is.mayLoad && !is.mayStore) return 'cacheControl';
-  if (is.MUBUF || is.MTBUF || is.FLAT || is.MIMG || is.VIMAGE || is.VSAMPLE) return 'vector';
+  if (isVmem(opcode)) return 'vector';
   if (is.SMRD) return 'scalar';
   if (is.LDSDIR) return 'direct';
   if (is.EXP) return 'export';

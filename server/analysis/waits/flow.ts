@@ -1,10 +1,11 @@
 // Follows every access along all paths until something finishes it.
 import type { Block, MachineFunction } from '../../ir/function';
-import type { Instruction } from '../../ir/instruction';
+import { isInlineAsm, type Instruction } from '../../ir/instruction';
 import { perFunction } from '../../ir/per-function';
 import { SharedSteps, type Steps } from '../../ir/steps';
 import { awaitedCounters, COUNTERS, hasSplitCounters, waitOpcode, zeroOn } from '../../target/amdgpu/counters';
 import type { Counts } from '../../target/amdgpu/counters';
+import { isNoCode } from '../../target/amdgpu/opcode-classes';
 import type { Subtarget } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import { reversePostorder } from '../control-flow';
@@ -79,6 +80,11 @@ export class WaitFlow implements Findings {
         return this.walk(block, undefined, findings);
       },
       join(next: Block, state: InFlight): boolean {
+        // With one way in there is nothing to join. Every loop has a block with more, which ends the iteration.
+        if (next !== entry && next.predecessors.length === 1) {
+          entering[next.index] = state;
+          return true;
+        }
         const known = entering[next.index];
         if (known === undefined) entering[next.index] = state.copy();
         return known === undefined || known.join(state, found.has(next));
@@ -183,12 +189,12 @@ export class WaitFlow implements Findings {
 
 const roleOf = perOpcode((opcode): Role => {
   const { is, canonical } = opcode;
-  if (is.meta || canonical === 'BUNDLE') return 'ignored';
+  if (isNoCode(opcode)) return 'ignored';
   if (waitOpcode(opcode) !== undefined) return 'wait';
   if (counterFacts(opcode).family !== undefined) return 'access';
   if (is.call) return 'call';
   if (returnsToCaller(opcode)) return 'return';
-  if (canonical === 'INLINEASM' || canonical === 'INLINEASM_BR') return 'opaque';
+  if (isInlineAsm(opcode)) return 'opaque';
   if (is.branch) return 'branch';
   if (/^S_BARRIER\w*$/.test(canonical)) return 'barrier';
   return is.VINTERP ? 'interpolation' : 'plain';

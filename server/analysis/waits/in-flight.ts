@@ -17,8 +17,8 @@ export class InFlight {
   readonly ages: Map<Access, number>;
   /** The accesses that an instruction has met too early on every path, and that are not reported again. */
   private readonly met: Set<Access>;
-  /** By register unit, how many of the other accesses write or hold it. A state that is only joined needs none. */
-  private guards: Map<number, number> | undefined = undefined;
+  /** A bit for each register unit that the other accesses write or hold. It is made when it is asked for. */
+  private guarded: number[] | undefined = undefined;
 
   constructor(
     private readonly subtarget: Subtarget,
@@ -36,7 +36,7 @@ export class InFlight {
   /** Says whether anything changed. Around a loop a growing depth goes straight to its end. */
   join(other: InFlight, closesLoop: boolean): boolean {
     let changed = false;
-    this.guards = undefined;
+    this.guarded = undefined;
     other.ages.forEach((age, theirs) => {
       const access = this.ages.has(theirs) || this.hasRoomFor(theirs) ? theirs : UNKNOWN_ACCESSES[theirs.counter];
       const own = this.ages.get(access);
@@ -67,16 +67,18 @@ export class InFlight {
   /** A quick test of whether the instruction names a register of an unmet access. */
   touches({ operands }: Instruction): boolean {
     if (this.ages.size === 0) return false;
+    const guarded = (this.guarded ??= this.unmet().reduce(addUnits, []));
     for (const operand of operands) {
       if (operand.kind !== 'register' || operand.register.virtual) continue;
-      const guards = this.guards ?? this.countGuards();
-      for (const unit of operand.register.units) if (guards.has(unit)) return true;
+      for (const unit of operand.register.units) {
+        if (((guarded[unit >>> 5] ?? 0) & (1 << unit)) !== 0) return true;
+      }
     }
     return false;
   }
 
   meet(access: Access): void {
-    this.guard(access, -1);
+    this.guarded = undefined;
     this.met.add(access);
   }
 
@@ -105,7 +107,7 @@ export class InFlight {
     this.depths[counter]++;
     if (!this.hasRoomFor(access)) return this.addUnknown([counter]);
     this.ages.set(access, 0);
-    this.guard(access, 1);
+    if (this.guarded !== undefined) addUnits(this.guarded, access);
   }
 
   addUnknown(counters: readonly Counter[]): void {
@@ -151,25 +153,14 @@ export class InFlight {
     return this.ages.size < (isStore ? MOST_TRACKED_STORES : MOST_TRACKED);
   }
 
-  private countGuards(): Map<number, number> {
-    this.guards = new Map();
-    for (const access of this.unmet()) this.guard(access, 1);
-    return this.guards;
-  }
-
   private remove(access: Access): void {
-    if (this.ages.delete(access) && !this.met.delete(access)) this.guard(access, -1);
+    if (this.ages.delete(access) && !this.met.delete(access)) this.guarded = undefined;
   }
+}
 
-  private guard({ writes, holds }: Access, change: 1 | -1): void {
-    const { guards } = this;
-    if (guards === undefined) return;
-    for (const { physicalRegister } of writes.length > 0 ? writes : holds) {
-      for (const unit of physicalRegister?.units ?? NONE) {
-        const count = (guards.get(unit) ?? 0) + change;
-        if (count === 0) guards.delete(unit);
-        else guards.set(unit, count);
-      }
-    }
+function addUnits(bits: number[], { writes, holds }: Access): number[] {
+  for (const { physicalRegister } of writes.length > 0 ? writes : holds) {
+    for (const unit of physicalRegister?.units ?? NONE) bits[unit >>> 5] = (bits[unit >>> 5] ?? 0) | (1 << unit);
   }
+  return bits;
 }

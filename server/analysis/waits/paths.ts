@@ -1,6 +1,7 @@
 // Searches onward from one instruction, for a hover.
 import type { Block } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
+import { isNoCode } from '../../target/amdgpu/opcode-classes';
 import type { Subtarget } from '../../target/model';
 import { Dataflow } from '../dataflow';
 import { needOf, type Access, type Need } from './access';
@@ -50,7 +51,7 @@ export function distancesFrom(from: Instruction): (to: Instruction) => number {
 function countBetween(first: Instruction | undefined, end?: Instruction): number {
   let count = 0;
   for (let each = first; each !== undefined && each !== end; each = each.next) {
-    if (!each.opcode.is.meta && each.opcode.canonical !== 'BUNDLE') count++;
+    if (!isNoCode(each.opcode)) count++;
   }
   return count;
 }

@@ -19,6 +19,8 @@ export const unavailableOpcode: Rule = {
   appliesTo: (opcode) => !opcode.is.targetIndependent,
   checkInstruction(context, instruction) {
     const { opcode } = instruction;
+    // The verifier does look at this, and `invalid-sdwa` reports it.
+    if (opcode.is.SDWA && !context.subtarget.has('sdwa')) return;
     if (context.subtarget.supports(opcode) !== false || !isProcessorNamed(context)) return;
     context.report(
       instruction.opcodeSpan,

@@ -17,7 +17,7 @@ import { applyRemedy } from './remedies';
 export const hazardRecognizer: Pass = {
   name: 'post-RA-hazard-rec',
   declines: lacksPassCounts,
-  run: (copy) => new Sweep(copy).run(),
+  run: (copy) => new Padder(copy).run(),
 };
 
 function lacksPassCounts(fn: MachineFunction): string | undefined {
@@ -27,13 +27,16 @@ function lacksPassCounts(fn: MachineFunction): string | undefined {
   return unknown && `no table says how many passes ${unknown.opcode.name} takes; make one with \`mir-lsp tables\``;
 }
 
-class Sweep {
+class Padder {
   private readonly search: Search;
   private readonly inserter: Inserter;
   private readonly rowsFor: (opcode: Opcode) => readonly HazardRow[];
 
   constructor(private readonly copy: WorkingCopy) {
-    const rows = catalogue(copy.subtarget);
+    // A search that counts VALUs can go far, and no remedy brings in its earlier instruction where there was none.
+    const rows = catalogue(copy.subtarget).filter(
+      (row) => !('counts' in row) || row.counts !== 'VALUs' || copy.fn.hasOpcode(row.earlier),
+    );
     this.search = new Search(copy.fn, copy.subtarget, { asLlc: true });
     this.inserter = new Inserter(copy);
     this.rowsFor = perOpcode((opcode) => rows.filter((row) => row.later(opcode)));

@@ -1,16 +1,16 @@
 // Writes each remedy, for the pass and for the quick fix.
-import { dependencyWait, encodeWait, fieldBits } from '../../analysis/hazards/dependency-waits';
 import { remedyOf, shortfall, type Hazard } from '../../analysis/hazards/model';
 import { EXPORT_PRIORITY, NORMAL_PRIORITY } from '../../analysis/hazards/rows/export-priority';
 import { hasSourceWait } from '../../analysis/hazards/rows/gfx12';
 import { mergeableWaits } from '../../analysis/hazards/rows/mask-write';
 import type { Search } from '../../analysis/hazards/search';
-import { waitStatesOf } from '../../analysis/hazards/terms';
+import { dependencyWait, waitStatesOf } from '../../analysis/hazards/terms';
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Block } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand, type Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
+import { encodeWait, fieldBits } from '../../target/amdgpu/dependency-waits';
 import { specialRegister } from '../../target/amdgpu/registers';
 import { requiredOpcode } from '../common/required-opcode';
 import { LONGEST_NOP, type Inserter } from './inserter';

@@ -1,7 +1,7 @@
 import type { MachineFunction } from '../../ir/function';
 import { memoize } from '../../syntax/memoize';
 import type { IrModule } from '../../syntax/module/outline';
-import type { Subtarget } from '../../target/model';
+import { isTurnedOff } from '../../target/amdgpu/features';
 import { blocker, type Blocker } from '../blocker';
 
 /** The module flag's other values are 0 for either mode and 1 for relaxed. */
@@ -16,18 +16,8 @@ export function findPassBlocker({ subtarget }: MachineFunction): Blocker | undef
   return blocker('pass-disabled', undefined, () => 'the feature `load-store-opt` is turned off');
 }
 
-/** With XNACK a faulting load is run again, so it must not have overwritten its own address. */
-export function mayReplayLoads(subtarget: Subtarget): boolean {
-  return subtarget.has('xnack-support') && !isTurnedOff('xnack', subtarget);
-}
-
 /** Whether a typed buffer access that is out of bounds must leave its neighbours unaffected. */
 export function hasStrictTypedBounds(fn: MachineFunction): boolean {
   const { module } = fn.context.file;
   return module !== undefined && asksForStrictTypedBounds(module);
-}
-
-/** For features that count as on unless the last word on them is a minus. */
-function isTurnedOff(feature: string, { features }: Subtarget): boolean {
-  return features.split(',').findLast((word) => word.slice(1) === feature) === `-${feature}`;
 }

@@ -8,6 +8,7 @@ import type { MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { isDef, type RegisterOperand } from '../../ir/operands';
 import type { MemoryOperand } from '../../syntax/body/nodes';
+import { mayUseXnack } from '../../target/amdgpu/features';
 import { DWORD_BITS, DWORD_BYTES, vectorClass } from '../../target/amdgpu/registers';
 import type { Opcode, RegisterClass, Subtarget } from '../../target/model';
 import type { Blocker } from '../blocker';
@@ -16,7 +17,7 @@ import { encodeFormat } from './buffer-formats';
 import { dataOperand, type Candidate, type Merge, type WideData } from './candidate';
 import { encodeDsOffsets } from './ds-offsets';
 import { nameAtWidth } from './families';
-import { hasStrictTypedBounds, mayReplayLoads } from './features';
+import { hasStrictTypedBounds } from './features';
 import { joinedMemory, pairedMemory, soleMemory } from './memory-operands';
 
 interface Pair {
@@ -199,7 +200,7 @@ function wideOpcode(
   const underAligned = (memory: MemoryOperand): boolean => alignment(memory, fn) < width * DWORD_BYTES;
   const clobbersEarly =
     earlier.shape.kind === 'scalar' &&
-    mayReplayLoads(fn.subtarget) &&
+    mayUseXnack(fn.subtarget) &&
     (earlier.memory.length > 1 || earlier.memory.some(underAligned) || underAligned(lowerMemory));
   // Releases without the early-clobber opcodes guard against replay elsewhere.
   return (clobbersEarly ? fn.target.canonicalOpcode(`${name}_ec`) : undefined) ?? fn.target.canonicalOpcode(name);

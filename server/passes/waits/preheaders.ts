@@ -1,9 +1,10 @@
 // One wait ahead of a loop can spare one in every round: llc's getPreheaderFlushFlags.
 import { reversePostorder } from '../../analysis/control-flow';
 import { Dominators } from '../../analysis/dominators';
-import { isVector, isVectorMemory, registersOf } from '../../analysis/waits/events';
+import { isVectorMemory, registersOf } from '../../analysis/waits/events';
 import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
+import { isVector } from '../../ir/operands';
 import { perCfg } from '../../ir/per-function';
 import { hasSplitCounters, type Counter } from '../../target/amdgpu/counters';
 import type { Brackets } from './brackets';

@@ -1,17 +1,10 @@
 // What an instruction has to wait for: llc's generateWaitcntInstBefore.
 import { Dominators } from '../../analysis/dominators';
-import {
-  counterFacts,
-  isKeptHalf,
-  isVector,
-  mayBeInLds,
-  registersOf,
-  returnsToCaller,
-} from '../../analysis/waits/events';
+import { counterFacts, isKeptHalf, mayBeInLds, registersOf, returnsToCaller } from '../../analysis/waits/events';
 import { mayLoad, mayStore } from '../../ir/effects';
 import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
-import type { RegisterOperand } from '../../ir/operands';
+import { isVector, type RegisterOperand } from '../../ir/operands';
 import { MemoryFlag, RegisterFlag, type MemoryOperand } from '../../syntax/body/nodes';
 import {
   counterOn,

@@ -30,6 +30,8 @@ export interface IrFunction {
   readonly callingConvention: string;
   /** Its own and its attribute groups'. An attribute without a value, such as `optnone`, maps to ''. */
   readonly attributes: ReadonlyMap<string, string>;
+  /** What stands between its braces; empty for a declaration. */
+  readonly bodyText: string;
   /** What `%ir.x` means. `numbered` counts slots as llc does, whatever numbers the IR writes. */
   value(name: string, numbered: boolean): IrValue | undefined;
   /** What `%ir-block.x` or a label's suffix means. A block without a label has an empty span. */

@@ -172,6 +172,11 @@ class OutlinedFunction implements IrFunction {
     return this.#attributes;
   }
 
+  get bodyText(): string {
+    const { text, body } = this.#parts;
+    return body === undefined ? '' : text.slice(body.start, body.end);
+  }
+
   value(name: string, numbered: boolean): IrValue | undefined {
     return this.locals().valuesByKey.get(numbered ? Number(name) : name);
   }

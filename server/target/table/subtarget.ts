@@ -98,6 +98,8 @@ export class TableSubtarget implements Subtarget {
 
   supports(opcode: Opcode): boolean | undefined {
     if (opcode.is.targetIndependent) return true;
+    // Such a pseudo claims the encoding of gfx8 everywhere, and its mnemonic is that of the plain form.
+    if (opcode.is.SDWA && !this.has('sdwa')) return false;
     const availability = this.availabilityOf(opcode);
     if (availability === Availability.present) return true;
     // The assembler was asked in the processor's default 16-bit mode, and the other mode has mnemonics of its own.

@@ -40,6 +40,34 @@ describe('the stage', () => {
     assert.deepEqual(stages(file([...AWAITED, 'SI_RETURN'], PADDED)), ['waits', 'finished']);
   });
 
+  it('takes no nop for evidence that has further operands', () =>
+    assert.deepEqual(stages(file(PADDED.with(1, 'S_NOP 0, implicit $m0'))), ['unfinished']));
+
+  describe('with its IR', () => {
+    const stageWith = (ir: string[], lines: string[], options = {}) => {
+      const module = ['define amdgpu_kernel void @f0() {', ...ir, 'ret void', '}'];
+      return stages(`--- |\n${module.map((line) => `  ${line}\n`).join('')}...\n${file(lines)}`, options)[0];
+    };
+
+    it("has its waits if a fence's soft wait is gone, though all are deleted", () => {
+      const fence = 'fence syncscope("workgroup") release';
+      const lines = [...BARE, 'S_BARRIER'];
+      assert.equal(stageWith([fence], lines), 'waits');
+      assert.equal(stageWith([fence], ['S_WAITCNT_soft 0', ...lines]), 'unfinished');
+      assert.equal(stageWith([fence], BARE), 'unfinished');
+      assert.equal(stageWith([fence], lines, { llvm: '17' }), 'unfinished');
+      for (const weak of ['fence syncscope("wavefront") release', `${fence}, !mmra !0`, `; ${fence}`])
+        assert.equal(stageWith([weak], lines), 'unfinished', weak);
+    });
+
+    it('takes no wait or nop for evidence that an intrinsic asks for', () => {
+      const wait = 'call void @llvm.amdgcn.s.waitcnt(i32 3952)';
+      assert.equal(stageWith([wait], [...AWAITED, ...BARE]), 'unfinished');
+      assert.equal(stageWith([wait], [...AWAITED, ...AWAITED, ...BARE]), 'waits');
+      assert.equal(stageWith(['call void @llvm.amdgcn.s.nop(i16 0)'], PADDED), 'unfinished');
+    });
+  });
+
   it('of a called function goes by its first instruction', () =>
     assert.deepEqual(stages(fn('a', ['S_WAITCNT 0', ...BARE], false) + fn('b', AWAITED, false)), [
       'waits',
@@ -136,6 +164,7 @@ describe('the stage', () => {
     assert.deepEqual(finish(statusAt(new Snapshot(file(BARE), TARGET), 0))!.stage, {
       stage: 'unfinished',
       origin: 'text',
-      reason: 'most of its loads have no wait',
+      reason:
+        'most of its loads have no wait; if they were deleted, switch the stage or add `# mir-lsp: stage=finished`',
     }));
 });

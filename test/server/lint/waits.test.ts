@@ -55,6 +55,17 @@ describe('missing-wait', () => {
     ]);
     check([...guarded.flat(), 'bb.600:', LOAD(2), USE('«$vgpr2»'), 'S_ENDPGM 0'], /vmcnt\(0\)/, 'gfx1030');
   });
+  it('reports nothing wrongly past the accesses that it can follow', () => {
+    const optional = Array.from({ length: 300 }, (_, n) => [
+      `bb.${2 * n}:`,
+      BRANCH(2 * n + 2),
+      `bb.${2 * n + 1}:`,
+      n < 299 ? LOAD(2) : LDS(3),
+    ]);
+    const lines = [...optional.flat(), 'bb.600:', VM(0), 'S_WAITCNT 49279', USE('$vgpr2'), USE('$vgpr3'), 'S_ENDPGM 0'];
+    check(lines);
+    checkRule('needless-wait', body(lines), on());
+  });
   it('follows every path, and back edges', () => {
     check(['bb.0:', LOAD(2), BRANCH(2), 'bb.1:', VM(0), 'bb.2:', USE('«$vgpr2»'), 'S_ENDPGM 0']);
     check(['bb.0:', 'bb.1:', USE('«$vgpr2»'), LOAD(2), BRANCH(1), 'bb.2:', 'S_ENDPGM 0']);
@@ -189,5 +200,24 @@ describe('what is said of waits', () => {
     assert.deepEqual(hints('S_WAITCNT 113', on()), ['vmcnt(1) lgkmcnt(0)']);
     assert.deepEqual(hints('S_WAIT_LOADCNT_DSCNT 258\nS_WAIT_KMCNT 0', on('gfx1200')), ['loadcnt(1) dscnt(2)']);
     assert.deepEqual(hints('S_WAITCNT 113', { options: { inlayHints: { waits: false } } }), []);
+  });
+});
+
+describe('what a wait is said to do', () => {
+  const explainLast = (lines: string[], wait: string, cpu?: string) => {
+    const { snapshot } = load(body(lines), on(cpu));
+    const line = snapshot.text.split('\n').findLastIndex((each) => each.includes(wait));
+    return finish(explainLine(snapshot, line))!.sentences.join('\n');
+  };
+
+  it('on `xcnt` is to free sources, while the access goes on', () =>
+    assert.match(
+      explainLast([LOAD(2), 'S_WAIT_XCNT 0'], 'S_WAIT_XCNT', 'gfx1250'),
+      /^`xcnt\(0\)` frees the sources of `GLOBAL_LOAD_DWORD`.*\nstill in flight: on loadcnt/,
+    ));
+  it('is not that no register needs it, where one does that is not listed or not known', () => {
+    assert.match(explainLast([STORE, VM(0)], VM(0)), /no register needs it/);
+    for (const above of [[LOAD(2), ...Array(16).fill(STORE)], [ASM('global_load_dword v2, v[0:1], off')]])
+      assert.doesNotMatch(explainLast([...above, VM(0), USE('$vgpr2')], VM(0)), /no register needs it/);
   });
 });

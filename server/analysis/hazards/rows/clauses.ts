@@ -1,10 +1,12 @@
 // With XNACK, a run of memory instructions may be replayed after a page fault, so none may overwrite another's input.
 import type { Instruction } from '../../../ir/instruction';
 import type { RegisterOperand } from '../../../ir/operands';
+import { mayUseXnack } from '../../../target/amdgpu/features';
+import { isVmem } from '../../../target/amdgpu/opcode-classes';
 import type { Subtarget } from '../../../target/model';
 import type { HazardRow, Hit, OpcodeTest } from '../model';
 import type { Search } from '../search';
-import { isHeader, isRegister, isSmem, isVmem, reads } from '../terms';
+import { isHeader, isRegister, isSmem, reads } from '../terms';
 import { isUsed } from '../used-registers';
 
 /** How many instructions llc remembers, without and with AGPRs in the function. */
@@ -14,8 +16,8 @@ const LONG_MEMORY = 19;
 const FIRST_RELEASE_WITH_ANY_XNACK = 12;
 
 export function clauseRows(subtarget: Subtarget): HazardRow[] {
-  const on = mayReplay(subtarget);
-  const { generation } = subtarget;
+  const { generation, target } = subtarget;
+  const on = target.release < FIRST_RELEASE_WITH_ANY_XNACK ? subtarget.has('xnack') : mayUseXnack(subtarget);
   return [
     {
       name: 'smem-clause',
@@ -34,14 +36,9 @@ export function clauseRows(subtarget: Subtarget): HazardRow[] {
   ];
 }
 
-function mayReplay(subtarget: Subtarget): boolean {
-  if (subtarget.target.release < FIRST_RELEASE_WITH_ANY_XNACK) return subtarget.has('xnack');
-  const flag = subtarget.features.split(',').findLast((each) => /^[+-]xnack$/.test(each));
-  return subtarget.has('xnack-support') && flag !== '-xnack';
-}
-
 function conflictInRun(later: Instruction, search: Search, isOfKind: OpcodeTest): Hit | undefined {
   const run = runAbove(later, search, isOfKind);
+  if (run.length === 0) return undefined;
   const defsOf = ({ operands }: Instruction): RegisterOperand[] =>
     operands.filter(isRegister).filter(({ isDef }) => isDef);
   const loading = run.find((member) => defsOf(member).length > 0);
@@ -65,8 +62,8 @@ function runAbove(later: Instruction, search: Search, isOfKind: OpcodeTest): Ins
   let at = later.previous;
   for (let { index } = later.block; index >= 0; at = blocks[--index]?.last) {
     for (; at !== undefined; at = at.previous) {
-      const isNoCode = isHeader(at) || (at.opcode.is.meta && at.bundle === undefined);
-      if (isNoCode || search.isAbsent(at) || search.unseen.has(at)) continue;
+      const isSkipped = isHeader(at) || (at.opcode.is.meta && at.bundle === undefined);
+      if (isSkipped || search.isAbsent(at) || search.unseen.has(at)) continue;
       if (!isOfKind(at.opcode) || (run.length >= SHORT_MEMORY && run.length === search.fact(longestRun))) return run;
       run.push(at);
     }

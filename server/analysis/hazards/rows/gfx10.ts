@@ -1,9 +1,9 @@
 // Faults of gfx10.1, each of which lasts until an instruction ends it.
 import type { Instruction } from '../../../ir/instruction';
 import type { RegisterOperand } from '../../../ir/operands';
+import { isVmem } from '../../../target/amdgpu/opcode-classes';
 import { specialRegister } from '../../../target/amdgpu/registers';
 import type { Subtarget } from '../../../target/model';
-import { waitsFor } from '../dependency-waits';
 import { ENDED, endedBy, type HazardRow, type OpcodeTest, type SearchedRow } from '../model';
 import type { Search } from '../search';
 import {
@@ -13,23 +13,23 @@ import {
   isLdsDma,
   isMemory,
   isPermlane,
+  isReadLane,
   isRegister,
   isResult,
   isScalar,
   isSmem,
   isValu,
   isVectorNop,
-  isVmem,
   isWith,
   named,
   reads,
+  waitsFor,
   writes,
 } from '../terms';
 
 const LGKM_COUNT_BITS = 0x3f00;
 const PAST_BRANCH = 1;
 
-const isReadLane = named('V_READLANE_B32', 'V_READFIRSTLANE_B32');
 const leavesScalarLoads = named('S_SETVSKIP', 'S_VERSION');
 const isLdsSide: OpcodeTest = (opcode) => opcode.is.DS || isLdsDma(opcode);
 const isVmemSide: OpcodeTest = (opcode) => isVmem(opcode) && !isLdsDma(opcode);

@@ -3,10 +3,20 @@ import type { Instruction } from '../../../ir/instruction';
 import type { Register } from '../../../ir/virtual-register';
 import { specialRegister } from '../../../target/amdgpu/registers';
 import type { Subtarget } from '../../../target/model';
-import { waitsFor } from '../dependency-waits';
 import { ENDED, endedBy, type HazardRow, type Hit, type OpcodeTest, type Query, type SearchedRow } from '../model';
 import type { Search } from '../search';
-import { inSlot, isMemory, isMemoryOrExport, isRegister, isTrans, isValu, isVgprSource, reads, writes } from '../terms';
+import {
+  inSlot,
+  isMemory,
+  isMemoryOrExport,
+  isRegister,
+  isTrans,
+  isValu,
+  isVgprSource,
+  reads,
+  waitsFor,
+  writes,
+} from '../terms';
 import { endsMemoryRead } from './gfx10';
 
 /** The largest `waitvdst`, which waits for nothing. */

@@ -1,10 +1,9 @@
 // Instructions of gfx12 and gfx1250 that need company. llc adds most of it again each time that it runs.
 import type { Instruction } from '../../../ir/instruction';
 import type { Subtarget } from '../../../target/model';
-import { waitsFor } from '../dependency-waits';
 import { endedBy, REMEDY_ABSENT, type HazardRow, type Hit, type SearchedRow } from '../model';
 import type { Search } from '../search';
-import { anything, hardwareRegister, isGetreg, isSetreg, isVectorNop, isWith, named, reads } from '../terms';
+import { anything, hardwareRegister, isGetreg, isSetreg, isVectorNop, isWith, named, reads, waitsFor } from '../terms';
 
 /** `STATUS`, `STATE_PRIV`, `EXCP_FLAG_PRIV` and `EXCP_FLAG_USER`. */
 const UNSETTLED_REGISTERS = [2, 4, 17, 18];

@@ -2,11 +2,12 @@
 import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
 import type { Register } from '../../../ir/virtual-register';
+import { encodeWait, fieldBits, type DependencyField } from '../../../target/amdgpu/dependency-waits';
+import { isNoCode } from '../../../target/amdgpu/opcode-classes';
 import type { Subtarget } from '../../../target/model';
-import { dependencyWait, encodeWait, fieldBits, waitsFor, type DependencyField } from '../dependency-waits';
 import { ENDED, type HazardRow, type Query, type SearchedRow } from '../model';
 import type { Search } from '../search';
-import { isHeader, isRegister, matching, overlaps } from '../terms';
+import { dependencyWait, isRegister, matching, overlaps, waitsFor } from '../terms';
 
 const SCALAR_FIELDS: readonly DependencyField[] = ['sa_sdst', 'va_vcc', 'va_sdst'];
 const VCC = /^vcc(?:_lo|_hi)?$/;
@@ -83,7 +84,7 @@ function isAwaited(write: Instruction, field: DependencyField, search: Search): 
 }
 
 function isIgnored(instruction: Instruction): boolean {
-  return instruction.opcode.is.meta || instruction.isInlineAsm || isHeader(instruction);
+  return isNoCode(instruction.opcode) || instruction.isInlineAsm;
 }
 
 function firstTrackedDef({ operands }: Instruction): RegisterOperand | undefined {

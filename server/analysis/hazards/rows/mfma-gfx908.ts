@@ -6,14 +6,13 @@ import type { Subtarget } from '../../../target/model';
 import { isAccRead, isAccWrite, isMfma, MatrixCore } from '../matrix-core';
 import type { HazardRow, OpcodeTest, Query, SearchedRow } from '../model';
 import type { Search } from '../search';
-import { isMemory, isResult, isSource, isValuOrAsm, isVgprSource, overlaps, shares } from '../terms';
+import { isAccumulator, isMemory, isResult, isSource, isValuOrAsm, isVgprSource, overlaps, shares } from '../terms';
 import { m0Rows } from './wait-states';
 
 const MOST_PASSES = 16;
 const WINDOW = MOST_PASSES + 2;
 
 const isAgprSource = (operand: RegisterOperand): boolean => operand.file === 'agpr' && isSource(operand);
-const isAccumulator = (operand: RegisterOperand): boolean => operand.slot?.name === 'src2';
 const feedsCore: OpcodeTest = (opcode) => opcode.is.MAI && !isAccRead(opcode);
 
 export function gfx908Rows(subtarget: Subtarget): HazardRow[] {

@@ -1,17 +1,17 @@
 // The matrix core of gfx90a, gfx942 and gfx950.
 import type { Instruction } from '../../../ir/instruction';
-import type { RegisterOperand } from '../../../ir/operands';
+import { isVector, type RegisterOperand } from '../../../ir/operands';
 import { specialRegister } from '../../../target/amdgpu/registers';
 import type { Opcode, Subtarget } from '../../../target/model';
 import { isMfma, MatrixCore } from '../matrix-core';
 import type { HazardRow, OpcodeTest, Query } from '../model';
 import {
+  isAccumulator,
   isMemory,
   isMemoryOrExport,
   isResult,
   isSource,
   isValu,
-  isVector,
   matching,
   named,
   shares,
@@ -24,7 +24,6 @@ const MOST_NEEDED = 20;
 
 const isSmallDgemm = matching(/^V_MFMA_F64_4X4X4/);
 const isOther: OpcodeTest = (opcode) => (opcode.is.VALU || isMemoryOrExport(opcode)) && !isMfma(opcode);
-const isAccumulator = (operand: RegisterOperand): boolean => operand.slot?.name === 'src2';
 const isVectorSource = (operand: RegisterOperand): boolean => isVector(operand) && isSource(operand);
 
 export function gfx90aRows(subtarget: Subtarget): HazardRow[] {

@@ -1,5 +1,7 @@
 // Hazards that wait states mend, but for those of clauses and of the matrix core.
 import { isInlineAsm, type Instruction } from '../../../ir/instruction';
+import { isVector } from '../../../ir/operands';
+import { isVmem } from '../../../target/amdgpu/opcode-classes';
 import { DWORD_BITS, specialRegister } from '../../../target/amdgpu/registers';
 import type { Opcode, Subtarget } from '../../../target/model';
 import { endedBy, type HazardRow, type Query } from '../model';
@@ -13,6 +15,7 @@ import {
   isInput,
   isLdsDma,
   isPermlane,
+  isReadLane,
   isSalu,
   isScalar,
   isSetreg,
@@ -21,9 +24,7 @@ import {
   isTrans,
   isValu,
   isValuOrAsm,
-  isVector,
   isVgprSource,
-  isVmem,
   matching,
   named,
   overlaps,
@@ -40,7 +41,6 @@ const OP_SEL_0 = 4;
 const NSA_ADDRESSES_IN_THREE_DWORDS = 5;
 const NSA_OFFSET_BITS = 6;
 
-const isReadLane = named('V_READLANE_B32', 'V_READFIRSTLANE_B32');
 const isMessage = named('S_SENDMSG', 'S_SENDMSGHALT', 'S_TTRACEDATA', 'DS_ORDERED_COUNT');
 const isIndexed = matching(/^(?:S_MOVREL[SD]_B(?:32|64)|DS_(?:READ|WRITE)_ADDTID_B32)$/);
 const isFloatAtomic = matching(/^[A-Z]+_ATOMIC_(?:\w+_)?(?:FMIN|FMAX|FCMPSWAP|B?F16|F32|F64|FLT)(?:_|$)/);
@@ -82,6 +82,7 @@ function commonRows(subtarget: Subtarget): HazardRow[] {
       about: 'a vector memory instruction reads a scalar register that a VALU has written',
       on: generation >= 8,
       earlier: isValu,
+      mayMatch: writesScalar,
       later: isVmem,
       each: (operand) => isInput(operand) && !isVector(operand),
       need: 5,

@@ -1,18 +1,6 @@
 import { decodeCounts, OLD_COUNTER_NAMES, waitOpcode } from '../counters';
+import { dependencyFields, fieldValue } from '../dependency-waits';
 import { bitField, type Site } from './decoder';
-
-/** A counter's name and the runs of bits that hold it, lowest first. */
-type Counter = readonly [name: string, ...runs: (readonly [shift: number, width: number])[]];
-
-const DEPENDENCY_COUNTERS: readonly Counter[] = [
-  ['depctr_hold_cnt', [7, 1]],
-  ['depctr_sa_sdst', [0, 1]],
-  ['depctr_va_vdst', [12, 4]],
-  ['depctr_va_sdst', [9, 3]],
-  ['depctr_va_ssrc', [8, 1]],
-  ['depctr_va_vcc', [1, 1]],
-  ['depctr_vm_vsrc', [2, 3]],
-];
 
 /** For the waits that pack several counts. `S_WAITCNT` keeps its old names on gfx12. */
 export function decodeWaitCounts(value: number, { opcode, subtarget }: Site): string | undefined {
@@ -26,20 +14,12 @@ export function decodeWaitCounts(value: number, { opcode, subtarget }: Site): st
 }
 
 export function decodeDependencyWait(value: number, { subtarget }: Site): string {
-  const hasHoldCount = subtarget.generation >= 11 || subtarget.has('gfx10_b-encoding');
-  return waits(value, DEPENDENCY_COUNTERS.slice(hasHoldCount ? 0 : 1));
+  const awaited = dependencyFields(subtarget).filter((field) => fieldValue(value, field) !== fieldValue(-1, field));
+  return awaited.map((field) => `depctr_${field}(${fieldValue(value, field)})`).join(' ') || 'no wait';
 }
 
 export function decodeCounter(value: number, { opcode }: Site): string {
   return `${counterName(opcode.canonical)}(${bitField(value, 0, 16)})`;
-}
-
-/** A counter at its maximum is not waited for. */
-function waits(value: number, counters: readonly Counter[]): string {
-  const read = (bits: number, [, ...runs]: Counter): number =>
-    runs.reduceRight((high, [shift, width]) => (high << width) | bitField(bits, shift, width), 0);
-  const awaited = counters.filter((counter) => read(value, counter) !== read(-1, counter));
-  return awaited.map((counter) => `${counter[0]}(${read(value, counter)})`).join(' ') || 'no wait';
 }
 
 function counterName(opcodeName: string): string {

@@ -84,6 +84,16 @@ describe('unresolved-hazard', () => {
     assert.equal(messagesOf('gfx1100', RCP, ...cases.flat(), 'bb.601:', 'S_ENDPGM 0').length, 100);
   });
 
+  it('finds the near hazard below a long chain of branches without a VALU', () => {
+    const chain = Array.from({ length: 300 }, (_, at) => [
+      `bb.${at + 1}:`,
+      `S_CBRANCH_SCC1 %bb.${at + 2}, implicit $scc`,
+    ]);
+    const arm = ['bb.301:', 'S_CBRANCH_SCC1 %bb.303, implicit $scc', 'bb.302:', move('$vgpr0'), '$exec = S_MOV_B64 -1'];
+    const reader = ['bb.303:', move('$vgpr1'), `$vgpr2 = V_ADD_U32_e32 $vgpr0, $vgpr1, ${E}`];
+    assert.match(messagesOf(WAVE64, ...chain.flat(), ...arm, ...reader).join(), /^`partial-forwarding`/);
+  });
+
   it('asks for no priority where the calling convention is unknown', () => {
     assert.deepEqual(messagesOf('gfx1150', 'S_SETPRIO 1', EXPORT, 'S_SETPRIO 0'), []);
   });

@@ -96,6 +96,10 @@ describe('subtargets', () => {
   inReleases('know which opcodes they have', (target) => {
     assert.equal(supports(on(target, 'gfx900'), 'V_SWAP_B32'), true);
     assert.equal(supports(on(target, 'tahiti'), 'V_ADD_U16_e32'), false);
+    assert.deepEqual(
+      ['tahiti', 'fiji'].map((cpu) => supports(on(target, cpu), 'V_MOV_B32_sdwa')),
+      [false, true],
+    );
     assert.equal(supports(on(target, 'fiji'), 'IMAGE_LOAD_V1_V1'), true);
     // gfx900 and gfx906 share an encoding family, so only the assembler tells them apart.
     assert.ok(on(target, 'gfx900').hasEncoding(target.opcode('V_DOT2_F32_F16')));
