@@ -1,7 +1,8 @@
 import { counted } from '../../shared/counted';
 import type { Options } from '../ide/snapshot';
-import { offsetMap, upgradeFile, type FileUpgrade, type UpgradeRequest } from '../ide/upgrade';
+import { upgradeFile, type FileUpgrade, type UpgradeRequest } from '../ide/upgrade';
 import { finish } from '../ir/steps';
+import { offsetMap } from '../syntax/compose';
 import { LineIndex } from '../syntax/lines';
 import { applyEdits } from '../syntax/span';
 import { loadTargetFile } from '../target/load';

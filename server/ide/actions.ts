@@ -90,8 +90,10 @@ function* tidyAction(snapshot: Snapshot, placed: PlacedFunction | undefined): St
     kind: SourceKind.tidy,
     title: only === undefined ? 'Tidy into a test' : 'Tidy into a test of this function alone',
     disabled: yield* whyNotTidy(snapshot, { only }),
-    *edits() {
-      return (yield* tidy(snapshot, { only })).edits;
+    *edits(warn) {
+      const { edits, notes } = yield* tidy(snapshot, { only });
+      if (notes.length > 0) warn?.(`Tidy: ${notes.join('. ')}.`);
+      return edits;
     },
   };
 }

@@ -1,10 +1,11 @@
 // Upgrades a file and checks the result, for the command and the editor alike.
 import type { Steps } from '../ir/steps';
+import { atTop, releaseComment } from '../rewrite/test-head';
 import { upgradePart, type Upgrade } from '../rewrite/upgrade/index';
 import type { Fills } from '../rewrite/upgrade/instruction';
 import type { Leftover } from '../rewrite/upgrade/model';
-import { applyEdits, indexAt, type TextEdit } from '../syntax/span';
-import { lineBreakOf } from '../syntax/text';
+import { offsetMap, undoing } from '../syntax/compose';
+import { applyEdits, inOrder, type TextEdit } from '../syntax/span';
 import { readDirectives } from '../target/context/directives';
 import { partsMeantToFail } from '../target/context/meant-to-fail';
 import { targetOf } from '../target/load';
@@ -36,41 +37,23 @@ export function* upgradeFile(given: Snapshot, request: UpgradeRequest): Steps<Fi
   // After a rebase the checkout is at the target, and says nothing about the tests that are yet to be ported.
   const isRebased = (given.options.checkout?.release ?? 0) >= release;
   const snapshot = isRebased ? new Snapshot(given.text, { ...given.options, checkout: undefined }, given) : given;
-  const { edits, leftovers, staleChecks, ambiguous } = yield* rewrite(snapshot, request);
-  edits.sort(byPlace);
+  const { leftovers, staleChecks, ambiguous, ...rewritten } = yield* rewrite(snapshot, request);
+  const edits = inOrder(rewritten.edits);
   const text = applyEdits(snapshot.text, edits);
   const options = typeof to === 'number' ? { llvm: String(to), customTargets: [] } : { customTargets: [to] };
   const errors = yield* errorsOf(new Snapshot(text, { ...snapshot.options, ...options }, snapshot));
   const all = leftovers.concat(yield* unexpected(snapshot, errors, edits));
 
-  const changesAgain = function* (upgraded: string): Steps<boolean> {
-    return ambiguous && (yield* rewrite(new Snapshot(upgraded, snapshot.options), request)).edits.length > 0;
-  };
   const isNamed = readDirectives(snapshot.file).releases.length > 0;
-  const repeats = yield* changesAgain(text);
+  const repeats = ambiguous && (yield* rewrite(new Snapshot(text, snapshot.options), request)).edits.length > 0;
   const isOlder = snapshot.parts.some(({ context }) => context.target.release < release);
-  if (!isNamed && isOlder && (repeats || (request.marksLeftovers === true && all.length > 0))) {
-    const start = snapshot.text.startsWith('\uFEFF') ? 1 : 0;
-    edits.unshift({ start, end: start, text: `# mir-lsp: llvm=${release}${lineBreakOf(text)}` });
-  }
+  const getsComment = !isNamed && isOlder && (repeats || (request.marksLeftovers === true && all.length > 0));
   const byLine = new Map(all.toReversed().map((leftover) => [snapshot.lines.lineOf(leftover.offset), leftover]));
   return {
-    edits,
+    edits: getsComment ? inOrder([atTop(snapshot.text, releaseComment(release)), ...edits]) : edits,
     leftovers: [...byLine.values()].sort((a, b) => a.offset - b.offset),
     staleChecks,
     isRepeatable: !repeats || isOlder,
-  };
-}
-
-/** Where each offset of a text is after edits that are in order. One in replaced text goes to the replacement's start. */
-export function offsetMap(edits: readonly TextEdit[]): (offset: number) => number {
-  const starts = edits.map(({ start }) => start);
-  const placed = placedEdits(edits);
-  return (offset) => {
-    const index = indexAt(starts, offset);
-    const [edit, after] = [edits[index], placed[index]];
-    if (edit === undefined || after === undefined) return offset;
-    return offset < edit.end ? after.start : after.end + offset - edit.end;
   };
 }
 
@@ -85,7 +68,13 @@ function* rewrite(snapshot: Snapshot, { to, fills = new Map() }: UpgradeRequest)
     const goal = goalFor(target.architecture);
     const offset = file.starts[part.first] ?? 0;
     const hasCode = file.documents.slice(part.first, part.last).some(({ kind }) => kind === 'function');
-    if (goal === undefined || foreign || !hasCode) continue;
+    if (foreign || !hasCode) continue;
+    if (goal === undefined) {
+      // A table of the user's says nothing about other targets.
+      if (typeof to === 'number')
+        leftovers.push({ offset, reason: `there are no tables of LLVM ${to} for this target` });
+      continue;
+    }
     const upgrade = yield* upgradePart(file, part, { to: goal, fills }, parts.length === 0);
     if (upgrade !== undefined) parts.push(upgrade);
     else leftovers.push({ offset, reason: `this is for LLVM ${target.release}, which is later than ${goal.release}` });
@@ -120,24 +109,10 @@ function* errorsOf(snapshot: Snapshot): Steps<Diagnostic[]> {
 
 /** The errors of the result, placed in the old text. A test that is meant to fail keeps those that it had. */
 function* unexpected(snapshot: Snapshot, errors: readonly Diagnostic[], edits: readonly TextEdit[]): Steps<Leftover[]> {
-  const before = offsetMap(placedEdits(edits));
+  const before = offsetMap(undoing(snapshot.text, edits));
   const isMeant = errors.length > 0 && partsMeantToFail(snapshot.file).some(({ fails }) => fails);
   const meant = new Set((isMeant ? yield* errorsOf(snapshot) : []).map(({ start }) => snapshot.lines.lineOf(start)));
   return errors
     .map(({ start, message }) => ({ offset: before(start), reason: message }))
     .filter(({ offset }) => !meant.has(snapshot.lines.lineOf(offset)));
-}
-
-/** The edits that undo these, but for their texts, which only have the right lengths. */
-function placedEdits(edits: readonly TextEdit[]): TextEdit[] {
-  let growth = 0;
-  return edits.map(({ start, end, text }) => {
-    const undoing = { start: start + growth, end: start + growth + text.length, text: ' '.repeat(end - start) };
-    growth += text.length - (end - start);
-    return undoing;
-  });
-}
-
-function byPlace(a: TextEdit, b: TextEdit): number {
-  return a.start - b.start || a.end - b.end;
 }

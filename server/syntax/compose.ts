@@ -1,18 +1,11 @@
-import { applyEdits, shifted, type TextEdit } from './span';
+import { applyEdits, indexAt, inOrder, shifted, type Span, type TextEdit } from './span';
 
 /** The edits of a text that amount to `first` and then `second`, whose offsets are those of the text `between` them. */
 export function composeEdits(first: readonly TextEdit[], between: string, second: readonly TextEdit[]): TextEdit[] {
-  let growth = 0;
-  const written = inOrder(first).map(({ start, end, text }) => {
-    const from = start + growth;
-    const grows = text.length - (end - start);
-    growth += grows;
-    return { start: from, end: from + text.length, grows };
-  });
-  const changes = inOrder([...written, ...second]);
+  const changes = inOrder([...placesOf(inOrder(first)), ...second]);
 
   const composed: TextEdit[] = [];
-  growth = 0;
+  let growth = 0;
   for (let index = 0; index < changes.length;) {
     const { start } = changes[index] as TextEdit;
     const originalStart = start - growth;
@@ -28,6 +21,31 @@ export function composeEdits(first: readonly TextEdit[], between: string, second
   return composed;
 }
 
-function inOrder<Change extends { start: number; end: number }>(changes: readonly Change[]): Change[] {
-  return changes.toSorted((a, b) => a.start - b.start || a.end - b.end);
+/** The edits that lead back to `text`, for edits of it that are in order. */
+export function undoing(text: string, edits: readonly TextEdit[]): TextEdit[] {
+  const placed = placesOf(edits);
+  return edits.map(({ start, end }, index) => ({ ...(placed[index] as Span), text: text.slice(start, end) }));
+}
+
+/** Where each offset of a text is after edits that are in order. One in replaced text goes to the replacement's start. */
+export function offsetMap(edits: readonly TextEdit[]): (offset: number) => number {
+  const starts = edits.map(({ start }) => start);
+  const placed = placesOf(edits);
+  return (offset) => {
+    const index = indexAt(starts, offset);
+    const [edit, after] = [edits[index], placed[index]];
+    if (edit === undefined || after === undefined) return offset;
+    return offset < edit.end ? after.start : after.end + offset - edit.end;
+  };
+}
+
+/** Where the text of each edit stands once all are applied, and by how much it is longer than the old. */
+function placesOf(edits: readonly TextEdit[]): (Span & { readonly grows: number })[] {
+  let growth = 0;
+  return edits.map(({ start, end, text }) => {
+    const from = start + growth;
+    const grows = text.length - (end - start);
+    growth += grows;
+    return { start: from, end: from + text.length, grows };
+  });
 }

@@ -31,11 +31,24 @@ export function meets(a: Span, b: Span): boolean {
   return a.start <= b.end && b.start <= a.end;
 }
 
+export function inOrder<Item extends Span>(items: readonly Item[]): Item[] {
+  return items.toSorted((a, b) => a.start - b.start || a.end - b.end);
+}
+
+/** The matches of a global expression in a text that stands at `start`. */
+export function matchesIn({ text, start }: Pick<Name, 'text' | 'start'>, expression: RegExp): Name[] {
+  return Array.from(text.matchAll(expression), ({ 0: match, index }) => ({
+    start: start + index,
+    end: start + index + match.length,
+    text: match,
+  }));
+}
+
 /** Applies edits that do not overlap. Insertions at one offset keep their order. */
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let result = '';
   let copied = 0;
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+  for (const edit of inOrder(edits)) {
     if (edit.start < copied) throw new Error(`edits overlap at offset ${edit.start}`);
     result += text.slice(copied, edit.start) + edit.text;
     copied = edit.end;

@@ -1,9 +1,9 @@
 // Renames a machine function, with its IR definition, its callers and its CHECK lines. Offsets are absolute.
-import { ownedChecks } from '../../rewrite/tidy/check-owners';
-import { itemsOf, symbolOf } from '../../rewrite/tidy/module-items';
 import { writesAssembly } from '../../rewrite/tidy/pass-needs';
 import { patternStart } from '../../syntax/filecheck/directives';
-import { shifted, touches, shiftedEdits, type Name, type Span, type TextEdit } from '../../syntax/span';
+import { ownedChecks } from '../../syntax/filecheck/owners';
+import { itemsOf, symbolOf } from '../../syntax/module/items';
+import { matchesIn, shifted, touches, shiftedEdits, type Name, type Span, type TextEdit } from '../../syntax/span';
 import type { ModuleDocument } from '../../syntax/tree';
 import { itemsAt, scalarAt } from '../../syntax/yaml';
 import type { FilePart } from '../../target/context/model';
@@ -92,7 +92,7 @@ function functionEdits({ model: { document }, start }: PlacedFunction, old: stri
       if (pointer?.kind === 'irConstant') constants.push(shifted(pointer, document.body.starts[index] as number));
   }
   for (const constant of constants) {
-    for (const word of wordsIn(text.slice(constant.start, constant.end), constant.start))
+    for (const word of matchesIn({ start: constant.start, text: text.slice(constant.start, constant.end) }, WORD))
       if (word.text === old && text[word.start - 1] === '@') edits.push({ ...word, text: name });
   }
   return shiftedEdits(edits, start);
@@ -124,7 +124,7 @@ function checkEdits({ file, text }: Snapshot, placed: PlacedFunction, old: strin
       edits.push({ start: label.start - Number(isQuoted), end: label.end + Number(isQuoted), text: name });
     }
     if (!directive.pattern.includes(old)) continue;
-    for (const word of wordsIn(directive.pattern, patternStart(directive))) {
+    for (const word of matchesIn({ start: patternStart(directive), text: directive.pattern }, WORD)) {
       if (word.start === label?.start) continue;
       const before = text.slice(directive.headEnd, word.start);
       // Assembly has symbols such as `f.num_vgpr` and `.Lfunc_end0-f`.
@@ -151,14 +151,6 @@ function checkEdits({ file, text }: Snapshot, placed: PlacedFunction, old: strin
 function flagNaming({ file }: Snapshot, old: string): number | undefined {
   const flags = readRunLines(file).commands.flatMap((command) => command.flags);
   return flags.find(({ name, value }) => name.includes('func') && value?.text.split(',').includes(old))?.value?.start;
-}
-
-function wordsIn(text: string, offset: number): Name[] {
-  return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
-    start: offset + index,
-    end: offset + index + word.length,
-    text: word,
-  }));
 }
 
 function escaped(text: string): string {

@@ -1,5 +1,6 @@
 // Turns what llc has printed into a test: the steps, in order.
 import type { Steps } from '../../ir/steps';
+import { atTop, releaseComment } from '../../rewrite/test-head';
 import { followRegisters } from '../../rewrite/tidy/check-registers';
 import { neededEntries, shortenHeader } from '../../rewrite/tidy/header';
 import type { PassNeeds } from '../../rewrite/tidy/pass-needs';
@@ -9,8 +10,7 @@ import { labelFor, runLineFor } from '../../rewrite/tidy/run-line';
 import { keepOnly, whyChecksNeedOthers } from '../../rewrite/tidy/select';
 import { allDirectives } from '../../syntax/filecheck/checks';
 import { readLitTest } from '../../syntax/lit/test';
-import { shiftedEdits, type TextEdit } from '../../syntax/span';
-import { lineBreakOf } from '../../syntax/text';
+import { matchesIn, shiftedEdits, type TextEdit } from '../../syntax/span';
 import type { FunctionDocument } from '../../syntax/tree';
 import type { FileContext, FilePart } from '../../target/context/model';
 import { headerReference } from '../../verify/header/header-reference';
@@ -77,7 +77,7 @@ export function* tidy(original: Snapshot, { only, keepIr = false }: TidyRequest)
   const mends: TextEdit[][] = [];
   for (const { model, start } of functions) mends.push(shiftedEdits((yield* model.faults()).flatMap(mendOf), start));
   const isTest = readLitTest(original.file).runs.length > 0;
-  const runLine = isTest ? [] : atTop(original, runLineFor(functions.map(({ model }) => model.context)), '');
+  const runLine = isTest ? [] : [atTop(original.text, runLineFor(functions.map(({ model }) => model.context)), '')];
   if (!isTest && functions.some(({ model }) => model.context.guessed))
     note('the processor in the RUN line is a guess from the opcodes');
   let revision = new Revision(original).with(mends.flat().concat(runLine), pinnedOptions(original));
@@ -97,7 +97,7 @@ export function* tidy(original: Snapshot, { only, keepIr = false }: TidyRequest)
     snapshot.functions().flatMap((placed) => renumber(snapshot, placed, fixedOrder(placed, needs))),
   );
   revision = yield* revision.withEach(({ model }) => withoutPadding(model.document));
-  revision = revision.with(yield* releaseComment(revision.snapshot, original.options));
+  revision = revision.with(yield* namingRelease(revision.snapshot, original.options));
   return { edits: revision.snapshot.text === original.text ? [] : revision.edits, notes: [...new Set(notes)] };
 }
 
@@ -132,12 +132,8 @@ function fixedOrder({ model: { document } }: PlacedFunction, needs: PassNeeds): 
 }
 
 function withoutPadding({ text, header, body }: FunctionDocument): TextEdit[] {
-  const blanks = Array.from(text.slice(body.start, body.end).matchAll(BLANK_LINE), ({ 0: blank, index }) => ({
-    start: body.start + index,
-    end: body.start + index + blank.length,
-    text: '',
-  }));
-  return unpadded(text, header).concat(blanks);
+  const blanks = matchesIn({ start: body.start, text: text.slice(body.start, body.end) }, BLANK_LINE);
+  return unpadded(text, header).concat(blanks.map((blank) => ({ ...blank, text: '' })));
 }
 
 /** The target is then the RUN lines' alone, as it is for llc. The release must not drift as its signs are dropped. */
@@ -152,7 +148,7 @@ function pinnedOptions(snapshot: Snapshot): Options {
 }
 
 /** Names the release, if the keys that showed it are gone and the file would have faults in another. */
-function* releaseComment(pinned: Snapshot, { llvm }: Options): Steps<TextEdit[]> {
+function* namingRelease(pinned: Snapshot, { llvm }: Options): Steps<TextEdit[]> {
   const free = new Snapshot(pinned.text, { ...pinned.options, llvm }, pinned);
   const [wanted, detected] = [contextOf(pinned), contextOf(free)];
   if (wanted.target === detected.target && wanted.trunk === detected.trunk) return [];
@@ -162,14 +158,7 @@ function* releaseComment(pinned: Snapshot, { llvm }: Options): Steps<TextEdit[]>
     return sum;
   };
   const isLost = wanted.trunk || (yield* count(free)) > (yield* count(pinned));
-  if (!isLost) return [];
-  const start = pinned.file.starts[pinned.file.documents.findIndex(({ kind }) => kind !== 'trivia')] ?? 0;
-  return [{ start, end: start, text: `# mir-lsp: llvm=${pinned.options.llvm}${lineBreakOf(pinned.text)}` }];
-}
-
-function atTop({ text }: Snapshot, ...lines: string[]): TextEdit[] {
-  const start = text.startsWith('\uFEFF') ? 1 : 0;
-  return [{ start, end: start, text: lines.map((line) => line + lineBreakOf(text)).join('') }];
+  return isLost ? [atTop(pinned.text, releaseComment(wanted.trunk ? 'trunk' : wanted.target.release))] : [];
 }
 
 function contextOf({ parts }: Snapshot): FileContext {

@@ -1,5 +1,5 @@
 import { documentsReadBy, readChecks } from '../../syntax/filecheck/checks';
-import type { FileCheckCommand } from '../../syntax/filecheck/commands';
+import { UNUSED_PREFIXES_REFUSED_SINCE, type FileCheckCommand } from '../../syntax/filecheck/commands';
 import { VALID_PREFIX } from '../../syntax/filecheck/directives';
 import { isGlobal } from '../../syntax/filecheck/variables';
 import { memoize } from '../../syntax/memoize';
@@ -17,8 +17,6 @@ interface PlacedReading {
   readonly base: number;
 }
 
-/** Before this release, one prefix with directives was enough. */
-const UNUSED_PREFIXES_REFUSED_SINCE = 13;
 /** Functions that llc makes itself: outlined ones and thunks. */
 const MADE_BY_LLC = /^(?:OUTLINED_|__)/;
 

@@ -2,13 +2,11 @@
 import type { MachineFunction } from '../../ir/function';
 import type { Dump } from '../../syntax/log/model';
 import { isAnalysis } from '../../syntax/log/pass-names';
+import { llcRunLine, releaseComment } from '../test-head';
 import { bodyOf } from './body';
 import { headerOf } from './header';
 import { moduleOf } from './module';
 import { Omissions } from './omissions';
-
-/** A RUN line goes to a shell, so only such words get there from a log. */
-const PLAIN_WORD = /^[\w.,+-]+$/;
 
 export function extractDump(fn: MachineFunction, dump: Dump): string {
   const omissions = new Omissions();
@@ -19,7 +17,7 @@ export function extractDump(fn: MachineFunction, dump: Dump): string {
   const run = runLine(fn, dump, omissions);
   const { when, argument } = dump.banner ?? {};
   const origin = `# From the dump ${argument === undefined ? '' : `${when} ${argument} `}on line ${dump.line + 1} of a log.`;
-  const release = `# mir-lsp: llvm=${fn.context.file.trunk ? 'trunk' : fn.target.release}`;
+  const release = releaseComment(fn.context.file.trunk ? 'trunk' : fn.target.release);
   const isNamed = fn.context.file.releaseOrigin === 'option' || fn.context.file.releaseOrigin === 'detected';
   const lines = [
     run,
@@ -41,7 +39,5 @@ function runLine({ subtarget, context }: MachineFunction, dump: Dump, omissions:
   if (pass === undefined) omissions.add('the next pass');
   // The function's attributes are in the module.
   const mattr = context.irFunction?.attributes.has('target-features') === true ? '' : subtarget.features;
-  const values = { mtriple: subtarget.triple, mcpu: subtarget.cpu, mattr, 'run-pass': pass ?? 'none' };
-  const flags = Object.entries(values).flatMap(([name, value]) => (PLAIN_WORD.test(value) ? `-${name}=${value}` : []));
-  return `# RUN: llc ${flags.join(' ')} -verify-machineinstrs -o - %s`;
+  return llcRunLine({ mtriple: subtarget.triple, mcpu: subtarget.cpu, mattr, 'run-pass': pass ?? 'none' });
 }

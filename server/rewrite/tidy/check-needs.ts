@@ -1,7 +1,7 @@
 // What CHECK lines expect of the IR in llc's output.
 import type { Directive } from '../../syntax/filecheck/directives';
+import { checksOf, ownedChecks } from '../../syntax/filecheck/owners';
 import type { FunctionDocument, SourceFile } from '../../syntax/tree';
-import { checksOf, ownedChecks } from './check-owners';
 
 const NUMBER = String.raw`(?:\d+|[{][{].*?[}][}]|\[\[.*?\]\])`;
 const OF_THE_FUNCTION = new RegExp(

@@ -1,9 +1,9 @@
 // Keeps CHECK lines right when llc will print a function's registers by other numbers or names. Offsets are absolute.
 import type { Directive } from '../../syntax/filecheck/directives';
+import { checksOf } from '../../syntax/filecheck/owners';
 import { piecesOf, type Piece } from '../../syntax/filecheck/pattern';
 import type { Name, TextEdit } from '../../syntax/span';
 import type { FunctionDocument, SourceFile } from '../../syntax/tree';
-import { checksOf } from './check-owners';
 
 /** The edits, or the first CHECK line that cannot follow. */
 export type CheckUpdate = { readonly edits: TextEdit[] } | { readonly stuck: Directive };

@@ -3,11 +3,9 @@ import { hasSsaForm } from '../../analysis/properties';
 import type { MachineFunction } from '../../ir/function';
 import { MODE_BITS } from '../../ir/info/model';
 import { isPhi } from '../../ir/instruction';
+import { ALIGNMENT_IN_BYTES_SINCE } from '../../target/release/spellings';
 
 type Defaults = Readonly<Record<string, string>>;
-
-/** Before this release `alignment` is a logarithm. */
-const ALIGNMENT_IN_BYTES_SINCE = 10;
 
 const STACK_OBJECT: Defaults = {
   default: 'type stack-id',

@@ -1,13 +1,13 @@
 // Drops what the functions do not use of their IR module, or all of it. Edits are relative to the module's document.
 import { referencesIn } from '../../syntax/body/references';
 import { composeEdits } from '../../syntax/compose';
+import { contentOf, itemsOf, keysNamedBy, symbolOf, type ModuleItem } from '../../syntax/module/items';
 import { afterGroup, IrScanner, type IrToken } from '../../syntax/module/scanner';
 import { applyEdits, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineStart, nextLineStart } from '../../syntax/text';
 import type { FunctionDocument, ModuleDocument } from '../../syntax/tree';
 import { itemsAt, scalarAt } from '../../syntax/yaml';
 import { scalarsIn } from './ir-references';
-import { contentOf, itemsOf, keysNamedBy, symbolOf, type ModuleItem } from './module-items';
 
 export interface ModulePlan {
   /** The machine functions that the file keeps. */

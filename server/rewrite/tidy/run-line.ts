@@ -3,22 +3,20 @@ import type { TextEdit } from '../../syntax/span';
 import { lineBreakOf } from '../../syntax/text';
 import type { FunctionDocument } from '../../syntax/tree';
 import type { FunctionContext } from '../../target/context/model';
-
-/** A RUN line goes to a shell, so only such words get there from the file. */
-const PLAIN_WORD = /^[\w.,+-]+$/;
+import { llcRunLine } from '../test-head';
 
 /** llc applies each function's own attributes, so the flags give only what holds for all of them. */
 export function runLineFor(functions: readonly FunctionContext[]): string {
   const [{ file, subtargets }] = functions as [FunctionContext];
   const [{ triple, cpu }] = subtargets;
   const sharesProcessor = functions.every((each) => each.subtargets[0].cpu === cpu);
-  const values = {
+  const llc = llcRunLine({
     mtriple: triple,
     mcpu: sharesProcessor ? cpu : file.subtargetOrigin === 'option' ? file.subtargets[0].cpu : '',
     mattr: file.subtargetOrigin === 'module' ? '' : file.subtargets[0].features,
-  };
-  const flags = Object.entries(values).flatMap(([name, value]) => (PLAIN_WORD.test(value) ? `-${name}=${value} ` : []));
-  return `# RUN: llc ${flags.join('')}-run-pass=none -verify-machineinstrs -o - %s | FileCheck %s`;
+    'run-pass': 'none',
+  });
+  return `${llc} | FileCheck %s`;
 }
 
 /** FileCheck wants at least one check. This one stands in the body, where the update script replaces it. */

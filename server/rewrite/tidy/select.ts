@@ -1,14 +1,14 @@
 // Removes all functions but one, with their comments and CHECK lines. Offsets are absolute.
 import { readChecks } from '../../syntax/filecheck/checks';
 import type { Directive } from '../../syntax/filecheck/directives';
+import { checksOf, ownedChecks } from '../../syntax/filecheck/owners';
 import { mentionsIn, piecesOf } from '../../syntax/filecheck/pattern';
 import { LIT_KEYWORD } from '../../syntax/lit/test';
+import { contentOf } from '../../syntax/module/items';
 import { indexAt, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineEnd, lineStart, nextLineStart } from '../../syntax/text';
 import type { Document, FunctionDocument, SourceFile } from '../../syntax/tree';
 import { checkOfModule } from './check-needs';
-import { checksOf, ownedChecks } from './check-owners';
-import { contentOf } from './module-items';
 
 export interface CheckFault {
   readonly offset: number;

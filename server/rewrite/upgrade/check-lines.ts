@@ -4,98 +4,145 @@ import { Lexer } from '../../syntax/body/lexer';
 import type { InstructionStatement } from '../../syntax/body/nodes';
 import { parseStatement } from '../../syntax/body/statement';
 import { directivesIn, readChecks } from '../../syntax/filecheck/checks';
-import { patternStart, type Directive } from '../../syntax/filecheck/directives';
-import { piecesOf } from '../../syntax/filecheck/pattern';
-import { applyEdits, shifted, shiftedEdits, type Name } from '../../syntax/span';
+import { matchesIn, shifted, shiftedEdits, type Name } from '../../syntax/span';
 import type { Document, SourceFile } from '../../syntax/tree';
-import type { Target } from '../../target/model';
+import type { Opcode, Target } from '../../target/model';
 import type { Setting } from './function';
 import { isRetiredKey } from './header';
 import { InstructionSite } from './instruction';
-import { fixedSite, left, MISFIT, UNCHANGED, type Reading, type Site } from './model';
-import { counterpartOf, counterpartOn } from './opcodes';
+import { ONLY_HOLES, opcodesMatching, operandsHold, stillMatches, type LooseName } from './loose-names';
+import {
+  crosses,
+  fixedSite,
+  left,
+  MISFIT,
+  plainSite,
+  UNCHANGED,
+  type Migration,
+  type Reading,
+  type Site,
+} from './model';
+import { counterpartOn } from './opcodes';
 import { operandPlan } from './operand-plan';
+import { hasOnlyNarrowHoles, operandsFrom, patternOf, type Pattern } from './pattern';
 import { respell } from './spellings';
 
-const ONLY_SPACE = /^\{\{(?:\^|\$|\^? [*+]?)\}\}$/;
-/** Whether a hole can match more than one operand. */
-const WIDE = /(?<!\\)[.,]|\[\^| /;
-const OPCODE = /(?<![\w.@%$&])[A-Z][A-Z0-9]*(?:_\w+|[A-Z]{2})(?!\w)/;
+const OPCODE = /(?<![\w.@%$&])[A-Z][A-Z0-9]*(?:_\w+|[A-Z]{2})(?!\w)/g;
 const DEFS = /^(?:[a-z-]+ +)*[%$][^=]*= *(?:[a-z-]+ +)*$/;
-/** What follows the operands: memory operands, or the end of a remark. */
-const AFTER_OPERANDS = / ::| \(in function|$/;
 /** The sizes and alignments that are no longer printed so, and that no respelling has caught. */
 const OLD_SIZE = /\((?:[a-z-]+ )*(?:load|store) \d+(?![\d ,)])/;
+/** What llc no longer prints, from a release on: typed pointers, labels without `.L`, and a resource as a pointer. */
+const NO_LONGER_PRINTED: readonly (readonly [RegExp, release: number])[] = [
+  [/(?:from|into|on) `[^`]*\* /, 17],
+  [/ BB\d+_\d/, 14],
+  [/\bcustom "?(?:BufferResource|ImageResource|TargetCustom)/, 16],
+];
 const UNCERTAIN = left('it needs regenerating');
-const LONGEST_WORD = 40;
 
 /** `offset` is the document's. Only the prefixes that a RUN line uses count: any other such line is a comment. */
 export function* checkSites(file: SourceFile, document: Document, offset: number, setting: Setting): Generator<Site> {
-  for (const directive of directivesIn(document, readChecks(file))) yield checkSite(directive, offset, setting);
+  /** The opcode of the line that a `-SAME` would continue. */
+  let continued: LooseName | undefined;
+  for (const directive of directivesIn(document, readChecks(file))) {
+    const pattern = patternOf(directive, offset);
+    const site = checkSite(pattern, setting);
+    const name = directive.kind === 'SAME' && pattern.names.length === 0 ? continued : undefined;
+    continued = name ?? pattern.names[0];
+    yield name === undefined
+      ? site
+      : provided(site, setting.to, (migration) => operandsHold(name, operandsFrom(pattern, 0), migration));
+  }
 }
 
-function checkSite(directive: Directive, base: number, setting: Setting): Site {
-  const text = directive.pattern;
-  const column = patternStart(directive);
-  const offset = base + column;
-  const pattern = { start: offset, end: base + directive.end };
-  const holes = piecesOf(directive)
-    .filter(({ kind }) => kind !== 'text')
-    .map(({ start, end }) => ({
-      start: start - column,
-      end: end - column,
-      text: text.slice(start - column, end - column),
-    }));
-  const { to, era } = setting;
-  const code = withoutHoles(text, holes);
-  const respellings = respell(code, { ...setting, classOf: (name) => setting.classOf?.(name) });
-  const key = /^\s*([\w-]+):/.exec(code)?.[1];
-  const printedOtherwise =
-    respellings.some((edit) => edit.text === 'basealign') ||
-    (setting.sizes && OLD_SIZE.test(code)) ||
-    (code.match(/(?<=:)\w+/g) ?? []).some((name) => setting.narrowedFrom?.has(name));
-  if (printedOtherwise || (key !== undefined && isRetiredKey(key, to))) return fixedSite(pattern, UNCERTAIN);
+/** The patterns that RUN lines give to `--implicit-check-not`. */
+export function implicitCheckSites(file: SourceFile, setting: Setting): Site[] {
+  const values = readChecks(file).commands.flatMap(({ implicitNots }) => implicitNots);
+  return [...new Map(values.map((value) => [value.start, value])).values()].map(({ start, end, text }) => {
+    const site = checkSite(patternOf({ pattern: text, end: text.length, literal: false }, start), setting);
+    if (end - start === text.length) return site;
+    // Quotes or escapes stand inside it, so edits would miss their places.
+    const read = (from: Target): Reading => (site.read(from).kind === 'unchanged' ? UNCHANGED : UNCERTAIN);
+    return site.respellings.length > 0 ? fixedSite(site, UNCERTAIN) : { ...site, read };
+  });
+}
 
-  const plain: Site = {
-    ...pattern,
-    fitsTarget: true,
-    respellings: shiftedEdits(respellings, offset),
-    read: () => UNCHANGED,
-  };
-  const { 0: name, index } = OPCODE.exec(code) ?? {};
-  if (name === undefined || index === undefined) return plain;
-  const opcode = { start: index, end: index + name.length, text: name };
-  const end = opcode.end + code.slice(opcode.end).search(AFTER_OPERANDS);
-  const isNarrow = !holes.some(
-    (hole) => opcode.end <= hole.start && hole.start < end && !ONLY_SPACE.test(hole.text) && WIDE.test(hole.text),
+function checkSite(pattern: Pattern, setting: Setting): Site {
+  const { text, offset, code, names } = pattern;
+  const span = { start: offset, end: offset + text.length };
+  // A pattern's register numbers are not the function's, so no class follows by them.
+  const respellings = respell(code, { ...setting, classOf: (name) => setting.classOf?.(name) });
+  if (respellings.some((edit) => edit.text === 'basealign') || isPrintedOtherwise(code, setting))
+    return fixedSite(span, UNCERTAIN);
+  const plain = plainSite(span, shiftedEdits(respellings, offset));
+  const [opcode] = matchesIn({ start: 0, text: code }, OPCODE);
+  const isLoose = opcode === undefined || names.some(({ start, hasRegex }) => hasRegex && start < opcode.end);
+  const site = isLoose ? looseSite(pattern, plain, setting.to) : instructionSite(pattern, opcode, plain, setting);
+  const others = isLoose ? names.slice(1) : names.filter(({ start }) => start >= opcode.end);
+  return provided(site, setting.to, (migration) => others.every((name) => holds(pattern, name, migration)));
+}
+
+/** The site, which needs regenerating unless the condition holds. */
+function provided(site: Site, to: Target, condition: (migration: Migration) => boolean): Site {
+  return { ...site, read: (from) => (condition({ from, to }) ? site.read(from) : UNCERTAIN) };
+}
+
+function holds(pattern: Pattern, name: LooseName, migration: Migration): boolean {
+  const operands = operandsFrom(pattern, name.end).replace(/^[\w%]*/, '');
+  return stillMatches(name, migration) && operandsHold(name, operands, migration);
+}
+
+function isPrintedOtherwise(code: string, { era, to, sizes, narrowedFrom }: Setting): boolean {
+  const key = /^\s*([\w-]+):/.exec(code)?.[1];
+  return (
+    (sizes && OLD_SIZE.test(code)) ||
+    NO_LONGER_PRINTED.some(([old, release]) => crosses({ from: era, to }, release) && old.test(code)) ||
+    (code.match(/(?<=:)\w+/g) ?? []).some((name) => narrowedFrom?.has(name)) ||
+    (key !== undefined && isRetiredKey(key, to))
   );
+}
+
+/** For a pattern that gives no opcode by its whole name. It never follows, but it must not stop matching unseen. */
+function looseSite(pattern: Pattern, plain: Site, to: Target): Site {
+  const [name] = pattern.names;
+  if (name === undefined) return plain;
+  const fitsTarget = opcodesMatching(name, to).length > 0;
+  return provided({ ...plain, fitsTarget }, to, (migration) => holds(pattern, name, migration));
+}
+
+function instructionSite(pattern: Pattern, opcode: Name, plain: Site, setting: Setting): Site {
+  const { text, offset, code } = pattern;
+  const { to, era } = setting;
+  const rest = operandsFrom(pattern, opcode.end);
+  const end = opcode.end + rest.length;
+  const isNarrow = hasOnlyNarrowHoles(pattern, { start: opcode.end, end });
   // A pattern that does not spell the results gets stand-ins for them, in place of whatever precedes the opcode.
-  const cut = DEFS.test(code.slice(0, index)) ? 0 : index;
-  const standIns = cut === 0 && index > 0 ? '' : printDefs(Array<string>(era.opcode(name)?.defCount ?? 0).fill('%0'));
-  const shift = standIns.length - cut;
+  const spellsDefs = DEFS.test(code.slice(0, opcode.start));
+  const cut = spellsDefs ? 0 : opcode.start;
+  const standIns = spellsDefs ? '' : printDefs(Array<string>(era.opcode(opcode.text)?.defCount ?? 0).fill('%0'));
   const parsed = parseStatement(new Lexer(standIns + code.slice(cut, end)), 0, false);
   const statement = isNarrow && parsed.kind === 'instruction' && parsed.problem === undefined ? parsed : undefined;
-  const line = {
-    text: standIns + text.slice(cut),
-    offset: offset - shift,
-    respellings: shiftedEdits(
-      respellings.filter(({ start }) => start >= cut),
-      shift,
-    ),
-    isPattern: true,
-  };
-  const whole = statement && new InstructionSite({ ...line, statement }, setting);
+  const lineStart = offset + cut - standIns.length;
   const leading = plain.respellings.filter(({ start }) => start < offset + cut);
-  const partial = { opcode, statement, rest: code.slice(opcode.end, end), plain };
+  const respellings = shiftedEdits(
+    plain.respellings.filter((edit) => !leading.includes(edit)),
+    -lineStart,
+  );
+  const line = { text: standIns + text.slice(cut), offset: lineStart, respellings, isPattern: true };
+  const whole = statement && new InstructionSite({ ...line, statement }, setting);
+  const partial = { opcode, statement, rest, plain };
+  const loose = (): Site => looseSite(pattern, plain, to);
+  const isKnown = to.opcode(opcode.text) !== undefined;
   return {
     ...plain,
-    fitsTarget: whole?.fitsTarget === true || (to.opcode(name) !== undefined && !isComplete(statement)),
+    fitsTarget: whole?.fitsTarget === true || (isKnown ? !isComplete(statement) : loose().fitsTarget),
     read(from) {
+      const old = from.opcode(opcode.text);
+      if (old === undefined) return cut === 0 && isComplete(statement) ? MISFIT : loose().read(from);
       const reading = whole?.read(from) ?? MISFIT;
       if (reading.kind === 'rewritten') return { ...reading, edits: leading.concat(reading.edits) };
       return reading.kind !== 'misfit' || (cut === 0 && isComplete(statement))
         ? reading
-        : readPartly(partial, from, setting);
+        : readPartly(partial, old, from, setting);
     },
   };
 }
@@ -117,14 +164,10 @@ interface PartialPattern {
 /** A pattern that spells only part of an instruction can follow a new name, if it stops before anything else changes. */
 function readPartly(
   { opcode, statement, rest, plain }: PartialPattern,
+  old: Opcode,
   from: Target,
   { to, subtargets }: Setting,
 ): Reading {
-  const old = from.opcode(opcode.text);
-  if (old === undefined) {
-    const longer = from.opcode(`${opcode.text}_e32`) ?? from.opcode(`${opcode.text}_e64`);
-    return longer === undefined || counterpartOf(longer, to)?.name.startsWith(opcode.text) ? UNCHANGED : UNCERTAIN;
-  }
   const next = counterpartOn(subtargets, old, from, to);
   const plan = next && operandPlan(old, next, { from, to });
   if (
@@ -134,21 +177,9 @@ function readPartly(
   )
     return UNCERTAIN;
   const spelled = statement && old.defCount + statement.operands.length - statement.defCount;
-  const onlyHoles = /^[\s%0]*$/.test(rest) && (statement === undefined || spelled === old.defCount);
-  const operandsHold = plan.isIdentity || onlyHoles || (spelled !== undefined && spelled <= plan.keptPrefix);
-  if (!operandsHold || (plan.newImplicit.length > 0 && rest.includes('implicit'))) return UNCERTAIN;
+  const onlyHoles = ONLY_HOLES.test(rest) && (statement === undefined || spelled === old.defCount);
+  const staysBefore = plan.isIdentity || onlyHoles || (spelled !== undefined && spelled <= plan.keptPrefix);
+  if (!staysBefore || (plan.newImplicit.length > 0 && rest.includes('implicit'))) return UNCERTAIN;
   if (next.name === old.name) return UNCHANGED;
   return { kind: 'rewritten', edits: [...plain.respellings, { ...shifted(opcode, plain.start), text: next.name }] };
-}
-
-/** The pattern as MIR of the same length, in which each hole is a register, or digits where it continues a word. */
-function withoutHoles(pattern: string, holes: readonly Name[]): string {
-  const filled = holes.map(({ start, end, text }) => {
-    const continuesWord = /(?:[%$][\w.]*|[}\]])$/.test(pattern.slice(Math.max(0, start - LONGEST_WORD), start));
-    const filling = ONLY_SPACE.test(text)
-      ? ' '.repeat(text.length)
-      : (continuesWord ? '0' : '%').padEnd(text.length, '0');
-    return { start, end, text: filling };
-  });
-  return applyEdits(pattern, filled);
 }

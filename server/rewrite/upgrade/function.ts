@@ -6,7 +6,7 @@ import type { FunctionDocument } from '../../syntax/tree';
 import type { Target } from '../../target/model';
 import { alignmentSite, headerSites } from './header';
 import { InstructionSite, type InstructionGoal } from './instruction';
-import { fixedSite, left, UNCHANGED, type Site } from './model';
+import { fixedSite, left, plainSite, UNCHANGED, type Site } from './model';
 import { counterpartOf } from './opcodes';
 import { operandPlan } from './operand-plan';
 import { respell, type Speller } from './spellings';
@@ -46,12 +46,7 @@ export function statementSite(
   const span = shifted(statement, offset);
   const code = text.slice(0, statement.end);
   const respellings = respell(code, setting);
-  const plain: Site = {
-    ...span,
-    fitsTarget: true,
-    respellings: shiftedEdits(respellings, offset),
-    read: () => UNCHANGED,
-  };
+  const plain = plainSite(span, shiftedEdits(respellings, offset));
 
   if (statement.kind === 'label') {
     const digits = BLOCK_ALIGNMENT.exec(code);

@@ -7,12 +7,12 @@ import type { Target } from '../../target/model';
 import { headerSchema } from '../../target/release/header-keys';
 import { keysNamed, releasesReading, type MappingKind, type ValueKind } from '../../target/release/header-values';
 import { includes, newestOf, TRUNK } from '../../target/release/releases';
+import { ALIGNMENT_IN_BYTES_SINCE } from '../../target/release/spellings';
 import { entryRemoval } from '../../verify/header/remove-entry';
 import { SINCE } from '../../verify/machine/since';
 import { fixedSite, left, MISFIT, UNCHANGED, type Reading, type Site } from './model';
 import type { Speller } from './spellings';
 
-const ALIGNMENT_IN_BYTES_SINCE = 10;
 const LARGEST_ALIGNMENT_LOG = 31;
 const SUBSTITUTED_SUBREG_SINCE = 13;
 const STACK_IDS = ['default', 'sgpr-spill'];

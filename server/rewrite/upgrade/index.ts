@@ -9,7 +9,7 @@ import type { FileContext, FilePart } from '../../target/context/model';
 import type { Target } from '../../target/model';
 import { BYTE_SIZE_ERA } from '../../target/release/spellings';
 import { includes, type Releases } from '../../target/release/releases';
-import { checkSites } from './check-lines';
+import { checkSites, implicitCheckSites } from './check-lines';
 import { narrowedClasses, successorOfClass } from './classes';
 import { functionSites, statementSite, type Setting } from './function';
 import { headerSites } from './header';
@@ -71,6 +71,7 @@ export function* upgradePart(
     const setting = yield* settingOf(document, part.context, goal, hasBlockAddresses);
     if (document.kind === 'function') yield* readAll(functionSites(document, start, setting), false);
     yield* readAll(checkSites(file, document, start, setting), true);
+    if (withRunLines && index === 0) yield* readAll(implicitCheckSites(file, setting), true);
   }
   if (withRunLines) yield* readAll(runLineSites(file, to), false);
 

@@ -37,9 +37,19 @@ export function left(reason: string): Reading {
   return { kind: 'left', reason };
 }
 
-/** A site that reads the same in every release. */
-export function fixedSite({ start, end }: Span, reading: Reading): Site {
-  return { start, end, fitsTarget: false, respellings: [], read: () => reading };
+/** A site that the target does not read as it stands. */
+export function siteOf({ start, end }: Span, read: Site['read']): Site {
+  return { start, end, fitsTarget: false, respellings: [], read };
+}
+
+/** One that reads the same in every release. */
+export function fixedSite(span: Span, reading: Reading): Site {
+  return siteOf(span, () => reading);
+}
+
+/** A site that no release reads in a way of its own. */
+export function plainSite({ start, end }: Span, respellings: readonly TextEdit[]): Site {
+  return { start, end, fitsTarget: true, respellings, read: () => UNCHANGED };
 }
 
 /** Whether a change that came with `release` lies on the way. */

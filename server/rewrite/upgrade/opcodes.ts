@@ -7,6 +7,7 @@ const RENAMES: readonly (readonly [former: RegExp, later: string])[] = [
   [/^IMAGE_BVH(?:64)?_INTERSECT_RAY(?:_a16)?_n?sa$/, '$&_gfx10'],
   [/^V_DUAL_\w+_X_\w+$/, '$&_gfx11'],
   [/^((?:BUFFER|FLAT|GLOBAL)_ATOMIC_)F(MIN|MAX)_X2/, '$1$2_F64'],
+  [/^V_MOV_B32_indirect$/, '$&_write'],
 ];
 
 /** Spills once used the encoded forms, which the verifier no longer excuses from reading `$exec`. */

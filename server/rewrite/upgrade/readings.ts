@@ -1,7 +1,7 @@
 // Weighs what several releases make of one site.
 import type { Target } from '../../target/model';
 import { describeReleases, type Releases } from '../../target/release/releases';
-import type { Reading, Site } from './model';
+import { MISFIT, type Reading, type Site } from './model';
 
 /** One way to read a site, with the releases that read it so. */
 interface Opinion {
@@ -26,7 +26,7 @@ export function opinionsOn(site: Site, sources: readonly Target[]): Opinion[] {
 
 /** The one reading that the opinions amount to. */
 export function agreedReading([first, second]: readonly Opinion[]): Reading {
-  if (first === undefined) return { kind: 'misfit' };
+  if (first === undefined) return MISFIT;
   if (second === undefined) return first.reading;
   const [a, b] = [second, first].map(({ releases }) => describeReleases(releases));
   return { kind: 'left', reason: `this means one thing in ${a} and another in ${b}; name the file's release` };

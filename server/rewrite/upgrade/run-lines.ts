@@ -1,9 +1,11 @@
-// Upgrades the flags of llc in RUN lines.
-import { shifted, type Name } from '../../syntax/span';
+// Upgrades the flags of llc and FileCheck in RUN lines.
+import { allDirectives, readChecks } from '../../syntax/filecheck/checks';
+import { UNUSED_PREFIXES_REFUSED_SINCE, type FileCheckCommand } from '../../syntax/filecheck/commands';
+import { matchesIn, type Name } from '../../syntax/span';
 import type { SourceFile } from '../../syntax/tree';
 import { readRunLines, type LlcCommand } from '../../target/context/run-lines';
 import type { Target } from '../../target/model';
-import { fixedSite, left, UNCHANGED, type Reading, type Site } from './model';
+import { fixedSite, left, MISFIT, siteOf, type Reading, type Site } from './model';
 
 /** The first release without each name, and what took its place, if anything did. */
 type Retired = ReadonlyMap<string, readonly [release: number, successor?: string]>;
@@ -55,7 +57,10 @@ const RENAMED_FEATURES = new Map([
 const NAMES_PASS = /^(?:run-pass|(?:start|stop)-(?:before|after))$/;
 
 export function runLineSites(file: SourceFile, to: Target): Site[] {
-  const sites = readRunLines(file).commands.flatMap(({ flags }) => flags.flatMap((flag) => flagSites(flag, file, to)));
+  const sites = [
+    ...readRunLines(file).commands.flatMap(({ flags }) => flags.flatMap((flag) => flagSites(flag, file, to))),
+    ...readChecks(file).commands.flatMap((command) => unusedPrefixSites(command, file, to)),
+  ];
   // A line with `%if`, or a substitution that several lines use, brings the same words more than once.
   return [...new Map(sites.map((site) => [site.start, site])).values()];
 }
@@ -75,7 +80,7 @@ function flagSites({ name, value, words: [word] }: LlcCommand['flags'][number], 
     ];
   if (value === undefined) return [];
   if (NAMES_PASS.test(name)) {
-    return itemsOf(value, /[^,]+/g).flatMap((pass) => {
+    return matchesIn(value, /[^,]+/g).flatMap((pass) => {
       const [since = Infinity, renamed] = PASSES.get(pass.text) ?? [];
       return since <= to.release ? fixedSite(pass, replaced(pass, renamed, `pass ${pass.text}`)) : [];
     });
@@ -84,23 +89,25 @@ function flagSites({ name, value, words: [word] }: LlcCommand['flags'][number], 
   const listed = (item: Name, namesIn: (target: Target) => readonly string[], reading: Reading): Site[] =>
     namesIn(to).includes(item.text)
       ? []
-      : [
-          {
-            ...fixedSite(item, UNCHANGED),
-            read: (from) => (namesIn(from).includes(item.text) ? reading : { kind: 'misfit' }),
-          },
-        ];
+      : [siteOf(item, (from) => (namesIn(from).includes(item.text) ? reading : MISFIT))];
   if (name === 'mcpu') return listed(value, (target) => target.processorNames(), gone(`processor ${value.text}`));
   if (name !== 'mattr') return [];
-  return itemsOf(value, /[^,+-][^,]*/g).flatMap((feature) => {
+  return matchesIn(value, /[^,+-][^,]*/g).flatMap((feature) => {
     const renamed = to.featureNames().find((each) => each === RENAMED_FEATURES.get(feature.text));
     return listed(feature, (target) => target.featureNames(), replaced(feature, renamed, `feature ${feature.text}`));
   });
 }
 
-function itemsOf(list: Name, item: RegExp): Name[] {
-  return Array.from(list.text.matchAll(item), ({ 0: text, index }) => ({
-    ...shifted({ start: index, end: index + text.length }, list.start),
-    text,
-  }));
+/** The flag keeps what the command did. Whether the prefix is a slip is for the test's author to say. */
+function unusedPrefixSites(
+  { checkFile, prefixes, flags, program }: FileCheckCommand,
+  file: SourceFile,
+  to: Target,
+): Site[] {
+  const isStrict = ({ release }: Target): boolean => release >= UNUSED_PREFIXES_REFUSED_SINCE;
+  if (!isStrict(to) || checkFile !== '%s' || flags.has('allow-unused-prefixes') || !program.inOnePiece) return [];
+  const used = prefixes.filter(({ text }) => allDirectives(file).some(({ prefix }) => prefix === text));
+  if (used.length === 0 || used.length === prefixes.length) return [];
+  const edits = [{ start: program.end, end: program.end, text: ' --allow-unused-prefixes' }];
+  return [siteOf(program, (from) => (isStrict(from) ? MISFIT : { kind: 'rewritten', edits, lenient: true }))];
 }

@@ -20,6 +20,8 @@ const NOFPEXCEPT_SINCE = 10;
 const BASEALIGN_SINCE = 12;
 const ADDRESS_TAKEN_SPLIT_IN = 16;
 
+const PREPOSITIONS: Readonly<Record<string, string>> = { load: 'from', store: 'into' };
+
 const MASKS: readonly (readonly [RegExp, string])[] = [
   [/^csr_amdgpu_highregs$/, 'csr_amdgpu'],
   [/^csr_amdgpu_highregs_with_agprs$/, 'csr_amdgpu_gfx90ainsts'],
@@ -43,6 +45,12 @@ const RESPELLINGS: readonly Respelling[] = [
   [
     /[( ](?:load|store) +(?:syncscope\("[^"]*"\) +)?(?:[a-z_]+ +){0,2}(?<word>[1-9]\d{0,8})(?=[ ,)])/g,
     ({ groups }, { to, sizes }) => (sizes ? printMemorySize(Number(groups?.word), to) : undefined),
+  ],
+  [
+    // An offset once stood alone where the pointer was not known.
+    /[( ](load +store|load|store) +(?:syncscope\("[^"]*"\) +)?(?:[a-z_]+ +){0,2}\d+ (?<word>[+-])(?= \d)/g,
+    ([, access = '', sign], { sizes }) =>
+      sizes ? `${PREPOSITIONS[access] ?? 'on'} unknown-address ${sign}` : undefined,
   ],
   [
     // `align` once gave the alignment of the pointer before its offset, and must now hold for the access.

@@ -15,6 +15,8 @@ export interface FileCheckCommand extends ShellCommand {
   readonly commentPrefixes: readonly string[];
   /** The variables that `-D` defines. */
   readonly defines: readonly Define[];
+  /** The patterns of `--implicit-check-not`. */
+  readonly implicitNots: readonly Name[];
   /** The names of all its flags, without dashes, but for those set to false. */
   readonly flags: ReadonlySet<string>;
 }
@@ -23,6 +25,8 @@ export interface Define extends Name {
   readonly value: string;
 }
 
+/** Before this release, one prefix with directives was enough. */
+export const UNUSED_PREFIXES_REFUSED_SINCE = 13;
 export const DEFAULT_PREFIX = 'CHECK';
 export const DEFAULT_COMMENT_PREFIXES: readonly string[] = ['COM', 'RUN'];
 export const FILECHECK = /^(?:.*[/\\])?(?:%?FileCheck(?:-\d+)?(?:\.exe)?|%[{]FileCheck[}])$/;
@@ -43,6 +47,7 @@ export function readFileCheck(command: ShellCommand, run: RunLine): FileCheckCom
   const prefixes: Name[] = [];
   const commentPrefixes: string[] = [];
   const defines: Define[] = [];
+  const implicitNots: Name[] = [];
   const flags = new Set<string>();
   let checkFile: string | undefined;
   for (let index = 0; index < command.arguments.length; index++) {
@@ -61,6 +66,7 @@ export function readFileCheck(command: ShellCommand, run: RunLine): FileCheckCom
     if (!/^(?:false|0)$/i.test(value)) flags.add(name);
     if (name.startsWith('check-prefix')) prefixes.push(...listIn(word, from));
     else if (name === 'comment-prefixes') commentPrefixes.push(...value.split(','));
+    else if (name === 'implicit-check-not') implicitNots.push(restOf(word, from));
     else if (name === 'D') {
       const [, format = '', variable, text = ''] = DEFINE.exec(value) ?? [];
       const start = from + format.length;
@@ -76,6 +82,7 @@ export function readFileCheck(command: ShellCommand, run: RunLine): FileCheckCom
     prefixes: prefixes.length > 0 ? prefixes : [{ start, end, text: DEFAULT_PREFIX }],
     commentPrefixes: commentPrefixes.length > 0 ? commentPrefixes : DEFAULT_COMMENT_PREFIXES,
     defines,
+    implicitNots,
     flags,
   };
 }

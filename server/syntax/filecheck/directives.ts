@@ -17,6 +17,9 @@ export interface Directive extends Span {
   readonly pattern: string;
 }
 
+/** What a directive shares with a pattern on FileCheck's command line. */
+export type WrittenPattern = Pick<Directive, 'pattern' | 'end' | 'literal'>;
+
 /**
  * A directive and the `-NEXT` lines under it that have its prefix and a usual pattern. Half of a generated test is such
  * lines, and making an object of each would add a tenth to the time of `check`.
@@ -83,7 +86,7 @@ function readWith(expression: RegExp, text: string): Stretch[] {
   return stretches;
 }
 
-export function patternStart({ end, pattern }: Directive): number {
+export function patternStart({ end, pattern }: WrittenPattern): number {
   return end - pattern.length;
 }
 

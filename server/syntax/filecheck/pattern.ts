@@ -1,6 +1,6 @@
 // The parts of a directive's pattern. Spans are relative to whatever the directive's are.
 import type { Name, Span } from '../span';
-import { patternStart, type Directive } from './directives';
+import { patternStart, type WrittenPattern } from './directives';
 
 /** The pieces of a pattern add up to it. Each span includes the brackets. */
 export type Piece =
@@ -30,7 +30,7 @@ const EXPRESSION = new RegExp(`^(?:==)?(?:${TERM}(?:[-+,]${TERM})*)?$`);
 /** A name before a parenthesis is a function's. */
 const OPERAND = /(?<![\w@$])[$]?[A-Za-z_]\w*(?!\w|\s*[(])/g;
 
-export function piecesOf(directive: Directive): Piece[] {
+export function piecesOf(directive: WrittenPattern): Piece[] {
   const { pattern } = directive;
   const base = patternStart(directive);
   const pieces: Piece[] = [];

@@ -24,6 +24,8 @@ type SpellingVisitor = (spelling: Spelling, span: Span) => void;
 const ONLY_TRUNK = since(TRUNK);
 /** The releases that print the size of an access as a number of bytes. All of them read it. */
 export const BYTE_SIZE_ERA = until(12);
+/** Before this release, the alignment of a function or a block is a logarithm. */
+export const ALIGNMENT_IN_BYTES_SINCE = 10;
 
 const FLAGS = words({
   fpexcept: [between(9, 9)],

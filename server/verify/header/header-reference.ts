@@ -1,11 +1,12 @@
 import type { MachineFunction } from '../../ir/function';
 import { quoted } from '../../syntax/text';
 import type { YamlScalar } from '../../syntax/tree';
-import { itemsAt, numberAt, valueAt } from '../../syntax/yaml';
+import { valueAt } from '../../syntax/yaml';
 import { irNameOf } from '../parser/undefined-block';
 import type { Rule, RuleContext } from '../rule';
 import { spellingFixes } from '../suggest';
 import { codeOf, headerFields, inQuotes } from './fields';
+import { checkFrameIndex } from './frame-index';
 import { isWellFormed } from './invalid-value';
 
 const NUMBERED = /^%[a-z-]+\.(-?\d+)(?:\.(.+))?/;
@@ -21,7 +22,8 @@ export const headerReference: Rule = {
     why: 'llc cannot resolve the reference.',
     bad: "name: f\nframeInfo:\n  stackProtector: «'%stack.1'»\nstack:\n  - { id: 0, size: 4 }",
     good: "name: f\nframeInfo:\n  stackProtector: '%stack.0'\nstack:\n  - { id: 0, size: 4 }",
-    fixSafety: 'Safe for a `scavengeFI` that llc wrote: it names the same object by its position. Others are unsafe.',
+    fixSafety:
+      'Safe for a `scavengeFI` that llc wrote and cannot read: it names the same object by its position. Others are unsafe.',
   },
   checkFunction(context) {
     const { fn } = context;
@@ -59,32 +61,6 @@ function checkStackObject(context: RuleContext, node: YamlScalar): void {
   } else if (suffix !== undefined && suffix !== object.name) {
     context.report(node, `\`%stack.${Number(number)}\` is not named ${quoted(suffix)}`);
   }
-}
-
-function checkFrameIndex(context: RuleContext, node: YamlScalar): void {
-  const key = node.text.startsWith('%fixed') ? 'fixedStack' : 'stack';
-  const position = Number(NUMBERED.exec(codeOf(node))?.[1]);
-  const objects = itemsAt(context.fn.document.header, key);
-  if (position < objects.length || !isReadable(context.fn, key)) return;
-  const index = objects.findIndex((object) => numberAt(object, 'id') === position);
-  if (index < 0) {
-    context.report(
-      node,
-      `\`${key}:\` has no object at position ${position}; this counts its entries from 0, not their ids`,
-    );
-    return;
-  }
-  // Fixed objects get their indices from the last entry to the first.
-  const text = key === 'stack' ? `%stack.${index}` : `%fixed-stack.${objects.length - 1 - index}`;
-  context.report(
-    node,
-    `llc wrote the object's id here, but reads a position in \`${key}:\`, which has no ${position}`,
-    {
-      fixes: () => [
-        { title: `Change to its position, \`${text}\``, safety: 'safe', edits: [{ ...inQuotes(node), text }] },
-      ],
-    },
-  );
 }
 
 function checkAlloca(context: RuleContext, node: YamlScalar): void {

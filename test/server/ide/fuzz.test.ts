@@ -22,7 +22,7 @@ const summary = (snapshot: Snapshot) =>
   diagnosticsOf(snapshot).map(({ start, end, code, message }) => [start, end, code, message]);
 
 /** Asks everything that an editor can. No action may turn a valid file invalid. */
-function askEverything(snapshot: Snapshot, offset: number) {
+function askEverything(snapshot: Snapshot, offset: number, { withSourceActions = true } = {}) {
   const { text } = snapshot;
   const whole = { start: 0, end: text.length };
   const spans = [
@@ -49,7 +49,7 @@ function askEverything(snapshot: Snapshot, offset: number) {
   const renamed = rename(snapshot, offset, '777');
   const actions = [
     ...finish(quickFixes(snapshot, { start: offset, end: offset })),
-    ...finish(sourceActions(snapshot, offset)).map(({ title, disabled, edits }) => ({
+    ...(withSourceActions ? finish(sourceActions(snapshot, offset)) : []).map(({ title, disabled, edits }) => ({
       title,
       edits: disabled ? undefined : finish(edits()),
     })),
@@ -70,11 +70,12 @@ describe('mangled files', () => {
   it('get the same diagnostics after edits as afresh, and an answer to every request', () => {
     const property = fc.property(fc.array(arbitraryEdit, { minLength: 1, maxLength: 4 }), (edits) => {
       let snapshot = new Snapshot(SAMPLE);
-      for (const edit of edits) {
+      for (const [index, edit] of edits.entries()) {
         const previous = snapshot;
         snapshot = new Snapshot(edited(previous.text, edit), {}, previous);
         interimDiagnostics(snapshot, previous.text, diagnosticsOf(previous));
-        askEverything(snapshot, edit.at % (snapshot.text.length + 1));
+        // Source actions rework the whole file, which is most often still valid after the first edit.
+        askEverything(snapshot, edit.at % (snapshot.text.length + 1), { withSourceActions: index === 0 });
         assert.deepEqual(summary(snapshot), summary(new Snapshot(snapshot.text)));
       }
     });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { sourceActions } from '../../../server/ide/actions';
+import { quickFixes, sourceActions } from '../../../server/ide/actions';
 import { safeEdits } from '../../../server/ide/fixes';
 import { Snapshot } from '../../../server/ide/snapshot';
 import { tidy, whyNotTidy } from '../../../server/ide/tidy/index';
@@ -345,19 +345,30 @@ liveins:
   });
 });
 
+it('tidy tells an editor what the command would say', () => {
+  const warnings: string[] = [];
+  const action = finish(sourceActions(new Snapshot(DUMP), 0)).find(({ title }) => title === 'Tidy into a test');
+  finish(action!.edits((message) => warnings.push(message)));
+  assert.match(warnings.join(), /dropped the IR pointers/);
+});
+
 describe('what llc prints but cannot read', () => {
-  const frame = (list: string, index: string) =>
+  const frame = (list: string, index: string, [a, b] = [0, 3]) =>
     run() +
     fn(
       'S_NOP 0',
-      `${list}:\n  - { id: 0, size: 4 }\n  - { id: 3, size: 4 }\nmachineFunctionInfo:\n  scavengeFI: '${index}'`,
+      `${list}:\n  - { id: ${a}, size: 4 }\n  - { id: ${b}, size: 4 }\nmachineFunctionInfo:\n  scavengeFI: '${index}'`,
     );
   const compare = (vcc: string) =>
     run('none', 'gfx1030') + fn(`V_CMP_EQ_U32_e32 0, $vgpr0, implicit-def ${vcc}, implicit $exec`);
 
   for (const [title, printed, mended] of [
     ['a stale `scavengeFI`', frame('stack', '%stack.3'), frame('stack', '%stack.1')],
-    ['a stale fixed `scavengeFI`', frame('fixedStack', '%fixed-stack.3'), frame('fixedStack', '%fixed-stack.0')],
+    [
+      'a stale fixed `scavengeFI`',
+      frame('fixedStack', '%fixed-stack.3'),
+      frame('fixedStack', '%fixed-stack.0', [3, 0]),
+    ],
     ["wave32's `$vcc_lo`", compare('$vcc_lo'), compare('$vcc')],
   ] as const) {
     it(`${title} is blamed on llc, and mended by fix-all and by tidy`, () => {
@@ -365,6 +376,41 @@ describe('what llc prints but cannot read', () => {
       assert.equal(diagnosticsOf(snapshot).filter(({ message }) => /^llc (?:wrote|prints)/.test(message)).length, 1);
       assert.equal(applyEdits(printed, finish(safeEdits(snapshot))), mended);
       assert.equal(tidied(printed), mended);
+    });
+  }
+
+  const objects = (list: string, ids: number[], index: string, mention: string) =>
+    run() +
+    fn(
+      `$vgpr0 = V_MOV_B32_e32 ${mention}, implicit $exec`,
+      `${list}:\n${ids.map((id) => `  - { id: ${id}, size: 4 }\n`).join('')}machineFunctionInfo:\n  scavengeFI: '${index}'`,
+    );
+  const atIndex = (text: string) => diagnosticsOf(new Snapshot(text)).filter(({ code }) => code === 'header-reference');
+
+  it('a mended `scavengeFI` does not look like the id of another object', () => {
+    const mended = tidied(objects('stack', [1, 3], '%stack.3', '%stack.1'));
+    assert.equal(mended, objects('stack', [3, 1], '%stack.1', '%stack.3'));
+    assert.deepEqual(atIndex(mended), []);
+  });
+  for (const [printed, taken, mended] of [
+    [
+      objects('stack', [0, 2, 3], '%stack.2', '%stack.2'),
+      '%stack.3',
+      objects('stack', [0, 2, 3], '%stack.1', '%stack.2'),
+    ],
+    [
+      objects('fixedStack', [0, 1], '%fixed-stack.0', '%fixed-stack.0'),
+      '%fixed-stack.1',
+      objects('fixedStack', [1, 0], '%fixed-stack.1', '%fixed-stack.1'),
+    ],
+  ] as const) {
+    it(`a \`scavengeFI\` that llc reads as ${taken} is a warning, and only the user can choose the fix`, () => {
+      const [finding] = atIndex(printed);
+      assert.deepEqual([finding!.severity, finding!.message.endsWith(`takes \`${taken}\``)], ['warning', true]);
+      assert.deepEqual(finish(safeEdits(new Snapshot(printed))), []);
+      const [fix] = finish(quickFixes(new Snapshot(printed), finding!));
+      assert.equal(applyEdits(printed, fix!.edits!), mended);
+      assert.deepEqual(atIndex(mended), []);
     });
   }
   it('is not any `scavengeFI` that names no object', () =>

@@ -1,9 +1,9 @@
 // Which function's output each CHECK line is about. Offsets are absolute.
-import { allDirectives, readChecks } from '../../syntax/filecheck/checks';
-import { patternStart, type Directive } from '../../syntax/filecheck/directives';
-import { memoize } from '../../syntax/memoize';
-import { indexAt, type Name } from '../../syntax/span';
-import type { FunctionDocument, SourceFile } from '../../syntax/tree';
+import { allDirectives, readChecks } from './checks';
+import { patternStart, type Directive } from './directives';
+import { memoize } from '../memoize';
+import { indexAt, type Name } from '../span';
+import type { FunctionDocument, SourceFile } from '../tree';
 
 export interface OwnedCheck {
   readonly directive: Directive;

@@ -1,10 +1,10 @@
 // Cuts an IR module into its top-level items. Spans are relative to the module's document.
-import { readBlockScalar } from '../../syntax/container/block-scalar';
-import { skipProperties } from '../../syntax/container/header';
-import { memoize } from '../../syntax/memoize';
-import { IrScanner, nameOf, nesting, type IrToken } from '../../syntax/module/scanner';
-import type { Span } from '../../syntax/span';
-import type { ModuleDocument } from '../../syntax/tree';
+import { readBlockScalar } from '../container/block-scalar';
+import { skipProperties } from '../container/header';
+import { memoize } from '../memoize';
+import { IrScanner, nameOf, nesting, type IrToken } from './scanner';
+import type { Span } from '../span';
+import type { ModuleDocument } from '../tree';
 
 export interface ModuleItem extends Span {
   /** What others call it by, such as `@f`, `%T`, `#0` or `!3`; else its keywords, such as `target triple`. */
