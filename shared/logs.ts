@@ -2,8 +2,8 @@
 import type { RegisterFile } from './requests';
 import type { TargetOptions } from './settings';
 
-/** Every log with a dump has this. */
-export const SIGN_OF_A_LOG = '# Machine code for function ';
+/** Every log with a dump has a dump's first line, or the banner of a diff that has none. */
+export const SIGN_OF_A_LOG = /# Machine code for function |^\*\*\* IR Dump After \S+ on /m;
 export const NO_DUMPS = 'this file holds no dump of machine code; llc writes them with -print-after-all';
 
 export interface PipelineEntry {
@@ -25,13 +25,11 @@ export interface DumpEntry {
   readonly isCut: boolean;
 }
 
-/** The counts are of instructions, against the dump before. */
 export interface DumpFigures {
   readonly dump: number;
   readonly instructions: number;
-  readonly added: number;
-  readonly removed: number;
-  readonly changed: number;
+  /** Of instructions. Absent where the log does not show all that was there before the pass. */
+  readonly counts?: Readonly<Record<'added' | 'removed' | 'changed', number>>;
   /** Absent for a target other than AMDGPU. */
   readonly peaks?: Readonly<Record<RegisterFile, number>>;
 }

@@ -114,7 +114,7 @@ export class LlcCommands {
     const session = forPart(whole, command.part);
     const flags = loggingFlags(this.allowed(session, command.arguments));
     const { stderr, failure } = await withProgress(session, (running) => this.execute(running, flags));
-    const hasDumps = stderr.includes(SIGN_OF_A_LOG);
+    const hasDumps = SIGN_OF_A_LOG.test(stderr);
     this.log.appendLine(
       `${hasDumps ? '' : stderr.slice(-LONGEST_EXCERPT)}${nameOf(session)} ${failure ?? 'succeeded'}.\n`,
     );

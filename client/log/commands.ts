@@ -60,7 +60,7 @@ export class LogCommands {
       workspace.onDidOpenTextDocument(() => this.refresher.schedule()),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (document === this.shown?.document && contentChanges.length > 0) this.reloader.schedule();
-        else if (contentChanges.some(({ text }) => text.includes(SIGN_OF_A_LOG))) this.refresher.schedule();
+        else if (contentChanges.some(({ text }) => SIGN_OF_A_LOG.test(text))) this.refresher.schedule();
       }),
       workspace.onDidCloseTextDocument((document) => {
         if (document === this.shown?.document && document.isUntitled) void this.showInTree(undefined);
@@ -136,7 +136,7 @@ export class LogCommands {
       await this.showInTree(await window.withProgress(progress, () => OpenLog.read(this.server, uri)));
     } else {
       // A file that is plainly no log keeps its language.
-      if (!source.getText().includes(SIGN_OF_A_LOG)) throw new LogRefusal(NO_DUMPS);
+      if (!SIGN_OF_A_LOG.test(source.getText())) throw new LogRefusal(NO_DUMPS);
       const document = await languages.setTextDocumentLanguage(source, LANGUAGE_ID);
       await window.showTextDocument(document, { preview: false });
       await this.showDocument(document);

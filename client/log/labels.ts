@@ -14,7 +14,7 @@ export function dumpDescription(entry: DumpEntry, figures: DumpFigures | undefin
   if (entry.isCut) return 'cut short';
   if (!entry.changed) return 'unchanged';
   if (figures === undefined) return '';
-  const { added, removed, changed, peaks } = figures;
+  const { peaks, counts: { added = 0, removed = 0, changed = 0 } = {} } = figures;
   const counts = [added > 0 && `+${added}`, removed > 0 && `−${removed}`, changed > 0 && `~${changed}`];
   const registers = peaks && `v${peaks.vgpr} s${peaks.sgpr}${peaks.agpr > 0 ? ` a${peaks.agpr}` : ''}`;
   return [counts.filter(Boolean).join(' '), registers].filter(Boolean).join(' · ');
@@ -23,8 +23,9 @@ export function dumpDescription(entry: DumpEntry, figures: DumpFigures | undefin
 export function dumpTooltip(entry: DumpEntry, figures: DumpFigures | undefined, fault: FirstFault | undefined): string {
   const lines = [`${entry.passName ?? entry.label}, on line ${entry.line + 1} of the log`];
   if (figures !== undefined) {
-    const { instructions, added, removed, changed, peaks } = figures;
-    lines.push(`${counted(instructions, 'instruction')}: ${added} added, ${removed} removed, ${changed} changed`);
+    const { instructions, counts, peaks } = figures;
+    const changes = counts && `: ${counts.added} added, ${counts.removed} removed, ${counts.changed} changed`;
+    lines.push(counted(instructions, 'instruction') + (changes ?? ''));
     if (peaks !== undefined) lines.push(`Peak: ${peakList(peaks)}`);
   }
   if (fault !== undefined) lines.push(`The first error, on line ${fault.line + 1}: ${fault.message}`);

@@ -8,5 +8,6 @@ export function extracted(log: Log, dump: Dump): { readonly text: string } | { r
   const fn = log.functionOf(dump)?.model.fn;
   if (fn === undefined) return { reason: DUMP_TOO_LARGE };
   if (dump.isCut) return { reason: 'this dump is cut short, so it is not a whole function' };
+  if (dump.isBlocksOnly) return { reason: 'this diff has only blocks; `-print-changed` prints the whole function' };
   return { text: extractDump(fn, dump) };
 }

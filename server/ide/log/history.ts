@@ -2,6 +2,7 @@
 import type { Change } from '../../../shared/logs';
 import type { Steps } from '../../ir/steps';
 import { dumpBefore, type Dump } from '../../syntax/log/model';
+import { followsSelection } from '../../syntax/log/pass-names';
 import type { Lines } from '../../syntax/lines';
 import { comparisonsOf } from './comparisons';
 import { isTooLarge, type Log } from './log';
@@ -25,13 +26,6 @@ export interface HistoryStep extends Sighting {
   readonly others: readonly Sighting[];
 }
 
-const SELECTORS = new Set<string | undefined>([
-  'amdgpu-isel',
-  'irtranslator',
-  'x86-isel',
-  'aarch64-isel',
-  'riscv-isel',
-]);
 const MAX_OTHERS = 16;
 
 /** The steps in the log's order. Nothing if the line, which counts from 0, holds no instruction of a dump. */
@@ -65,7 +59,7 @@ class Trail {
         steps.push({ ...this.sighting(dump, index), change, uncertain, others: this.sightings(before, others) });
         return steps;
       };
-      if (before === undefined) return add(isSelected(dump) ? 'made' : 'present');
+      if (before === undefined) return add(followsSelection(dump.banner) ? 'made' : 'present');
       if (this.log.isChanged(dump)) {
         const matching = yield* this.comparisons.matching(dump);
         let source = matching.backward[index] as number;
@@ -130,8 +124,4 @@ const CHANGES: Readonly<Record<Group['kind'], Change>> = { merge: 'merged', spli
 
 function isOneToOne({ old, now }: Group): boolean {
   return old.length === 1 && now.length === 1;
-}
-
-function isSelected({ banner }: Dump): boolean {
-  return banner?.when === 'after' && (SELECTORS.has(banner.argument) || banner.name.endsWith('Instruction Selection'));
 }

@@ -10,6 +10,8 @@ import {
 } from '../../syntax/log/model';
 import { indexLog } from '../../syntax/log/scan';
 import { leadingCommands } from '../../syntax/log/surroundings';
+import type { IrModule } from '../../syntax/module/outline';
+import { parseModule } from '../../syntax/module/parse';
 import { parseFile } from '../../syntax/parse';
 import { indexAt, type Span } from '../../syntax/span';
 import { readDirectives } from '../../target/context/directives';
@@ -84,6 +86,13 @@ export class Log {
 
   partOf(pipeline: Pipeline): FilePart {
     return this.contexts.partOf(pipeline);
+  }
+
+  /** The function's IR as a module of its own, with the offset of its text. */
+  irOf({ ir }: Pipeline): { readonly outline: IrModule; readonly start: number } | undefined {
+    if (ir === undefined || lengthOf(ir) > MAX_DUMP_LENGTH) return undefined;
+    const text = this.text.slice(ir.start, ir.end);
+    return { outline: parseModule(text, { start: 0, end: text.length }), start: ir.start };
   }
 
   /** For work that passes over every dump, and so must not push out those that the user is reading. */

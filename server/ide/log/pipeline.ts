@@ -2,7 +2,8 @@
 import type { DumpEntry, DumpFigures, FirstFault, PipelineEntry } from '../../../shared/logs';
 import { computePressure } from '../../analysis/pressure';
 import type { Steps } from '../../ir/steps';
-import type { Dump, Pipeline } from '../../syntax/log/model';
+import { dumpBefore, type Dump, type Pipeline } from '../../syntax/log/model';
+import { followsSelection } from '../../syntax/log/pass-names';
 import type { Snapshot } from '../snapshot';
 import { comparisonsOf } from './comparisons';
 import { isTooLarge, type Log } from './log';
@@ -26,7 +27,9 @@ export function* figuresOf(log: Log, { dumps }: Pipeline): Steps<DumpFigures[]> 
   const figures: DumpFigures[] = [];
   for (const dump of dumps) {
     if (!log.isChanged(dump) || isTooLarge(dump) || dump.isCut) continue;
-    figures.push({ dump: dump.index, ...(yield* countsOf(log, dump)), peaks: yield* peaksOf(log, dump) });
+    const instructions = comparisonsOf(log).rows(dump).length;
+    const counts = showsStateBefore(dump) ? yield* countsOf(log, dump) : undefined;
+    figures.push({ dump: dump.index, instructions, counts, peaks: yield* peaksOf(log, dump) });
   }
   return figures;
 }
@@ -38,14 +41,18 @@ export function* firstFaultOf(snapshot: Snapshot, log: Log, pipeline: Pipeline):
   return dump && { dump: dump.index, line: snapshot.lines.lineOf(error.start), message: error.message };
 }
 
-function* countsOf(log: Log, dump: Dump): Steps<Pick<DumpFigures, 'instructions' | 'added' | 'removed' | 'changed'>> {
+function showsStateBefore(dump: Dump): boolean {
+  const before = dumpBefore(dump);
+  return before === undefined ? followsSelection(dump.banner) : !before.isCut && !isTooLarge(before);
+}
+
+function* countsOf(log: Log, dump: Dump): Steps<DumpFigures['counts']> {
   const { forward, backward, groups, changes } = yield* comparisonsOf(log).matching(dump);
   // Of instructions that may be each other, only the surplus is surely new or gone.
   const doubts = groups.filter(({ kind }) => kind === 'uncertain');
   const kept = doubts.reduce((sum, { old, now }) => sum + Math.min(old.length, now.length), 0);
   const unmatched = (partners: Int32Array): number => partners.filter((index) => index < 0).length - kept;
   return {
-    instructions: backward.length,
     added: unmatched(backward),
     removed: unmatched(forward),
     changed: changes.size + kept,

@@ -3,8 +3,8 @@ import { SharedSteps, type Steps } from '../../ir/steps';
 import { badMachineCode } from '../../lint/bad-machine-code';
 import { NOTE_RULES } from '../../lint/notes';
 import { LineIndex } from '../../syntax/lines';
-import { momentOf, type Dump, type Pipeline } from '../../syntax/log/model';
-import { TITLE } from '../../syntax/log/dump-text';
+import { isWhole, momentOf, type Dump, type Pipeline } from '../../syntax/log/model';
+import { nameIn, TITLE } from '../../syntax/log/dump-text';
 import { memoize } from '../../syntax/memoize';
 import { shifted, type Span } from '../../syntax/span';
 import { detached, lineStart } from '../../syntax/text';
@@ -97,8 +97,7 @@ class Verification {
 
   private nameOf(dump: Dump): Span {
     const title = this.log.text.slice(dump.start, dump.start + 2 * TITLE.length);
-    const start = dump.start + title.indexOf(TITLE) + TITLE.length;
-    return { start, end: start + dump.pipeline.name.length };
+    return shifted(nameIn(title, dump), dump.start);
   }
 
   private *verify({ dumps }: Pipeline): Steps<Diagnostic[]> {
@@ -177,7 +176,7 @@ class Verification {
   private *findingsOf(dump: Dump, model: FunctionModel): Steps<readonly Finding[]> {
     const { context, document } = model;
     let findings: readonly Finding[] = withoutConsequences(yield* model.build(), yield* model.faults());
-    if (context.file.target.architecture === 'amdgpu' && !dump.isCut) {
+    if (context.file.target.architecture === 'amdgpu' && isWhole(dump)) {
       const placed = { start: dump.start, end: dump.end, dump, model, part: this.log.partOf(dump.pipeline) };
       findings = findings.concat(yield* model.findingsAt((yield* stageOf(this.snapshot, placed)).stage));
     }

@@ -58,12 +58,16 @@ export function* mentionsAt(snapshot: Snapshot, offset: number): Steps<Mention[]
 /** Where the IR module defines what an occurrence names. */
 export function irDefinition(
   snapshot: Snapshot,
-  { part, model }: PlacedFunction,
+  { part, model, dump }: PlacedFunction,
   occurrence: Occurrence,
 ): Span | undefined {
-  const module = snapshot.moduleOf(part);
-  if (module === undefined) return undefined;
-  const { functions, globals, metadata } = module.document.outline;
+  const inFile = snapshot.moduleOf(part);
+  const isOfFunction = occurrence.kind === 'irValue' || occurrence.kind === 'irBlock';
+  const module = inFile
+    ? { outline: inFile.document.outline, start: inFile.start }
+    : dump && isOfFunction && snapshot.log?.irOf(dump.pipeline);
+  if (!module) return undefined;
+  const { functions, globals, metadata } = module.outline;
   const { kind, name, numbered = false } = occurrence;
   const owner = functions.get(occurrence.owner ?? model.document.name?.text ?? '');
   let span: Span | undefined;

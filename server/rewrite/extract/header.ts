@@ -17,6 +17,7 @@ const COMPUTED = new Set(['isSSA', 'noPhis', 'noVRegs']);
 /** Past this many unused numbers, keeping the log's numbering is not worth the lines. */
 const MOST_FILLERS = 100_000;
 const CALLEE_DESCRIPTOR = 'sgpr0_sgpr1_sgpr2_sgpr3';
+const CHAIN_DESCRIPTOR = 'sgpr48_sgpr49_sgpr50_sgpr51';
 const STACK_POINTER = 'sgpr32';
 const FRAME_POINTER = 'sgpr33';
 
@@ -130,7 +131,8 @@ function functionInfo(fn: MachineFunction, schema: MappingKind, omissions: Omiss
     isAllocated(fn.physicalRegister(name)) ? undefined : scalar(`$${name}`);
   const hasDescriptor = !fn.subtarget.has('architected-flat-scratch') && !fn.subtarget.has('enable-flat-scratch');
   const own = mentions(fn, DESCRIPTOR_PLACEHOLDER) ? KERNEL_DESCRIPTOR : scratchDescriptors[0]?.name;
-  const descriptor = isEntryFunction ? own : hasDescriptor ? CALLEE_DESCRIPTOR : undefined;
+  const passed = callingConvention.startsWith('amdgpu_cs_chain') ? CHAIN_DESCRIPTOR : CALLEE_DESCRIPTOR;
+  const descriptor = isEntryFunction ? own : hasDescriptor ? passed : undefined;
   const holders = laneHolders.filter((register) => !isAllocated(register)).map(({ name }) => scalar(`$${name}`));
   const fields = {
     isEntryFunction,

@@ -7,8 +7,20 @@ const PRINTER = /^([#;] )?\*\*\* IR Dump (After|Before) (.*) \*\*\*:?$/;
 /** The verifier's, and that of `-print-after-isel` and `-print-machineinstrs`. */
 const FREE_TEXT = /^# (After|Before) (.*?)[.:]?$/;
 const UNCHANGED = /^\*\*\* IR Dump After (.*?\)|.*?) on (.*) omitted because no change \*\*\*$/;
+const CHANGED = /^\*\*\* IR Dump After \S+ on (.*) \*\*\*$/;
+/** The passes that come last before selection. An earlier dump may number the values differently. */
+const LAST_OF_IR = /^(?:; )?\*\*\* IR Dump \w+ (?:\d+-)?(?:Safe Stack|Module Verifier|(?:StackProtector|Verifier)Pass)/;
 const WITH_ARGUMENT = /^(.*) \(([\w-]+)\)$/;
 const PASS_NUMBER = /^\d+-/;
+
+/** The function in a banner of the new manager's `-print-changed`. */
+export function changedFunction(line: string): string | undefined {
+  return CHANGED.exec(line)?.[1];
+}
+
+export function precedesFinalIr(line: string): boolean {
+  return LAST_OF_IR.test(line);
+}
 
 /** Reads banners. Equal ones are the same object, as a log repeats a hundred of them for every function. */
 export class BannerReader {

@@ -2,8 +2,9 @@
 import { parseBody } from '../body/parse';
 import type { LineCache } from '../body/line-cache';
 import { withLineFeeds } from '../lines';
+import type { Name } from '../span';
 import type { FunctionDocument } from '../tree';
-import type { Dump } from './model';
+import { isWhole, type Dump } from './model';
 
 export const TITLE = '# Machine code for function ';
 // eslint-disable-next-line no-control-regex -- `-print-changed=cdiff` writes them.
@@ -22,6 +23,8 @@ const OWN_LINE = [
 ].join('|');
 const FOREIGN_LINE = new RegExp(`^(?!${OWN_LINE}).+`, 'gm');
 const FOREIGN_TO_DIFF = new RegExp(`^(?![ +-]|${COLOUR.source}|$)`, 'm');
+/** Labels and comments, and then a line that no block of IR could have. */
+const BLOCKS = /^(?:[ +-]?(?:bb\.\d.*|; .*)?\r?\n)+[ +-] {2}(?:successors:|liveins:|(?:[^=\n]*= )?(?:[a-z-]+ )*[A-Z])/;
 const SLOT_INDEX = /^(?:\d+B)?\t/gm;
 const INSTRUCTION_ADDRESS = / ?; 0x[\da-f]+(?= \{$|$)/gm;
 const NODE_ADDRESS = /<0x[\da-f]+>/g;
@@ -32,18 +35,27 @@ export function lengthOfCutDump(text: string, isDiff: boolean): number {
   return foreign > 0 ? foreign : text.length;
 }
 
+/** Whether a text starts as the new manager's diff of a machine function does. */
+export function startsBlocksOnly(text: string): boolean {
+  return BLOCKS.test(withLineFeeds(text).replace(COLOUR, ''));
+}
+
+/** Where the function's name stands in a dump's text. Of a dump that has none, the empty span at its start. */
+export function nameIn(text: string, { isBlocksOnly, pipeline: { name } }: Dump): Name {
+  const start = isBlocksOnly ? 0 : text.indexOf(TITLE) + TITLE.length;
+  return { start, end: isBlocksOnly ? 0 : start + name.length, text: name };
+}
+
 /** Every offset stays as in the log: what is no part of the function becomes blanks. */
 export function parseDump(raw: string, dump: Dump, lines?: LineCache): FunctionDocument {
   const text = dump.isDiff ? newSideInPlace(raw) : raw.replace(FOREIGN_LINE, blanks);
-  const start = text.indexOf(TITLE) + TITLE.length;
-  const { name } = dump.pipeline;
   return {
     kind: 'function',
-    form: dump.isCut ? 'snippet' : 'dump',
+    form: isWhole(dump) ? 'dump' : 'snippet',
     text,
     problems: [],
     commands: [],
-    name: { start, end: Math.min(text.length, start + name.length), text: name },
+    name: nameIn(text, dump),
     header: { kind: 'mapping', start: 0, end: 0, flow: false, entries: [] },
     body: parseBody(text, { start: 0, end: text.length }, true, undefined, lines),
   };

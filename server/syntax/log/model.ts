@@ -26,7 +26,7 @@ export interface Banner {
   readonly style: 'with argument' | 'without argument' | 'other';
 }
 
-/** The span runs from `# Machine code` to the end of the last line. */
+/** The span runs from the line after the banner to the end of the last line. */
 export interface Dump extends Span {
   /** Its position in the log. */
   readonly index: number;
@@ -41,6 +41,8 @@ export interface Dump extends Span {
   readonly passCount: number;
   /** Whether each line starts with a blank, `-` or `+`. */
   readonly isDiff: boolean;
+  /** The new manager's diff has no properties and no frame, and loses blocks that share a name. */
+  readonly isBlocksOnly: boolean;
   /** Whether it lacks its last line. */
   readonly isCut: boolean;
   /** The offsets of the verifier's reports on it. */
@@ -55,6 +57,8 @@ export interface Pipeline {
   readonly dumps: readonly Dump[];
   /** Those that the log shows to have run, with or without a dump. */
   readonly passes: readonly Banner[];
+  /** The function's IR as the selector got it, if the log shows that. */
+  readonly ir: Span | undefined;
 }
 
 /** One module for one target. A HIP compile logs several. */
@@ -82,6 +86,11 @@ export function momentOf(dump: Dump): string | undefined {
 /** The same function's dump before. */
 export function dumpBefore({ pipeline, position }: Dump): Dump | undefined {
   return pipeline.dumps[position - 1];
+}
+
+/** Whether it shows all of the function. */
+export function isWhole({ isCut, isBlocksOnly }: Dump): boolean {
+  return !isCut && !isBlocksOnly;
 }
 
 export function textInMemory(text: string): LogText {

@@ -1,4 +1,5 @@
 // Banners of LLVM 12 and older, of the verifier and of the new pass manager do not give a pass's argument.
+import type { Banner } from './model';
 
 /** What `-run-pass` takes, the old manager's name, and the new one's class. As llc 22 and llc 11 print them. */
 const PASSES: readonly (readonly [argument: string, ...names: string[]])[] = [
@@ -116,11 +117,18 @@ const PASSES: readonly (readonly [argument: string, ...names: string[]])[] = [
 const ANALYSIS =
   /^(?:slotindexes|live(?:intervals|regmatrix|debugvars|stacks)|virtregmap|edge-bundles|spill-code-placement|(?:lazy-)?machine-(?:block-freq|cycles|loops|opt-remark-emitter|trace-metrics)|machine(?:post)?domtree|amdgpu-resource-usage)$/;
 
+const SELECTOR = /^(?:irtranslator|(?:amdgpu|x86|aarch64|riscv)-isel)$/;
+
 let argumentsByName: ReadonlyMap<string, string> | undefined;
 
 export function argumentOf(name: string): string | undefined {
   argumentsByName ??= new Map(PASSES.flatMap(([argument, ...names]) => names.map((each) => [each, argument])));
   return argumentsByName.get(/^RequireAnalysisPass<llvm::(\w+)/.exec(name)?.[1] ?? name);
+}
+
+/** Whether the pass before the banner has turned IR into machine code. */
+export function followsSelection(banner: Banner | undefined): boolean {
+  return banner?.when === 'after' && (SELECTOR.test(banner.argument ?? '') || banner.name.endsWith('Instruction Selection'));
 }
 
 export function isAnalysis(argument: string): boolean {

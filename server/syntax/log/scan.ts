@@ -1,9 +1,10 @@
 // Indexes a log in one pass over its text. Only the few lines that mark something are looked at.
 import { withLineFeeds } from '../lines';
 import { NONE } from '../lists';
+import type { Span } from '../span';
 import { detached } from '../text';
-import { BannerReader } from './banners';
-import { COLOUR, lengthOfCutDump, TITLE } from './dump-text';
+import { BannerReader, changedFunction, precedesFinalIr } from './banners';
+import { COLOUR, lengthOfCutDump, startsBlocksOnly, TITLE } from './dump-text';
 import {
   MAX_DUMP_LENGTH,
   MAX_DUMPS,
@@ -14,14 +15,18 @@ import {
   type LogText,
   type Pipeline,
 } from './model';
+import { followsSelection } from './pass-names';
 
 const MARK =
-  /\*\*\* (?:IR |Bad )|\*{10} |# (?:Machine code|End machine|After |Before )|; ModuleID = |target triple = |"target-cpu"=|Program arguments: /g;
+  /\*\*\*[ \xa0](?:IR|Bad)|\*{10} |#[ \xa0](?:Machine code|End machine|After|Before)|; ModuleID = |target triple = |"target-cpu"=|Program arguments: /g;
 const FIRST_LINE = new RegExp(`^([ +-]?)${TITLE}(.*):([\\w, ]*)$`);
 const LAST_LINE = /^[ +]?# End machine code for function /;
 const BANNER = /^(?:[#;] )?\*\*\* IR |^# (?:After|Before) /;
 const COMMAND_LINE = /^\d+\.\s+Program arguments: (.*)/;
 const ECHOED_COMMAND = /^\uFEFF?[$+] (\S*(?:llc|clang)\S* .*)/;
+const DEFINITION = /^define [^@\n]*@(?:"([^"]*)"|([\w.$-]+))\(/m;
+const ENDS_IN_BLANK_LINE = /(?:\n\r?\n|\r\r)$/;
+const PROBED_LENGTH = 8192;
 const INTERVALS = '********** INTERVALS **********';
 const INSTRUCTIONS = '********** MACHINEINSTRS **********';
 
@@ -30,7 +35,7 @@ type GrowingPipeline = Pipeline & { dumps: Growing<Dump>[]; passes: Banner[]; is
 type GrowingCompilation = Growing<Compilation> & { pipelines: Pipeline[]; identity?: string };
 
 interface Line {
-  /** Without colours and blanks at its end. */
+  /** Without colours and blanks at its end. A web page's no-break spaces are plain ones. */
   readonly text: string;
   readonly number: number;
   readonly start: number;
@@ -58,6 +63,7 @@ export function indexLog(text: LogText): LogIndex {
         .slice(start, mark.lastIndex)
         .replace(COLOUR, '')
         .replace(/^\uFEFF/, '')
+        .replaceAll('\u00a0', ' ')
         .trimEnd();
       if (!scanner.read({ text: line, number, start: base + start, end: base + mark.lastIndex }))
         return scanner.finish(base + start, true);
@@ -74,6 +80,7 @@ class Scanner {
   private readonly banners = new BannerReader();
   /** The latest of each name in the current compilation. */
   private readonly pipelinesByName = new Map<string, GrowingPipeline>();
+  private readonly finalIr = new Map<string, Span>();
   private compilation: GrowingCompilation = { module: undefined, commandLine: undefined, pipelines: [] };
   /** The last banner, with the line on which its dump would start. */
   private banner: { readonly line: Line; next: number | 'after the intervals' } | undefined;
@@ -100,7 +107,7 @@ class Scanner {
     else if (text === INTERVALS && this.banner?.next === line.number) this.banner.next = 'after the intervals';
     else if (text === INSTRUCTIONS && this.banner?.next === 'after the intervals') this.banner.next = line.number + 1;
     else this.readTarget(text);
-    return true;
+    return this.dumps.length <= MAX_DUMPS;
   }
 
   finish(end: number, overflows: boolean): LogIndex {
@@ -108,7 +115,9 @@ class Scanner {
     for (const dump of this.dumps) {
       if (!dump.isCut) continue;
       const text = this.text.slice(dump.start, Math.min(dump.end, dump.start + MAX_DUMP_LENGTH + 1));
-      dump.end = dump.start + lengthOfCutDump(text, dump.isDiff);
+      const length = lengthOfCutDump(text, dump.isDiff);
+      dump.end = dump.start + length;
+      dump.isCut = !dump.isBlocksOnly || !ENDS_IN_BLANK_LINE.test(text.slice(Math.max(0, length - 3), length));
     }
     return { dumps: this.dumps, pipelines: this.pipelines, overflows };
   }
@@ -120,32 +129,52 @@ class Scanner {
       (this.open.dump.pipeline as GrowingPipeline).isSsa = isSsa;
       return true;
     }
-    if (this.dumps.length === MAX_DUMPS) return false;
+    if (this.dumps.length >= MAX_DUMPS) return false;
     const head = this.banner?.next === line.number ? this.banner.line : undefined;
     this.close(line.start);
     const banner = head && this.banners.before(head.text, name);
-    const pipeline = this.pipelineOf(name, isSsa);
+    const dump = this.addDump(this.pipelineOf(name, isSsa), banner, banner && head ? head : line, line);
+    dump.isDiff = sign !== '';
+    this.open = { dump, title: line };
+    return true;
+  }
+
+  /** It counts as cut short until its end is found. */
+  private addDump(pipeline: GrowingPipeline, banner: Banner | undefined, head: Line, span: Span): Growing<Dump> {
     if (banner?.when === 'after') addPass(pipeline, banner);
-    const { start, number } = banner && head ? head : line;
     const dump = {
-      start: line.start,
-      end: line.end,
+      start: span.start,
+      end: span.end,
       index: this.dumps.length,
       banner,
-      head: start,
-      line: number,
+      head: head.start,
+      line: head.number,
       pipeline,
       position: pipeline.dumps.length,
       passCount: pipeline.passes.length,
-      isDiff: sign !== '',
+      isDiff: false,
+      isBlocksOnly: false,
       isCut: true,
       reports: NONE,
     };
     if (banner?.when === 'before') pipeline.passes.push(banner);
     pipeline.dumps.push(dump);
     this.dumps.push(dump);
-    this.open = { dump, title: line };
-    return true;
+    return dump;
+  }
+
+  /** What follows a banner and has no first line is IR, or the new manager's diff. */
+  private readUntitled(head: Line, span: Span): void {
+    const probe = (): string => this.text.slice(span.start, Math.min(span.end, span.start + PROBED_LENGTH));
+    const name = changedFunction(head.text);
+    if (name !== undefined && startsBlocksOnly(probe())) {
+      const banner = this.banners.before(head.text, name) as Banner;
+      const dump = this.addDump(this.pipelineOf(name, followsSelection(banner)), banner, head, span);
+      dump.isDiff = dump.isBlocksOnly = true;
+    } else if (precedesFinalIr(head.text)) {
+      const [, quoted, bare = quoted] = DEFINITION.exec(probe()) ?? [];
+      if (bare !== undefined) this.finalIr.set(detached(bare), span);
+    }
   }
 
   /** A function never returns to SSA form, so one that does is being compiled again. */
@@ -153,7 +182,9 @@ class Scanner {
     let pipeline = this.pipelinesByName.get(name);
     if (pipeline === undefined || (isSsa && !pipeline.isSsa)) {
       const { compilation } = this;
-      pipeline = { index: this.pipelines.length, name: detached(name), compilation, dumps: [], passes: [], isSsa };
+      const [index, ir] = [this.pipelines.length, this.finalIr.get(name)];
+      this.finalIr.delete(name);
+      pipeline = { index, name: detached(name), compilation, dumps: [], passes: [], ir, isSsa };
       this.pipelinesByName.set(pipeline.name, pipeline);
       this.pipelines.push(pipeline);
       compilation.pipelines.push(pipeline);
@@ -203,9 +234,10 @@ class Scanner {
 
   /** Ends whatever has no last line of its own. */
   private close(end: number): void {
-    const { open, module } = this;
+    const { open, module, banner } = this;
     this.open = this.module = this.banner = undefined;
     if (open !== undefined) open.dump.end = end;
+    if (banner !== undefined && banner.line.end < end) this.readUntitled(banner.line, { start: banner.line.end, end });
     if (module === undefined) return;
     if (this.compilation.pipelines.length > 0 && this.compilation.identity !== module.identity) {
       this.compilation = { module: undefined, commandLine: undefined, pipelines: [] };

@@ -9,9 +9,7 @@ describe("the pipeline's labels", () => {
     const figures = {
       dump: 0,
       instructions: 9,
-      added: 2,
-      removed: 0,
-      changed: 1,
+      counts: { added: 2, removed: 0, changed: 1 },
       peaks: { vgpr: 1, sgpr: 4, agpr: 0 },
     };
     assert.equal(dumpDescription(entry, figures), '+2 ~1 · v1 s4');

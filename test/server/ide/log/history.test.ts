@@ -159,8 +159,17 @@ describe('two dumps compared', () => {
       logOf({ a: 'S_NOP 0\nS_NOP 1\nS_ENDPGM 0', same: 'S_NOP 0\nS_NOP 1\nS_ENDPGM 0', b: wide }),
     );
     assert.deepEqual(finish(figuresOf(log, log.index.pipelines[0])).slice(1), [
-      { dump: 2, instructions: 2, added: 1, removed: 2, changed: 1, peaks: { sgpr: 0, vgpr: 2, agpr: 0 } },
+      { dump: 2, instructions: 2, counts: { added: 1, removed: 2, changed: 1 }, peaks: { sgpr: 0, vgpr: 2, agpr: 0 } },
     ]);
+  });
+
+  it('have no counts where the log does not show what was before', () => {
+    const countsAfter = (pass) => {
+      const { log } = loadLog(logOf({ [pass]: 'S_ENDPGM 0' }));
+      return finish(figuresOf(log, log.index.pipelines[0]))[0].counts;
+    };
+    assert.deepEqual(countsAfter('amdgpu-isel'), { added: 1, removed: 0, changed: 0 });
+    assert.equal(countsAfter('greedy'), undefined);
   });
 
   it('give edits that turn one into the other', () => {

@@ -49,6 +49,12 @@ describe('verifying a log', () => {
     check(after('a', 'S_ENDPGM 0, implicit $vgpr3', { properties: 'NoPHIs' }));
   });
 
+  it('looks only at single lines of a diff that has only blocks', () => {
+    const lines = ' bb.0:\n-  S_NOPE 0\n+  «S_NIP» 0\n   S_ENDPGM 0, implicit %3:vgpr_32\n\n';
+    const [found] = check(`*** IR Dump After SIFoldOperandsPass on f ***\n${lines}`);
+    assert.match(found.message, /first seen after si-fold-operands/);
+  });
+
   it('is silent on what a log omits', () => {
     const preamble = 'Frame Objects:\n  fi#0: size=4, align=4, at location [SP]\nFunction Live Ins: $vgpr0 in %9\n';
     check(
@@ -175,6 +181,22 @@ describe("a log's target", () => {
     const host = after('a', '$eax = MOV32ri 1\nRET64 implicit $eax', { name: 'main', ...allocated });
     check(after('a', `${MOVE}\nS_ENDPGM 0`) + host, {});
   });
+});
+
+describe("a dump's IR values", () => {
+  const ir = (pass, name) => `*** IR Dump After ${pass} ***\ndefine void @${name}(ptr %p) {\n  %1 = load ptr, ptr %p\n}\n`;
+  const load = after('amdgpu-isel', 'S_NOP 0 :: (load (s32) from %ir.‸1)');
+  const definitions = (marked) => {
+    const { snapshot, cursor, ranges } = loadLog(marked);
+    assert.deepEqual(finish(definitionsAt(snapshot, cursor)), ranges);
+  };
+
+  it('lead to the IR that was selected', () => {
+    const last = ir('Module Verifier (verify)', 'f');
+    definitions(last + last.replace('%1', '«%1»') + ir('Module Verifier (verify)', 'g') + load);
+  });
+
+  it('lead to no earlier IR, whose numbers may differ', () => definitions(ir('Early CSE (early-cse)', 'f') + load));
 });
 
 describe("a dump's stage", () => {

@@ -19,6 +19,7 @@ describe("a log's banners", () => {
     '# *** IR Dump After SI Fold Operands (si-fold-operands) ***:': 'after si-fold-operands',
     '# *** IR Dump After Fold (a/b) & More->Less (post-RA-thing) ***:': 'after post-RA-thing',
     '# *** IR Dump After SI Fold Operands ***:': 'after si-fold-operands',
+    '#\u00a0***\u00a0IR Dump After SI\u00a0Fold Operands ***:': 'after si-fold-operands',
     '# *** IR Dump Before MIR Printing Pass ***:': 'before MIR Printing Pass',
     '*** IR Dump After SI Fold Operands (si-fold-operands) on go on ***': 'after si-fold-operands',
     '; *** IR Dump After RAGreedyPass on go on ***': 'after greedy',
@@ -97,6 +98,22 @@ describe("a dump's plain text", () => {
     ].join('\n');
     assert.deepEqual(plain(lines), [PLAIN]);
     assert.deepEqual(plain(lines, 'old'), [PLAIN.replace('NOP 0', 'NOP 1').replace(', TracksLiveness', '')]);
+  });
+
+  it("is either side of the new manager's diff, which has only blocks", () => {
+    const diff = (pass, lines) => `*** IR Dump After ${pass} on f ***\n${lines}`;
+    const text =
+      diff('EarlyCSEPass', ' bb.0:\n-  %a = call i32 @F()\n   ret void\n\n') +
+      diff('RAGreedyPass', ' bb.0:\n-  S_NOP 1\n+  S_NOP 0\n\n') +
+      diff('BranchFolderPass', '-\n+bb.1:\n+  S_NOP 2\nStack dump:\n');
+    assert.deepEqual(
+      index(text).dumps.map((each) => [momentOf(each), each.pipeline.name, each.isCut]),
+      [
+        ['after greedy', 'f', false],
+        ['after branch-folder', 'f', true],
+      ],
+    );
+    assert.deepEqual([plain(text)[0], plain(text, 'old')[0]], ['bb.0:\n  S_NOP 0\n\n', 'bb.0:\n  S_NOP 1\n\n']);
   });
 
   it('ends where a crash has cut it short', () => {
