@@ -1,6 +1,6 @@
 // What a pass has done to the instructions that it kept.
 import type { Change } from '../../../shared/logs';
-import type { Row } from './rows';
+import { haveSameBlocks, type Row } from './rows';
 
 interface Pair {
   readonly row: Row;
@@ -14,10 +14,12 @@ export function changesOf(old: readonly Row[], now: readonly Row[], forward: Int
   const pairs = pairsOf(old, now, forward);
   const heirs = blockHeirs(pairs);
   const inherited = new Set(heirs.values());
+  const keepsNumbers = haveSameBlocks(old, now);
   const changes = new Map<number, Change>();
   for (const { row, next } of pairs) {
+    const stays = keepsNumbers && row.block === next.block;
     // One that stands in a block that is new has not moved: its own was split.
-    const moved = heirs.get(row.block) !== next.block && inherited.has(next.block);
+    const moved = !stays && heirs.get(row.block) !== next.block && inherited.has(next.block);
     const change = row.text === next.text ? undefined : difference(row, next);
     if (moved && (change === undefined || change === 'flags')) changes.set(next.index, 'moved');
     else if (change !== undefined) changes.set(next.index, change);
@@ -26,10 +28,7 @@ export function changesOf(old: readonly Row[], now: readonly Row[], forward: Int
 }
 
 export function pairsOf(old: readonly Row[], now: readonly Row[], forward: Int32Array): Pair[] {
-  return old.flatMap((row) => {
-    const next = now[forward[row.index] as number];
-    return next === undefined ? [] : { row, next };
-  });
+  return old.filter(({ index }) => forward[index] !== -1).map((row) => ({ row, next: now[forward[row.index] as number] as Row }));
 }
 
 function difference(old: Row, now: Row): Change {

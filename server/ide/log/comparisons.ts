@@ -5,7 +5,7 @@ import { dumpBefore, type Dump } from '../../syntax/log/model';
 import { memoize } from '../../syntax/memoize';
 import { indexAt } from '../../syntax/span';
 import { isTooLarge, lengthOf, type Log } from './log';
-import { matchRows, type Matching } from './match';
+import { matchRows, untouched, type Matching } from './match';
 import { Recent } from './recent';
 import { rowsOf, type Row } from './rows';
 
@@ -31,6 +31,13 @@ class Comparisons {
   /** From the dump before to this one. */
   matching(dump: Dump): Steps<Matching> {
     return this.matchings.get(dump).get();
+  }
+
+  /** An instruction's index in a neighbouring dump, if it is plainly untouched there. This spares a matching. */
+  untouchedIn(other: Dump, dump: Dump, index: number): number | undefined {
+    if (this.matchings.get(other.position > dump.position ? other : dump).isDone) return undefined;
+    const rows = this.rows(dump);
+    return untouched(rows[index] as Row, rows, this.rows(other))?.index;
   }
 
   /** The instruction on a line, which counts from the dump's first. */

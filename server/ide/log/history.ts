@@ -60,7 +60,10 @@ class Trail {
         return steps;
       };
       if (before === undefined) return add(followsSelection(dump.banner) ? 'made' : 'present');
-      if (this.log.isChanged(dump)) {
+      const same = this.log.isChanged(dump) ? this.comparisons.untouchedIn(before, dump, index) : index;
+      if (same !== undefined) {
+        index = same;
+      } else {
         const matching = yield* this.comparisons.matching(dump);
         let source = matching.backward[index] as number;
         if (source >= 0) {
@@ -84,7 +87,12 @@ class Trail {
     let [index, uncertain] = [start, false];
     for (const dump of first.pipeline.dumps.slice(first.position + 1)) {
       yield;
-      if (!this.log.isChanged(dump) && !dump.isCut) continue;
+      const mayDiffer = this.log.isChanged(dump) || dump.isCut;
+      const same = mayDiffer ? this.comparisons.untouchedIn(dump, dumpBefore(dump) as Dump, index) : index;
+      if (same !== undefined) {
+        index = same;
+        continue;
+      }
       const matching = yield* this.comparisons.matching(dump);
       const group = matching.groups.find(({ old }) => old.includes(index));
       const [result = matching.forward[index] as number] = group?.now ?? [];

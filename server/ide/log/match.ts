@@ -1,10 +1,10 @@
 // Finds which instruction of a dump became which of the next. A log gives instructions no identity, so this goes from
 // the strongest evidence to the weakest, and each match narrows the choice for those around it.
 import type { Change } from '../../../shared/logs';
-import type { Steps } from '../../ir/steps';
+import { SLICE, type Steps } from '../../ir/steps';
 import { blockHeirs, changesOf, pairsOf } from './changes';
 import { replacements } from './replacements';
-import { isVirtual, unitsOf, type Row } from './rows';
+import { haveSameBlocks, isVirtual, unitsOf, type Row } from './rows';
 import { byKey, longestRising } from './sequences';
 
 /** Instructions that are related, but not one to one beyond doubt. */
@@ -37,6 +37,17 @@ export function matchRows(old: readonly Row[], now: readonly Row[]): Steps<Match
   return new Matcher(old, now).run();
 }
 
+/**
+ * The row of `others` that is plainly the same as one of `own`: no other on either side reads like it, and it stands in
+ * the same block. `matchRows` pairs the two without a change, at a far higher cost.
+ */
+export function untouched(row: Row, own: readonly Row[], others: readonly Row[]): Row | undefined {
+  const alike = (rows: readonly Row[]): Row[] => rows.filter(({ text }) => text === row.text);
+  const [twin, ...more] = alike(others);
+  const isOnly = twin?.block === row.block && more.length === 0 && alike(own).length === 1;
+  return isOnly && haveSameBlocks(own, others) ? twin : undefined;
+}
+
 const exact: Key = (row) => `${row.shape} ${row.registers.join()}`;
 const shape: Key = (row) => row.shape;
 const operation: Key = (row) => `${row.family} ${row.facts.defs.join()} ${row.facts.uses.join()}`;
@@ -64,7 +75,8 @@ class Matcher {
   *run(): Steps<Matching> {
     for (const step of this.steps()) {
       if (this.left[0].length === 0 || this.left[1].length === 0) break;
-      step();
+      const work = step();
+      if (work) yield* work;
       this.left = [
         this.left[0].filter((row) => this.isLeft(row, true)),
         this.left[1].filter((row) => this.isLeft(row, false)),
@@ -79,13 +91,13 @@ class Matcher {
     };
   }
 
-  private steps(): (() => void)[] {
+  private steps(): (() => Steps | void)[] {
     const afterRenaming: Key = (row, isOld) =>
       `${row.shape} ${row.registers.map((register) => (isOld ? this.newNameOf(register) : register)).join()}`;
     const virtualResult: Key = ({ family, facts: { defs } }) =>
       defs.some(isVirtual) ? `${family} ${defs[0]}` : undefined;
     // Where blocks have been renumbered, a branch that reads the same may be another.
-    const renumbered = blockOrder(this.old) !== blockOrder(this.now);
+    const renumbered = !haveSameBlocks(this.old, this.now);
     const text: Key = (row) => (renumbered && isBranch(row) ? undefined : row.text);
     const incomingCopy: Key = (row) =>
       isCopy(row) && row.facts.defs.some(isVirtual) && !row.facts.uses.some(isVirtual)
@@ -95,8 +107,9 @@ class Matcher {
       () => this.matchUnique(text),
       () => this.matchInGaps(text),
       // Equal instructions depend on each other or are interchangeable, so no scheduler changes their order.
-      () => this.matchInOrder(this.left, (row, isOld) => text(row, isOld) && `${row.block} ${row.text}`),
+      () => void this.matchInOrder(this.left, (row, isOld) => text(row, isOld) && `${row.block} ${row.text}`),
       () => this.matchBranches(),
+      () => this.parseLeft(),
       () => this.matchUnique(exact),
       () => this.matchUnique(virtualResult),
       () => this.matchInGaps(exact),
@@ -119,6 +132,14 @@ class Matcher {
       () => this.matchInGaps(({ facts }) => facts.memory || undefined, this.isPlausible),
       () => this.groupDoubts(),
     ];
+  }
+
+  /** The steps after this one need the operands, and would stall while so many are parsed. */
+  private *parseLeft(): Steps {
+    for (const [count, row] of this.left.flat().entries()) {
+      void row.facts;
+      if (count % SLICE === 0) yield;
+    }
   }
 
   private matchUnique(key: Key, accepts?: (old: Row, now: Row) => boolean): void {
@@ -151,8 +172,8 @@ class Matcher {
     return taken.length > 0;
   }
 
-  private matchInGaps(key: Key, accepts?: (old: Row, now: Row) => boolean): void {
-    for (let round = 0, found = true; found && round < MAX_ROUNDS; round++) {
+  private *matchInGaps(key: Key, accepts?: (old: Row, now: Row) => boolean): Steps {
+    for (let round = 0, found = true; found && round < MAX_ROUNDS; round++, yield) {
       this.study();
       found = false;
       for (const gap of this.gaps()) found = this.matchInOrder(gap, key, accepts) || found;
@@ -272,10 +293,6 @@ class Matcher {
     const indices = (rows: readonly Row[]): number[] => rows.map(({ index }) => index).sort((a, b) => a - b);
     this.groups.push({ kind, old: indices(old), now: indices(now) });
   }
-}
-
-function blockOrder(rows: readonly Row[]): string {
-  return [...new Set(rows.map(({ block }) => block))].join();
 }
 
 /** A PHI names blocks too, but has a result. */

@@ -28,6 +28,7 @@ export interface Facts {
 export class Row {
   private parsed: Facts | undefined;
   private name: string | undefined;
+  private outline: string | undefined;
 
   /** `line` counts in the dump's plain text, `index` among its instructions. */
   constructor(
@@ -58,7 +59,7 @@ export class Row {
   /** Everything but its registers. */
   get shape(): string {
     const { constants, memory, location } = this.facts;
-    return `${this.opcode} ${constants} ${memory} ${location}`;
+    return (this.outline ??= [this.opcode, constants, memory, location].join(' '));
   }
 }
 
@@ -75,6 +76,13 @@ export function rowsOf(plain: string): Row[] {
     if (block !== undefined && !NO_INSTRUCTION.test(text)) rows.push(new Row(rows.length, line, block, text));
   }
   return rows;
+}
+
+/** Whether two dumps have the same blocks in the same order, so that a block's number names it in both. */
+export function haveSameBlocks(old: readonly Row[], now: readonly Row[]): boolean {
+  const order = (rows: readonly Row[]): string =>
+    rows.filter(({ block, index }) => block !== rows[index - 1]?.block).map(({ block }) => block).join();
+  return order(old) === order(now);
 }
 
 function factsOf(text: string): Facts {

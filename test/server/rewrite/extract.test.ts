@@ -28,6 +28,11 @@ describe('a dump as a file', () => {
     has(extract(after('a', 'S_ENDPGM 0'), {}), '-run-pass=none', '#   - the next pass', '#   - the processor');
   });
 
+  it('gives a chain function its own scratch descriptor', () => {
+    const module = "*** IR Dump After X ***\n; ModuleID = 'a'\ndefine amdgpu_cs_chain void @f() {\n}\n";
+    has(extract(module + after('a', 'S_ENDPGM 0')), "scratchRSrcReg: '$sgpr48_sgpr49_sgpr50_sgpr51'");
+  });
+
   it('keeps the numbers of registers and the frame, and drops the IR', () => {
     const preamble = `Frame Objects:
   fi#-1: size=4, align=16, fixed, at location [SP]
