@@ -1,10 +1,7 @@
 import { posix } from 'node:path';
 import {
-  commands,
-  Disposable,
   languages,
   ProgressLocation,
-  RelativePattern,
   TabInputText,
   Uri,
   window,
@@ -17,56 +14,25 @@ import { withoutLinks } from '../../shared/plain-text';
 import { Method } from '../../shared/requests';
 import { LANGUAGE_ID } from '../../shared/settings';
 import { goToPosition } from '../editor';
-import { Refresher } from '../refresher';
-import { DUMP_SCHEME, isServed, type Server } from '../server';
+import type { Server } from '../server';
 import { addressOf, Dumps } from './dumps';
+import { LogFollower } from './follower';
 import { pickStep } from './history';
 import { askLog, LogRefusal, OpenLog, type DumpNode } from './open-log';
 import { PipelineTree } from './tree';
 
 /** VS Code hands no longer file to an extension. */
 const LONGEST_SHARED_FILE = 50 * 1024 * 1024;
-const IN_LOG = 'mir-lsp.inLog';
 
-/** The commands on logs. The tree follows the log in the active editor, and keeps one that was opened from disk. */
 export class LogCommands {
   private readonly tree: PipelineTree;
   private readonly dumps: Dumps;
-  private readonly folded = new WeakSet<TextDocument>();
-  /** The version of the document that the tree shows. */
-  private shown: { readonly document: TextDocument; readonly version: number } | undefined;
-  private readonly refresher = new Refresher(
-    (isCurrent) => this.follow(isCurrent),
-    (error) => this.server.error('The pipeline was not updated.', error, false),
-  );
-  /** A new run of llc may write the log again while an editor shows something else. */
-  private readonly reloader = new Refresher(
-    (isCurrent) => this.reload(isCurrent),
-    (error) => this.server.error('The pipeline was not updated.', error, false),
-  );
-  private watcher: Disposable | undefined;
-  private readonly resources: Disposable;
+  private readonly follower: LogFollower;
 
   constructor(private readonly server: Server) {
     this.tree = new PipelineTree(server);
     this.dumps = new Dumps(server);
-    this.resources = Disposable.from(
-      this.tree,
-      this.dumps,
-      this.refresher,
-      this.reloader,
-      window.onDidChangeActiveTextEditor(() => this.refresher.schedule()),
-      // A change of language opens the document anew.
-      workspace.onDidOpenTextDocument(() => this.refresher.schedule()),
-      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (document === this.shown?.document && contentChanges.length > 0) this.reloader.schedule();
-        else if (contentChanges.some(({ text }) => SIGN_OF_A_LOG.test(text))) this.refresher.schedule();
-      }),
-      workspace.onDidCloseTextDocument((document) => {
-        if (document === this.shown?.document && document.isUntitled) void this.showInTree(undefined);
-      }),
-    );
-    this.refresher.schedule();
+    this.follower = new LogFollower(server, this.tree);
   }
 
   /** Takes a file from the explorer, or else the one in the active tab, which may be too large to have a document. */
@@ -133,64 +99,19 @@ export class LogCommands {
       title: withoutLinks(`Reading ${posix.basename(uri.path)}`),
     };
     if (source === undefined) {
-      await this.showInTree(await window.withProgress(progress, () => OpenLog.read(this.server, uri)));
+      await this.follower.showInTree(await window.withProgress(progress, () => OpenLog.read(this.server, uri)));
     } else {
       // A file that is plainly no log keeps its language.
       if (!SIGN_OF_A_LOG.test(source.getText())) throw new LogRefusal(NO_DUMPS);
       const document = await languages.setTextDocumentLanguage(source, LANGUAGE_ID);
       await window.showTextDocument(document, { preview: false });
-      await this.showDocument(document);
+      await this.follower.showDocument(document);
     }
     await this.tree.focus();
   }
 
   dispose(): void {
-    this.watcher?.dispose();
-    this.resources.dispose();
-  }
-
-  private async follow(isCurrent: () => boolean): Promise<void> {
-    const document = window.activeTextEditor?.document;
-    let isLog = document?.uri.scheme === DUMP_SCHEME;
-    if (document !== undefined && !isLog && isServed(document)) {
-      isLog = await this.showDocument(document, isCurrent).then(
-        () => true,
-        async (thrown) => {
-          unlessRefusal(thrown);
-          if (document === this.shown?.document) await this.showInTree(undefined);
-          return false;
-        },
-      );
-    }
-    if (isCurrent()) await commands.executeCommand('setContext', IN_LOG, isLog);
-  }
-
-  private async reload(isCurrent: () => boolean): Promise<void> {
-    const uri = this.tree.log?.uri;
-    const source = this.shown && { ...this.shown, version: this.shown.document.version };
-    const log = uri && (await OpenLog.read(this.server, uri).catch(unlessRefusal));
-    // A log that is being written has no dump at first, and the next change brings them.
-    if (log !== undefined && isCurrent()) await this.showInTree(log, source);
-  }
-
-  private async showDocument(document: TextDocument, isCurrent = (): boolean => true): Promise<void> {
-    const { version } = document;
-    const isShown = (): boolean => this.shown?.document === document && this.shown.version === version;
-    const log = isShown() ? undefined : await OpenLog.read(this.server, document.uri);
-    if (log === undefined || !isCurrent() || isShown()) return;
-    await this.showInTree(log, { document, version });
-    if (this.folded.has(document) || window.activeTextEditor?.document !== document) return;
-    this.folded.add(document);
-    // The server gives the unchanged dumps as regions.
-    await commands.executeCommand('editor.foldAllMarkerRegions');
-  }
-
-  private async showInTree(log: OpenLog | undefined, source?: LogCommands['shown']): Promise<void> {
-    this.shown = source;
-    this.reloader.dispose();
-    this.watcher?.dispose();
-    this.watcher = log?.uri.scheme === 'file' ? watch(log.uri, () => this.reloader.schedule()) : undefined;
-    await this.tree.show(log);
+    for (const part of [this.follower, this.dumps, this.tree]) part.dispose();
   }
 
   /** The tree passes a command its node, and an editor's menu passes the file. */
@@ -203,8 +124,8 @@ export class LogCommands {
     const editor = window.activeTextEditor;
     const address = editor && addressOf(editor.document.uri);
     if (address !== undefined && address.log !== this.tree.log?.uri.toString())
-      await this.showInTree(await OpenLog.read(this.server, Uri.parse(address.log)));
-    else if (address === undefined) await this.follow(() => true);
+      await this.follower.showInTree(await OpenLog.read(this.server, Uri.parse(address.log)));
+    else if (address === undefined) await this.follower.follow();
     const { log, selected } = this.tree;
     const atCursor = log && isShownIn(editor, log) ? log.dumpAt(editor.selection.active.line) : undefined;
     const node = (address && log?.dumps[address.dump]) ?? atCursor ?? selected;
@@ -231,17 +152,6 @@ export function told<Arguments extends unknown[]>(
         withoutLinks(`${thrown.message.replace(/^./, (first) => first.toUpperCase())}.`),
       );
     });
-}
-
-function unlessRefusal(thrown: unknown): undefined {
-  if (thrown instanceof LogRefusal) return undefined;
-  throw thrown;
-}
-
-function watch(file: Uri, onChange: () => void): Disposable {
-  const watcher = workspace.createFileSystemWatcher(new RelativePattern(Uri.joinPath(file, '..'), '*'));
-  for (const event of [watcher.onDidChange, watcher.onDidCreate]) event((uri) => uri.path === file.path && onChange());
-  return watcher;
 }
 
 function isShownIn(editor: TextEditor | undefined, { uri }: OpenLog): editor is TextEditor {

@@ -8,6 +8,7 @@ import {
   Uri,
   window,
   workspace,
+  type CancellationToken,
   type Position,
   type TextDocument,
 } from 'vscode';
@@ -37,7 +38,7 @@ export class Dumps {
     // The server sees one dump here, so the history has to come from the log.
     languages.registerHoverProvider(
       { scheme: DUMP_SCHEME },
-      { provideHover: (...place) => this.historyHover(place[0], place[1]) },
+      { provideHover: (document, position, token) => this.historyHover(document, position, token) },
     ),
   );
 
@@ -82,11 +83,16 @@ export class Dumps {
     return before === true ? texts?.before : texts?.text;
   }
 
-  private async historyHover(document: TextDocument, position: Position): Promise<Hover | undefined> {
+  private async historyHover(
+    document: TextDocument,
+    position: Position,
+    token: CancellationToken,
+  ): Promise<Hover | undefined> {
     const { log, dump, before } = addressOf(document.uri) as DumpAddress;
     const range = document.getWordRangeAtPosition(position);
-    if (before === true || range === undefined) return undefined;
-    const history = await askLog(this.server, Method.logHistory, Uri.parse(log), { dump, line: position.line });
+    // Only an opcode has a history, and only opcodes have capitals.
+    if (before === true || range === undefined || !/[A-Z]/.test(document.getText(range))) return undefined;
+    const history = await askLog(this.server, Method.logHistory, Uri.parse(log), { dump, line: position.line }, token);
     return history?.opcode === document.getText(range)
       ? new Hover(new MarkdownString(history.summary), range)
       : undefined;

@@ -6,7 +6,7 @@ import { useWindow } from './support/window';
 
 const PAST_THE_EDITORS_LIMIT = 51 * 1024 * 1024;
 
-let code, page;
+let code, page, large;
 
 const row = (text) => page.locator('.part.sidebar .monaco-list-row', { hasText: text });
 const tab = (text) => page.locator('.tabs-container .tab.active', { hasText: text });
@@ -22,7 +22,8 @@ describe('logs in VS Code', function () {
     const log = readFileSync('examples/pipeline.log', 'utf8');
     // From the merge on, a register is read that nothing defines.
     writeFileSync(join(folder, 'broken.txt'), log.replace(/(?<=DS_READ2_B32_gfx9 )(?:killed )?%17/g, '%40'));
-    writeFileSync(join(folder, 'large.txt'), log + `${'noise '.repeat(100)}\n`.repeat(PAST_THE_EDITORS_LIMIT / 600));
+    large = join(folder, 'large.txt');
+    writeFileSync(large, log + `${'noise '.repeat(100)}\n`.repeat(PAST_THE_EDITORS_LIMIT / 600));
   });
   before(() => void (page = code.page));
 
@@ -85,6 +86,12 @@ describe('logs in VS Code', function () {
     await row(/^si-load-store-opt\s*\+3 −2/).click();
     await tab('pair: si-load-store-opt').waitFor();
     await diffLine('modified', /DS_READ2_B32_gfx9.*%17/).waitFor();
+  });
+
+  it('reads a log again when it is rewritten', async () => {
+    writeFileSync(large, readFileSync(large, 'utf8').replaceAll('function pair', 'function again'));
+    await row(/^again\s*\d+ of \d+ dumps changed/).waitFor();
+    assert.equal(await row(/^pair/).count(), 0);
   });
 
   it('runs llc on an IR file only in a trusted workspace', async () => {

@@ -28,7 +28,9 @@ export function changesOf(old: readonly Row[], now: readonly Row[], forward: Int
 }
 
 export function pairsOf(old: readonly Row[], now: readonly Row[], forward: Int32Array): Pair[] {
-  return old.filter(({ index }) => forward[index] !== -1).map((row) => ({ row, next: now[forward[row.index] as number] as Row }));
+  return old
+    .filter(({ index }) => forward[index] !== -1)
+    .map((row) => ({ row, next: now[forward[row.index] as number] as Row }));
 }
 
 function difference(old: Row, now: Row): Change {

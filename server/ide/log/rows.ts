@@ -81,7 +81,10 @@ export function rowsOf(plain: string): Row[] {
 /** Whether two dumps have the same blocks in the same order, so that a block's number names it in both. */
 export function haveSameBlocks(old: readonly Row[], now: readonly Row[]): boolean {
   const order = (rows: readonly Row[]): string =>
-    rows.filter(({ block, index }) => block !== rows[index - 1]?.block).map(({ block }) => block).join();
+    rows
+      .filter(({ block, index }) => block !== rows[index - 1]?.block)
+      .map(({ block }) => block)
+      .join();
   return order(old) === order(now);
 }
 

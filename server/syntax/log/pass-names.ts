@@ -128,7 +128,9 @@ export function argumentOf(name: string): string | undefined {
 
 /** Whether the pass before the banner has turned IR into machine code. */
 export function followsSelection(banner: Banner | undefined): boolean {
-  return banner?.when === 'after' && (SELECTOR.test(banner.argument ?? '') || banner.name.endsWith('Instruction Selection'));
+  return (
+    banner?.when === 'after' && (SELECTOR.test(banner.argument ?? '') || banner.name.endsWith('Instruction Selection'))
+  );
 }
 
 export function isAnalysis(argument: string): boolean {

@@ -33,6 +33,22 @@ describe('a dump as a file', () => {
     has(extract(module + after('a', 'S_ENDPGM 0')), "scratchRSrcReg: '$sgpr48_sgpr49_sgpr50_sgpr51'");
   });
 
+  it('reserves a whole-wave register that lives across blocks', () => {
+    const body = `bb.0:
+  successors: %bb.1
+  $sgpr4_sgpr5 = S_OR_SAVEEXEC_B64 -1, implicit-def $exec, implicit-def $scc, ${EXEC}
+  $vgpr1 = V_MOV_B32_e32 0, ${EXEC}
+bb.1:
+  $vgpr0 = COPY $vgpr1
+  S_ENDPGM 0`;
+    has(extract(after('a', body, { properties: ALLOCATED })), "wwmReservedRegs: [ '$vgpr1' ]", 'whole-wave code');
+  });
+
+  it("keeps lit from a command in the log's text", () => {
+    const file = extract(after('a', 'INLINEASM &"; RUN: true" [attdialect]\nS_ENDPGM 0'));
+    assert.match(file, /^# END\.$[^]*RUN: true/m);
+  });
+
   it('keeps the numbers of registers and the frame, and drops the IR', () => {
     const preamble = `Frame Objects:
   fi#-1: size=4, align=16, fixed, at location [SP]

@@ -184,7 +184,8 @@ describe("a log's target", () => {
 });
 
 describe("a dump's IR values", () => {
-  const ir = (pass, name) => `*** IR Dump After ${pass} ***\ndefine void @${name}(ptr %p) {\n  %1 = load ptr, ptr %p\n}\n`;
+  const ir = (pass, name) =>
+    `*** IR Dump After ${pass} ***\ndefine void @${name}(ptr %p) {\n  %1 = load ptr, ptr %p\n}\n`;
   const load = after('amdgpu-isel', 'S_NOP 0 :: (load (s32) from %ir.‸1)');
   const definitions = (marked) => {
     const { snapshot, cursor, ranges } = loadLog(marked);
