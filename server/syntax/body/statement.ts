@@ -16,7 +16,7 @@ const DUMP_HEADER =
   /(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool|(?:fi|cp)#-?\d+|%jump-table\.\d+):|(?:save|restore|save\/restore) points?\b/y;
 
 /** Taken for an instruction, such a line would join two blocks and put errors on both. A lone `b` may start an opcode. */
-const MISSPELT_LABEL = /bb(?![\w.])|bb?\d|b[.:]|:[ \t]*(?:[;\r\n]|$)/y;
+const MISSPELT_LABEL = /bb(?![\w.])|bb?\d|b[.:]|[A-Za-z]{1,4}\.\d|:[ \t]*(?:[;\r\n]|$)/y;
 
 /** Half of a test's lines are FileCheck's, so a run of them is one statement. */
 const LINES_WITHOUT_CODE = /(?:[ \t]*(?:;[^\r\n]*)?(?:\r\n?|\n))+/y;

@@ -56,12 +56,21 @@ export function classFixes(target: Target, span: Span, name: string): Fix[] {
 }
 
 export function registerFixes(target: Target, span: Span, name: string): Fix[] {
-  const letter = target.architecture === 'amdgpu' ? SHORT_REGISTER.exec(name)?.[1]?.toLowerCase() : undefined;
+  const isAmdgpu = target.architecture === 'amdgpu';
+  const special = isAmdgpu ? specialNamesFor(name).filter((each) => target.register(each) !== undefined) : [];
+  if (special.length > 0) return nameFixes(span, special, NameRank.Renamed, '$');
+  const letter = isAmdgpu ? SHORT_REGISTER.exec(name)?.[1]?.toLowerCase() : undefined;
   if (letter === undefined) return spellingFixes(span, name, target.registerNames(), '$');
   const inFull = (name.match(/\d+/g) ?? []).map((number) => `${letter}gpr${number}`).join('_');
   if (target.register(inFull) !== undefined) return nameFixes(span, [inFull], NameRank.Renamed, '$');
   const inFile = target.registerNames().filter((each) => each.startsWith(`${letter}gpr`));
   return spellingFixes(span, inFull, inFile, '$');
+}
+
+/** What MIR may call a special register that the assembler writes as `null`, `vccz` or `flat_scratch`. */
+function specialNamesFor(name: string): string[] {
+  if (name === 'null') return ['sgpr_null', 'sgpr_null64'];
+  return [`src_${name}`, name.replace(/^flat_scratch/, 'flat_scr')];
 }
 
 /**

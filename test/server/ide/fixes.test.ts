@@ -40,6 +40,8 @@ describe('the fixes that are offered', () => {
     ['%3:vgpr_32 = V_MOV_B32_e32 0, implicit ‸$exe c', ['Change to `$exec`']],
     ['%3:‸vgpr_64 = COPY %1', ['Change to `vreg_64`!']],
     ['‸$v0 = COPY %0', ['Change to `$vgpr0`!']],
+    ['%3:sreg_64 = COPY ‸$flat_scratch', ['Change to `$flat_scr`!']],
+    ['%3:sreg_64 = S_MOV_B64 ‸$shared_base', ['Change to `$src_shared_base`!']],
     ['‸$s4_5 = COPY %2', ['Change to `$sgpr4_sgpr5`!']],
     [`%3:vgpr_32 = ‸V_ADD_F32_e64 %0, 0, %0, 0, 0, ${FLOAT}`, ['Add 0 for `src0_modifiers`']],
     [`%3:vgpr_32 = ‸V_ADD_F32_e64 0, %0, 0, %0, 1, ${FLOAT}`, ['Add 0 for `omod`', 'Add 0 for `clamp`']],
@@ -63,6 +65,9 @@ describe('the fixes that are offered', () => {
     const line = `%0:‸vgpr_64 = IMPLICIT_DEF\n%1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0, 0, ${EXEC}`;
     assert.deepEqual(offered(line, { cpu: 'gfx90a' }), ['Change to `vreg_64_align2`!']);
   });
+
+  it('know the null register by its name in assembly', () =>
+    assert.deepEqual(offered('$sgpr0 = S_MOV_B32 ‸$null', { cpu: 'gfx1030' }), ['Change to `$sgpr_null`!']));
 
   it("put a comma after an operand's comment", () =>
     checkFix(/comma/, { before: 'INLINEASM &"", 1 /* a */ ‸13, 0', after: 'INLINEASM &"", 1 /* a */, 13, 0' }));

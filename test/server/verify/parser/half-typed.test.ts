@@ -10,7 +10,7 @@ function faultyLines(fixture: string) {
 }
 
 describe('a line that is half typed or mistyped', () => {
-  for (const label of ['bb', 'bb:', 'bb1:', 'b.1:', 'b:', ':', ': ; why']) {
+  for (const label of ['bb', 'bb:', 'bb1:', 'b.1:', 'bbb.1:', 'BB.1:', 'b:', ':', ': ; why']) {
     it(`has the only error as the label \`${label}\``, () => {
       const fixture = `bb.0:\n  S_BRANCH %bb.1\n${label}\n  liveins: $vgpr0\n  S_ENDPGM 0, implicit $vgpr0`;
       assert.deepEqual(faultyLines(fixture), [label]);
