@@ -32,8 +32,16 @@ export function ruleReference(): string {
 /** The levels are stated once, for all codes, by the setting's `patternProperties`. */
 export function ruleSettings(): Record<string, object> {
   return Object.fromEntries(
-    RULES.map(({ code, severity, docs }) => [code, { default: severity, markdownDescription: docs.what }]),
+    RULES.map(({ code, severity, docs }) => [
+      code,
+      { default: severity, markdownDescription: withoutLinks(docs.what) },
+    ]),
   );
+}
+
+/** A link to another page of the docs leads nowhere from the settings editor. */
+function withoutLinks(markdown: string): string {
+  return markdown.replace(/\[([^\]]+)\]\([^)]+\)/g, '$1');
 }
 
 function entry({ code, severity, docs }: Rule): string {
