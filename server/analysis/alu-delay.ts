@@ -2,6 +2,7 @@
 import type { Instruction } from '../ir/instruction';
 import { isDef, overlap } from '../ir/operands';
 import { aluDependencies, symbolicAluDelay, type Dependency } from '../target/amdgpu/decode/alu-delay';
+import { isNoCode } from '../target/amdgpu/opcode-classes';
 
 export interface AluDelay extends Dependency {
   /** Absent if the block ends first. */
@@ -30,7 +31,7 @@ export function aluDelaysOf(delay: Instruction): AluDelay[] {
 function waiterOf(delay: Instruction, skip: number): Instruction | undefined {
   let left = skip;
   for (let each = delay.next; each !== undefined; each = each.next) {
-    if (isIssued(each) && left-- === 0) return each;
+    if (!isNoCode(each.opcode) && left-- === 0) return each;
   }
   return undefined;
 }
@@ -65,7 +66,7 @@ function searchBack(
   for (const path of paths) {
     let { left } = path;
     for (let each = path.start; each !== undefined && left > 0; each = each.previous) {
-      if (!isIssued(each) || !counts(each)) continue;
+      if (isNoCode(each.opcode) || !counts(each)) continue;
       if (isWanted(each, left--)) {
         found.add(each);
         left = 0;
@@ -85,10 +86,6 @@ function unitOf({ opcode: { is, canonical }, block }: Instruction): Dependency['
   const isMatrix =
     (is.WMMA || is.SWMMAC) && block.fn.subtarget.has('gfx1250-insts') && !/X4_F(?:32|64)/.test(canonical);
   return is.TRANS || isMatrix ? 'TRANS32' : is.VALU ? 'VALU' : undefined;
-}
-
-function isIssued({ opcode }: Instruction): boolean {
-  return !opcode.is.meta && opcode.name !== 'BUNDLE';
 }
 
 function feeds(producer: Instruction, { operands }: Instruction): boolean {
