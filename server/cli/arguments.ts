@@ -30,13 +30,13 @@ type Parsed<Own extends Flags> = ReturnType<typeof parseArgs<{ options: Own; all
 /** Reads a command's own flags, and those that every command takes. */
 export function parseCommand<Own extends Flags>(args: readonly string[], own: Own): Parsed<Own> & { options: Options } {
   const [flags, paths] = splitAtDashes(args);
-  const parsed = orCommandError(() =>
-    parseArgs({
-      args: joinFeatures(flags.map(withTwoDashes)).concat(paths),
-      options: { ...COMMON_FLAGS, ...own },
-      allowPositionals: true,
-    }),
-  );
+  const call = {
+    args: joinFeatures(flags.map(withTwoDashes)).concat(paths),
+    options: { ...COMMON_FLAGS, ...own },
+    allowPositionals: true,
+  };
+  refuseUnknownFlag(call.args, call.options);
+  const parsed = orCommandError(() => parseArgs(call));
   return {
     ...(parsed as Parsed<Own>),
     options: serviceOptions(parsed.values as Parsed<typeof COMMON_FLAGS>['values']),
@@ -60,8 +60,18 @@ function orCommandError<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (thrown) {
-    throw new CommandError((thrown as Error).message);
+    throw new CommandError((thrown as Error).message.replaceAll('\n', ' '));
   }
+}
+
+/** Node's own message takes `-pass` for `-p`, and suggests nothing. */
+function refuseUnknownFlag(args: string[], options: Flags): void {
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const unknown = tokens.find((token) => token.kind === 'option' && !Object.hasOwn(options, token.name));
+  if (unknown === undefined) return;
+  const flag = (args[unknown.index] as string).replace(/=.*/s, '');
+  const known = Object.keys(options).map((name) => `--${name}`);
+  throw new CommandError(`unknown flag '${flag}'${didYouMean(flag, known) || '; see mir-lsp --help'}`);
 }
 
 /** These are often copied from a RUN line, where llc takes one dash. */
