@@ -70,6 +70,6 @@ describe('writing in VS Code', () => {
     await type('exec');
     await suggestion(/^\$exec$/).waitFor();
     await press('Enter');
-    await code.waitForCursorOn(18);
+    await code.waitForCursorOn(code.text.split('S_ENDPGM')[0].split('\n').length + 1);
   });
 });
