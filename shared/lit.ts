@@ -40,8 +40,14 @@ export interface TestCommand {
   readonly redirections: readonly { readonly operator: string; readonly target: string }[];
 }
 
+/** FileCheck's flags whose value may be the next word. */
+export const FILECHECK_VALUE_FLAG =
+  /^(?:D|check-prefix(?:es)?|comment-prefixes|implicit-check-not|input-file|dump-input(?:-context|-filter)?)$/;
+
 /** The text of a part, which starts at a line's start and ends at one or with the file. */
 export function linesOf(text: string, { start, end }: Range): string {
+  // Its separator is the file's last line.
+  if (start.character > 0) return '';
   return text
     .split(/(?<=\n)/)
     .slice(start.line, end.character > 0 ? undefined : end.line)

@@ -26,8 +26,13 @@ export interface Reading {
   readonly defined: Set<string>;
   /** Whether a label has ended the scope of earlier documents' variables. */
   forgets: boolean;
-  /** The uses of variables that the document has not defined by then, and whether an earlier document can have. */
-  readonly free: { readonly use: Name; readonly mayBeEarlier: boolean }[];
+  readonly free: FreeUse[];
+}
+
+/** A use of a variable that the document has not defined by then, and whether an earlier document can have. */
+interface FreeUse {
+  readonly use: Name;
+  readonly mayBeEarlier: boolean;
 }
 
 const USUAL_MENTION = /\[\[\w+:?/g;
@@ -59,14 +64,22 @@ function read(document: Document, checks: Checks, command: FileCheckCommand): Re
     forgets: false,
     free: [],
   };
+  /** The free uses in `-NOT` lines that FileCheck has yet to try. It first matches what follows, which may define them. */
+  let waiting: FreeUse[] = [];
+  const tryNots = (): void => {
+    for (const free of waiting) if (!reading.defined.has(free.use.text)) reading.free.push(free);
+    waiting = [];
+  };
   for (const { first: directive, end } of stretchesIn(document, checks)) {
     const { prefix, kind } = directive;
     if (!named.has(prefix)) continue;
     reading.prefixes.add(prefix);
     if (kind !== 'NOT' && kind !== 'DAG') reading.firstInOrder ??= directive;
+    if (kind === 'LABEL') tryNots();
     if (kind === 'refused') reading.refused.push(directive);
     else if (kind === 'LABEL') readLabel(directive, command, reading);
-    else readPattern(directive, reading);
+    else readPattern(directive, reading, kind === 'NOT' ? waiting : reading.free);
+    if (waiting.length > 0 && kind !== 'NOT' && kind !== 'DAG') tryNots();
     const tail = document.text.slice(directive.end, end);
     if (reading.firstInOrder !== undefined && definesAllUses(tail, reading.defined)) continue;
     for (const next of checks.reader.read(tail).map((each) => placed(each, directive.end))) {
@@ -74,6 +87,7 @@ function read(document: Document, checks: Checks, command: FileCheckCommand): Re
       readPattern(next, reading);
     }
   }
+  tryNots();
   return reading;
 }
 
@@ -95,9 +109,9 @@ function definesAllUses(lines: string, defined: Set<string>): boolean {
   return true;
 }
 
-function readPattern(directive: Directive, reading: Reading): void {
+function readPattern(directive: Directive, reading: Reading, free = reading.free): void {
   const { start, end, headEnd, kind, pattern } = directive;
-  const { faults, defined, free } = reading;
+  const { faults, defined } = reading;
   if (kind === 'EMPTY') {
     if (pattern !== '') faults.push({ start: patternStart(directive), end, message: '`-EMPTY` takes no pattern' });
     return;

@@ -1,4 +1,5 @@
 // The FileCheck commands among a file's RUN lines. Offsets are absolute.
+import { FILECHECK_VALUE_FLAG } from '../../../shared/lit';
 import { restOf, type ShellCommand, type Word } from '../lit/shell';
 import { readLitTest, type RunLine } from '../lit/test';
 import { nameOf, sliced } from '../lit/traced';
@@ -32,7 +33,6 @@ export const DEFAULT_COMMENT_PREFIXES: readonly string[] = ['COM', 'RUN'];
 export const FILECHECK = /^(?:.*[/\\])?(?:%?FileCheck(?:-\d+)?(?:\.exe)?|%[{]FileCheck[}])$/;
 
 const FLAG = /^--?(D|[^=]+)(=?)/;
-const TAKES_VALUE = /^(?:D|check-prefix(?:es)?|comment-prefixes|implicit-check-not|input-file|dump-input.*)$/;
 const DEFINE = /^((?:#(?:[^,=]*,)?\s*)?)([$]?\w+)\s*=(.*)/;
 
 export const readFileCheckCommands = memoize((file: SourceFile): readonly FileCheckCommand[] =>
@@ -58,7 +58,7 @@ export function readFileCheck(command: ShellCommand, run: RunLine): FileCheckCom
       continue;
     }
     let from = written.length;
-    if (sign === '' && from === word.text.length && TAKES_VALUE.test(name)) {
+    if (sign === '' && from === word.text.length && FILECHECK_VALUE_FLAG.test(name)) {
       const next = command.arguments[++index];
       if (next !== undefined) [word, from] = [next, 0];
     }

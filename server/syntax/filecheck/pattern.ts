@@ -26,7 +26,7 @@ const OPENING = /[{][{]|\[\[(?!\[)/g;
 const LINE_NUMBER = /^@LINE(?:[-+]\d+)?$/;
 const NUMERIC_HEAD = /^(#\s*(?:%[^,]*,\s*)?)(?:([$]?[A-Za-z_]\w*)\s*:)?/;
 const TERM = '(?:\\w*[(])*-?[@$]?\\w+[)]*';
-const EXPRESSION = new RegExp(`^(?:==)?(?:${TERM}(?:[-+,]${TERM})*)?$`);
+const EXPRESSION = new RegExp(`^(?:(?:==)?${TERM}(?:[-+,]${TERM})*)?$`);
 /** A name before a parenthesis is a function's. */
 const OPERAND = /(?<![\w@$])[$]?[A-Za-z_]\w*(?!\w|\s*[(])/g;
 

@@ -29,7 +29,7 @@ export const variableMentions = memoize((file: SourceFile): readonly VariableMen
   };
   for (const command of readChecks(file).commands) {
     const latest = new Map(command.defines.map((define) => [define.text, mentionOf(define, true)]));
-    for (const directive of directivesReadBy(file, command)) {
+    for (const directive of inOrderOfMatching(directivesReadBy(file, command))) {
       if (endsScope(command, directive)) for (const name of latest.keys()) if (!isGlobal(name)) latest.delete(name);
       for (const written of mentionsIn(piecesOf(directive))) {
         const mention = mentionOf(written, written.defines, directive);
@@ -48,6 +48,20 @@ export function endsScope(command: FileCheckCommand, directive: Directive): bool
 
 export function isGlobal(name: string): boolean {
   return name.startsWith('$');
+}
+
+/** FileCheck tries a `-NOT` after the match that follows it, so it sees what that defines. */
+function inOrderOfMatching(directives: readonly Directive[]): Directive[] {
+  const ordered: Directive[] = [];
+  const nots: Directive[] = [];
+  for (const [index, directive] of directives.entries()) {
+    const { kind } = directive;
+    if (kind === 'LABEL') ordered.push(...nots.splice(0));
+    (kind === 'NOT' ? nots : ordered).push(directive);
+    const goesOn = kind === 'NOT' || (kind === 'DAG' && directives[index + 1]?.kind === 'DAG');
+    if (!goesOn) ordered.push(...nots.splice(0));
+  }
+  return ordered.concat(nots);
 }
 
 function directivesReadBy(file: SourceFile, command: FileCheckCommand): Directive[] {

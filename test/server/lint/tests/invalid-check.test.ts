@@ -30,6 +30,10 @@ describe('invalid-check', () => {
     'CHECK-NEXT: a\n«CHECK-NEXT:» \nCHECK-NEXT: b',
     'CHECK: [[«A»]] [[A:%[0-9]+]]',
     'CHECK: [[#N:]]\nCHECK: [[#add(N,«M»)]]',
+    'CHECK-NOT: [[A]] [[«B»]]\nCHECK: [[A:a]]\nCHECK: [[B:b]]',
+    'CHECK-NOT: [[A]]\nCHECK-DAG: a\nCHECK-DAG: [[A:a]]',
+    'CHECK-NOT: [[A]]\nCHECK-NEXT: [[A:%[0-9]+]]',
+    'CHECK: «[[#N:==]]»',
     'CHECK-NOT: [[A:a]] [[A]]\nCHECK: [[«A»]]',
   ]) {
     it(line, () => check(litTest(`CHECK: bb.0\n${line}`)));
@@ -43,6 +47,7 @@ describe('invalid-check', () => {
   it("checks a command's prefixes", () => {
     check(litTest('A: a', '-check-prefixes=A,«B»,«A»,«RUN»,«a.b»'));
     check(litTest('A: a', '-check-prefixes=A,B --allow-unused-prefixes'));
+    check(litTest('A: a', '-dump-input-on-failure -check-prefix=A'));
     check(litTest('none', '-implicit-check-not=S_NOP'));
     check(litTest('none').replace('FileCheck', '«FileCheck»'), /no line has the prefix `CHECK`/);
     checkRule('invalid-check', litTest('A: a', '-check-prefixes=A,B'), { llvm: '11' });
@@ -97,6 +102,13 @@ describe('unknown-pass', () => {
     checkRule('unknown-pass', before, { message: /did you mean `post-RA-hazard-rec`/ });
     checkFix(/Change/, { before, after: running('-run-pass=greedy,post-RA-hazard-rec') });
     checkRule('unknown-pass', running('-start-before «gredy»,1 -stop-after="«virtregrewrite»"'));
+  });
+
+  it('takes the names of the new pass manager in -passes', () => {
+    const pipeline = (name: string) =>
+      running(`-passes='require<live-vars>,function(machine-function(${name}<a>,verify))'`);
+    checkFix(/Change/, { before: pipeline('«prologepilog»'), after: pipeline('prolog-epilog') });
+    checkRule('unknown-pass', running('-passes=«si-fold-operand»,post-ra-pseudos,legalizer,my-pass'));
   });
 
   it("leaves a fork's passes, the new pass manager's and a test of the error alone", () => {
