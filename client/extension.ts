@@ -31,7 +31,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const handlers: Record<keyof typeof Command, Parameters<typeof commands.registerCommand>[1]> = {
     previewPass: withMirEditor((editor) => previewPass(server, diffs, editor)),
     selectTarget: withMirEditor(async (editor) => {
-      if (await selectTarget(server, editor)) llc.forget(editor.document);
+      if (await selectTarget(server, editor)) llc.errors.forget(editor.document);
       status.refresh();
     }),
     showFunctionView: withMirEditor((editor) => panel.show(editor)),

@@ -1,32 +1,23 @@
 import { parse } from 'node:path';
-import {
-  Diagnostic,
-  Disposable,
-  languages,
-  ProgressLocation,
-  window,
-  workspace,
-  type TextDocument,
-  type TextEditor,
-} from 'vscode';
+import { Disposable, ProgressLocation, window, type Diagnostic, type TextDocument, type TextEditor } from 'vscode';
 import { counted } from '../../shared/counted';
 import { linesOf } from '../../shared/lit';
 import { SIGN_OF_A_LOG } from '../../shared/logs';
-import { withoutIcons, withoutLinks } from '../../shared/plain-text';
-import { Method, type LlcCommand, type Range, type RunLines } from '../../shared/requests';
-import { SETTINGS_SECTION } from '../../shared/settings';
+import { withoutLinks } from '../../shared/plain-text';
+import { Method, type Range, type RunLines } from '../../shared/requests';
 import type { Diffs } from '../diffs';
 import { isServed, type Server } from '../server';
+import { LlcErrors } from './errors';
+import type { Toolchain } from './find';
 import { loggingFlags, passFlagsOf, printsMir, reprintFlags, vetFlags } from './flags';
 import { LogFiles } from './log-files';
+import { commandToLog, pickCommand } from './pick';
 import { CANCELLED, type Result } from './process';
 import { commandLine, runLlc } from './run';
-import { nameOf, offer, signalOf, tellLack, toolchainFor, type Notify, type Toolchain } from './toolchain';
+import { nameOf, offer, signalOf, tellLack, toolchainFor, type Notify } from './toolchain';
 
 const NO_PASS = '-run-pass=none';
 const LONGEST_EXCERPT = 20_000;
-/** The settings that choose the target or the llc. */
-const DECIDING_SETTINGS = ['llvm', 'mtriple', 'march', 'mcpu', 'mattr', 'subtargetIndex', 'llc.path'];
 
 /** An llc and the text that it is to read, fixed when the user asked. */
 interface Session extends Toolchain {
@@ -44,25 +35,8 @@ interface Session extends Toolchain {
 /** The commands that run the user's own llc. */
 export class LlcCommands {
   readonly log = window.createOutputChannel('llc');
-  private readonly errors = languages.createDiagnosticCollection('llc');
-  /** The errors of each document's latest session, as long as they hold. */
-  private readonly current = new WeakMap<TextDocument, Diagnostic[]>();
+  readonly errors = new LlcErrors();
   private readonly logFiles = new LogFiles();
-  private readonly resources = Disposable.from(
-    this.logFiles,
-    this.log,
-    this.errors,
-    workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length > 0) this.forget(document);
-    }),
-    workspace.onDidCloseTextDocument((document) => this.forget(document)),
-    workspace.onDidChangeConfiguration((change) => {
-      for (const document of workspace.textDocuments) {
-        const matters = (name: string): boolean => change.affectsConfiguration(`${SETTINGS_SECTION}.${name}`, document);
-        if (DECIDING_SETTINGS.some(matters)) this.forget(document);
-      }
-    }),
-  );
 
   constructor(
     private readonly server: Server,
@@ -124,21 +98,13 @@ export class LlcCommands {
     return hasDumps ? this.logFiles.write(parse(document.fileName).name, flags, stderr) : undefined;
   }
 
-  /** llc's word holds only for the text that it read and the target that it had. */
-  forget(document: TextDocument): void {
-    this.current.delete(document);
-    this.errors.delete(document.uri);
-  }
-
   dispose(): void {
-    this.resources.dispose();
+    Disposable.from(this.logFiles, this.log, this.errors).dispose();
   }
 
   private async begin(document: TextDocument, language: Session['language'] = 'mir'): Promise<Session | undefined> {
     const input = document.getText();
-    const errors: Diagnostic[] = [];
-    this.forget(document);
-    this.current.set(document, errors);
+    const errors = this.errors.begin(document);
     const runLines = await this.server.ask(Method.runLines, document, language === 'ir' ? { text: input } : {});
     if (runLines === null) return undefined;
 
@@ -186,15 +152,11 @@ export class LlcCommands {
     if (failure === undefined) return result;
 
     const located = (await this.server.ask(Method.locateLlcErrors, document, { stderr, part })) ?? [];
-    if (this.current.get(document) !== errors) return result;
-    const target = telling.filter((flag) => !flag.startsWith('-mtriple')).join(' ');
-    for (const { range, message } of located) {
-      const error = new Diagnostic(this.server.protocol2CodeConverter.asRange(range), message);
-      const same = errors.find((other) => other.message === message && other.range.isEqual(error.range));
-      if (same === undefined) errors.push(Object.assign(error, { source: 'llc', code: target || undefined }));
-      else if (same.code !== undefined && target !== '') same.code = `${same.code}, ${target}`;
-    }
-    this.errors.set(document.uri, errors);
+    const found = located.map(({ range, message }) => ({
+      range: this.server.protocol2CodeConverter.asRange(range),
+      message,
+    }));
+    this.errors.add(document, errors, found, telling.filter((flag) => !flag.startsWith('-mtriple')).join(' '));
     return result;
   }
 
@@ -236,33 +198,4 @@ function forPart(session: Session, part: Range | undefined): Session {
   return part === undefined
     ? session
     : { ...session, part, input: '\n'.repeat(part.start.line) + linesOf(session.input, part) };
-}
-
-/** A RUN line. Without one, an IR file that names its target needs no flags, and for any other the user is asked. */
-async function commandToLog(
-  { input, language, runLines }: Session,
-  cursorLine: number,
-): Promise<Omit<LlcCommand, 'line'> | undefined> {
-  const { commands, targetFlags, isTargetChosen } = runLines;
-  if (commands.length > 0) return pickCommand(commands, cursorLine);
-  if (language === 'ir' && /^target triple = /m.test(input)) return { arguments: isTargetChosen ? targetFlags : [] };
-  const value = [...targetFlags, ...(language === 'ir' ? [] : ['-start-before=dead-mi-elimination'])].join(' ');
-  const typed = await window.showInputBox({ prompt: 'This file has no RUN line that calls llc. Flags for llc', value });
-  return typed === undefined ? undefined : { arguments: typed.match(/\S+/g) ?? [] };
-}
-
-/** The command on the cursor's line or the file's only one; else the user chooses. */
-async function pickCommand(all: readonly LlcCommand[], cursorLine: number): Promise<LlcCommand | undefined> {
-  if (all.length === 0) return void window.showInformationMessage('This file has no RUN line that calls llc.');
-
-  const onLine = all.filter((command) => command.line === cursorLine);
-  const candidates = onLine.length > 0 ? onLine : all;
-  if (candidates.length === 1) return candidates[0];
-
-  const items = candidates.map((command) => ({
-    label: withoutIcons(vetFlags(command.arguments).allowed.join(' ')),
-    description: `line ${command.line + 1}`,
-    command,
-  }));
-  return (await window.showQuickPick(items, { placeHolder: 'RUN line to run with llc' }))?.command;
 }

@@ -13,6 +13,12 @@ export interface Llc {
   readonly targets: readonly string[];
 }
 
+/** With the settings for running it. */
+export interface Toolchain extends Llc {
+  readonly timeoutSeconds: number;
+  readonly allowedFlags: readonly string[];
+}
+
 interface LlcSearch {
   /** The setting: a program's name, a path as `configuredPath` takes it, or empty. */
   readonly configured: string;

@@ -14,7 +14,7 @@ const PIPELINE = /^\w[\w,;=<>()-]*$/;
 const NO_PATH = /^(?![.]{2}$)[\w.*(+][\w.,;=<>()*+|-]*$/;
 const NUMBER_OR_BOOLEAN = /^(\d+|true|false)$/;
 /** Passes that write graphs, notes or profiles, read profiles, or start a viewer. */
-const PASS_WITH_SIDE_EFFECTS = /\b(dot|view|gcov|pgo|memprof|profile|ctx)\b/;
+const PASS_WITH_SIDE_EFFECTS = /\b(dot|view|gcov|pgo|memprof|profile(?!-summary)|ctx)\b/;
 
 const names = (text: string): string[] => text.trim().split(/\s+/);
 

@@ -1,13 +1,9 @@
 // The user's llc and settings, for every command that runs it.
+import { basename } from 'node:path';
 import { commands, window, workspace, type CancellationToken, type TextDocument } from 'vscode';
 import { withoutLinks } from '../../shared/plain-text';
 import { DEFAULT_LLC_TIMEOUT_SECONDS, SETTINGS_SECTION, type Settings } from '../../shared/settings';
-import { findLlc, type Llc } from './find';
-
-export interface Toolchain extends Llc {
-  readonly timeoutSeconds: number;
-  readonly allowedFlags: readonly string[];
-}
+import { findLlc, type Llc, type Toolchain } from './find';
 
 /** Why nothing can run, and the command that leads to the remedy. */
 export interface Lack {
@@ -39,6 +35,11 @@ export async function toolchainFor(document: TextDocument, release: number): Pro
 
 export function folderOf(document: TextDocument): string | undefined {
   return (workspace.getWorkspaceFolder(document.uri) ?? workspace.workspaceFolders?.[0])?.uri.fsPath;
+}
+
+/** The name of a copy that a program is given. */
+export function copyNameOf(document: TextDocument): string {
+  return document.isUntitled ? 'untitled.mir' : basename(document.fileName);
 }
 
 /** Such as "llc 22.1.8". */

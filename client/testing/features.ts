@@ -26,7 +26,10 @@ export function holds(expression: string, llc: Llc): boolean | undefined {
 }
 
 /** Why lit would not run the test with this llc, or why that cannot be told. */
-export function whyUnsupported({ requires, unsupported }: TestScript, llc: Llc): string | undefined {
+export function whyUnsupported({ requires, unsupported, xfail }: TestScript, llc: Llc): string | undefined {
+  // Not knowing whether the test is meant to fail, a pass could be what lit calls a failure.
+  const expected = xfail.map((expression) => holds(expression, llc));
+  if (fold(expected, true) === undefined) return undecided(`XFAIL: ${xfail[expected.indexOf(undefined)]}`);
   const demands = [
     ...requires.map((expression) => ({ line: `REQUIRES: ${expression}`, value: holds(expression, llc), wanted: true })),
     ...unsupported.map((expression) => ({
@@ -37,9 +40,11 @@ export function whyUnsupported({ requires, unsupported }: TestScript, llc: Llc):
   ];
   const unmet = demands.find(({ value, wanted }) => value !== wanted);
   if (unmet === undefined) return undefined;
-  return unmet.value === undefined
-    ? `only lit's configuration can decide \`${unmet.line}\``
-    : `\`${unmet.line}\` rules this llc out`;
+  return unmet.value === undefined ? undecided(unmet.line) : `\`${unmet.line}\` rules this llc out`;
+}
+
+function undecided(line: string): string {
+  return `only lit's configuration can decide \`${line}\``;
 }
 
 function valueOf(feature: string, llc: Llc): boolean | undefined {

@@ -1,7 +1,7 @@
 // Decides whether a RUN line can be run as written, with no shell and no file but the test's own copies.
-import type { TestCommand, TestRunLine } from '../../shared/lit';
+import { FILECHECK_VALUE_FLAG, type TestCommand, type TestRunLine } from '../../shared/lit';
 import { SETTINGS_SECTION } from '../../shared/settings';
-import type { Llc } from '../llc/find';
+import type { Toolchain } from '../llc/find';
 import { vetFlags } from '../llc/flags';
 import { holds } from './features';
 
@@ -27,17 +27,14 @@ export interface Sink {
   readonly appends: boolean;
 }
 
-interface Tools extends Llc {
-  readonly allowedFlags: readonly string[];
-}
-
 export const NOWHERE = '/dev/null';
 
 const TOOL = /^(?:(llc|FileCheck)(?:-\d+)?|(split-file|cat|count|rm|mkdir))$/;
 const TEMPORARY = /^%t(?!.*[.][.])[\w./-]*$/;
-const FILECHECK_VALUE = /^(?:check-prefix(?:es)?|comment-prefixes|implicit-check-not|D|input-file|dump-input.*)$/;
 const FILECHECK_SWITCH =
   /^(?:allow-(?:empty|unused-prefixes|deprecated-dag-overlap)|enable-var-scope|ignore-case|match-full-lines|strict-whitespace|vv?)$/;
+/** These only change what FileCheck prints, so they are left out. */
+const FILECHECK_DUMP = /^dump-input(?:=(?:always|fail|never)|-context=\d+|-filter=(?:all|annotation(?:-full)?|error))$/;
 const OWN_FLAGS = {
   'split-file': /^--?(?:no-)?leading-lines$/,
   rm: /^-[rf]+$/,
@@ -47,7 +44,7 @@ const OWN_FLAGS = {
 };
 
 /** The line's pipelines, each of which runs if those before it have succeeded. Throws `CannotRun`. */
-export function planRun({ branches }: TestRunLine, tools: Tools): Step[][] {
+export function planRun({ branches }: TestRunLine, tools: Toolchain): Step[][] {
   const branch = branches.find(({ assumptions }) =>
     assumptions.every((each) => holds(each.expression, tools) === each.holds),
   );
@@ -65,18 +62,22 @@ export function planRun({ branches }: TestRunLine, tools: Tools): Step[][] {
   });
 }
 
-function planCommand(command: TestCommand, tools: Tools): Omit<Step, 'expects'> {
+function planCommand(command: TestCommand, tools: Toolchain): Omit<Step, 'expects'> {
   const wrapper = command.wrappers.find((word) => word !== 'not' && word !== '--crash');
   const tool = TOOL.exec(command.program)?.slice(1).join('') as Step['tool'] | undefined;
   if (wrapper !== undefined || tool === undefined) {
     throw new CannotRun(`it needs \`${wrapper ?? command.program}\`, and only llc and FileCheck are run`);
+  }
+  const release = /^llc-(\d+)$/.exec(command.program)?.[1];
+  if (release !== undefined && Number(release) !== parseInt(tools.version ?? '')) {
+    throw new CannotRun(`it names \`${command.program}\`, and ${tools.program} is another release`);
   }
   if (tool === 'llc') return { tool, ...planLlc(command.arguments, tools.allowedFlags) };
   if (tool === 'FileCheck') return { tool, ...planFileCheck(command.arguments) };
   const flags = command.arguments.filter((word) => OWN_FLAGS[tool].test(word));
   const others = command.arguments.filter((word) => !flags.includes(word));
   const files = others.map(tool === 'rm' || tool === 'mkdir' ? written : read);
-  if (tool === 'split-file' && (files.length !== 2 || files[0] !== '%s' || files[1] === '%s')) {
+  if (tool === 'split-file' && (files.length !== 2 || files[0] !== '%s' || !TEMPORARY.test(files[1] ?? ''))) {
     throw new CannotRun('only `split-file %s %t` is understood');
   }
   return { tool, flags, files };
@@ -113,11 +114,12 @@ function planFileCheck(words: readonly string[]): Pick<Step, 'flags' | 'files' |
     const [, name, joined] = /^--?(D|[^=]+)=?(.+)?$/s.exec(word) ?? [];
     if (name === undefined) files.push(read(word));
     else if (FILECHECK_SWITCH.test(name)) flags.push(word);
-    else if (FILECHECK_VALUE.test(name)) {
+    else if (FILECHECK_VALUE_FLAG.test(name)) {
       const value = joined ?? (word.endsWith('=') ? '' : (words[++index] ?? ''));
       if (name !== 'input-file' && value.includes('%S')) throw new CannotRun("`%S` is not the copy's folder");
       if (name === 'input-file') named = read(value);
-      else if (!name.startsWith('dump-input')) flags.push(name === 'D' ? `-D${value}` : `--${name}=${value}`);
+      else if (name === 'dump-input' && value === 'help') throw new CannotRun('`-dump-input=help` checks nothing');
+      else if (!FILECHECK_DUMP.test(`${name}=${value}`)) flags.push(name === 'D' ? `-D${value}` : `--${name}=${value}`);
     } else throw new CannotRun(`FileCheck's \`${word}\` is not known`);
   }
   return { flags, files, named };

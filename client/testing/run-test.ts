@@ -1,7 +1,7 @@
 // Runs a test's RUN lines as lit would, and says of each how it ended.
 import type { TestRunLine, TestScript } from '../../shared/lit';
 import type { Range } from '../../shared/requests';
-import type { Llc } from '../llc/find';
+import type { Toolchain } from '../llc/find';
 import { CANCELLED, inTemporaryFolder } from '../llc/process';
 import { holds, whyUnsupported } from './features';
 import { fileCheckFailures, type Failure } from './filecheck-output';
@@ -19,7 +19,7 @@ export interface TestJob {
   readonly script: TestScript;
   /** Indices into the script's runs. */
   readonly wanted: readonly number[];
-  readonly llc: Llc & { readonly timeoutSeconds: number; readonly allowedFlags: readonly string[] };
+  readonly llc: Toolchain;
   readonly fileCheck: string | undefined;
   readonly signal?: AbortSignal;
   log(text: string): void;

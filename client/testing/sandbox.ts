@@ -82,14 +82,13 @@ export class Sandbox {
       return succeeded(files.length === 0 ? input : (await Promise.all(files.map((file) => this.read(file)))).join(''));
     if (tool === 'count') {
       const lines = input.split('\n').length - 1;
-      return lines === Number(flags[0])
-        ? succeeded()
-        : { ...succeeded(), ending: 'failure', failure: `found ${lines} lines` };
+      return lines === Number(flags[0]) ? succeeded() : failed(`found ${lines} lines`);
     }
-    if (tool === 'split-file') await this.split(paths[1] as string, /^--?leading-lines$/.test(flags.at(-1) ?? ''));
+    if (tool === 'split-file') return this.split(paths[1] as string, /^--?leading-lines$/.test(flags.at(-1) ?? ''));
+    const has = (letter: string): boolean => flags.some((flag) => flag.includes(letter));
     for (const path of paths.filter((each) => each !== devNull)) {
-      if (tool === 'rm') await rm(path, { recursive: true, force: true });
-      if (tool === 'mkdir') await mkdir(path, { recursive: true });
+      if (tool === 'rm') await rm(path, { recursive: has('r'), force: has('f') });
+      else await mkdir(path, { recursive: has('p') });
     }
     return succeeded();
   }
@@ -119,17 +118,24 @@ export class Sandbox {
     return result;
   }
 
-  private async split(folder: string, keepsLines: boolean): Promise<void> {
-    for (const { name, range } of this.test.parts) {
+  private async split(folder: string, keepsLines: boolean): Promise<Result> {
+    const { parts, text } = this.test;
+    const lines = text.split(/\r?\n/);
+    if (parts.length === 0) return failed('found no part');
+    for (const [index, { name, range }] of parts.entries()) {
+      if (parts.findIndex((part) => part.name === name) < index) return failed(`found the part \`${name}\` twice`);
+      if (!lines.some((line) => line.endsWith(`--- ${name}`)))
+        return failed(`found blanks around the name \`${name}\``);
       if (!PART_NAME.test(name)) throw new CannotRun(`the part \`${name}\` has no plain name`);
       const { start } = range;
-      const own = linesOf(this.test.text, range);
+      const own = linesOf(text, range);
       const padding = keepsLines ? start.line : 0;
       await this.addCopy(
         { path: join(folder, name), shift: start.line - padding, part: range },
         '\n'.repeat(padding) + own,
       );
     }
+    return succeeded();
   }
 
   private async addCopy(copy: Copy, text: string): Promise<void> {
@@ -160,6 +166,10 @@ export class Sandbox {
       ? join(this.folder, this.test.name)
       : join(this.folder, 'Output', `${this.test.name}.tmp${file.slice(2)}`);
   }
+}
+
+function failed(failure: string): Result {
+  return { ...succeeded(), ending: 'failure', failure };
 }
 
 function succeeded(stdout = ''): Result {

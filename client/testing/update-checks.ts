@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import {
   ProgressLocation,
   Range,
@@ -14,6 +14,7 @@ import { SETTINGS_SECTION } from '../../shared/settings';
 import { configuredPath, findProgram } from '../llc/find';
 import { CANCELLED } from '../llc/process';
 import {
+  copyNameOf,
   folderOf,
   lackOfSetting,
   nameOf,
@@ -46,7 +47,7 @@ export async function updateChecks(server: Server, log: OutputChannel, document:
   );
   if (python === undefined) return void window.showWarningMessage(`${UPDATE_SCRIPT} needs Python 3 on the PATH.`);
 
-  const name = document.isUntitled ? 'untitled.mir' : basename(document.fileName);
+  const name = copyNameOf(document);
   const timeoutSeconds = llc.timeoutSeconds * Math.max(1, runLines.commands.length);
   log.appendLine(`$ ${python} ${script} --llc-binary ${llc.program} ${name}`);
   const progress = { location: ProgressLocation.Notification, title: `Running ${UPDATE_SCRIPT}`, cancellable: true };

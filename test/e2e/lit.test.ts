@@ -121,8 +121,19 @@ describe('running a test', () => {
     assert.match(await run(runLines(`not ${LLC} %s`) + GOOD, { signal: AbortSignal.abort() }), /^skipped: .*cancelled/);
   });
 
+  it('fails where split-file, rm or mkdir would', async () => {
+    for (const parts of ['', '#--- a\n#--- a\n', '#--- a \n', '#---  a\n']) {
+      assert.match(await run(runLines('split-file %s %t') + parts), /^failed: split-file found/);
+    }
+    assert.equal(await run(`${runLines('split-file %s %t')}#--- a\r\n#--- b`), 'passed');
+    for (const line of ['rm %t', 'mkdir %t && mkdir %t', 'mkdir %t && rm -f %t', 'mkdir %t/a/b']) {
+      assert.match(await run(runLines(line)), /^failed/);
+    }
+  });
+
   it('turns the verdict round under XFAIL', async () => {
     assert.match(await run(`# XFAIL: *\n${litTest('CHECK: S_NOP')}`), /^skipped: it fails, as/);
     assert.match(await run(`# XFAIL: *\n${litTest('CHECK: bb')}`), /^failed: The test passes/);
+    assert.match(await run(`# XFAIL: expensive_checks\n${litTest('CHECK: bb')}`), /^skipped: only lit's/);
   });
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { functionWith } from '../support/lit-test';
+import { functionWith, litTest } from '../support/lit-test';
 import { program } from './support/programs';
 import { useWindow } from './support/window';
 
@@ -43,6 +43,7 @@ describe('a test in VS Code', () => {
     mkdirSync(join(folder, 'llvm/utils'), { recursive: true });
     writeFileSync(join(folder, 'llvm/utils/update_mir_test_checks.py'), UPDATE_SCRIPT);
     writeFileSync(join(folder, 'split.mir'), SPLIT);
+    writeFileSync(join(folder, 'llvm/closed.mir'), litTest('CHECK: S_ENDPGM 0'));
     const flags = ['-mtriple=amdgcn', '-mcpu=gfx900', '-stop-after=finalize-isel', '-o', join(folder, 'dump.mir')];
     execFileSync(program('llc-22'), flags, { input: IR });
     program('FileCheck-22');
@@ -114,6 +115,13 @@ describe('a test in VS Code', () => {
     ];
     await code.screenshot('failed-check');
     assert.ok(Math.abs(shown.y - line.y) < line.height / 2);
+  });
+
+  it('runs a folder whose test was never opened', async () => {
+    const folder = treeItem(/^llvm/);
+    await folder.hover();
+    await folder.getByRole('button', { name: /^Run Test/ }).click();
+    await folder.locator('.codicon-testing-passed-icon').waitFor();
   });
 
   it('says why it skips a line', async () => {

@@ -19,6 +19,12 @@ describe('llc flags from a file', () => {
     });
   });
 
+  it('takes the summary of a profile for harmless', () => {
+    assert.deepEqual(vet('-passes=require<profile-summary> -passes=sample-profile').refused, [
+      '-passes=sample-profile',
+    ]);
+  });
+
   it('never passes an output file on', () => {
     assert.deepEqual(vet('-o out.s --o=out.s -filetype=obj'), { allowed: [], refused: [] });
   });

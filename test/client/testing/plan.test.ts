@@ -40,6 +40,10 @@ describe('planning a RUN line', () => {
     ['split-file %s parts', /`parts`/],
     ['FileCheck %s -input-file=notes.txt', /`notes.txt`/],
     ['FileCheck %s --help', /`--help`/],
+    ['llc-14 %s', /another release/],
+    ['split-file %s /dev/null', /only `split-file/],
+    ['FileCheck -dump-input-on-failure -check-prefix=A %s', /-dump-input-on-failure/],
+    ['FileCheck -dump-input=help %s', /checks nothing/],
     ['', /no command/],
   ] as const) {
     it(`skips "${line}"`, () => assert.throws(() => plan(line), reason));
