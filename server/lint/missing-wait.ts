@@ -15,7 +15,7 @@ export const missingWait: Rule = {
   finishedOnly: 'waits',
   perSubtarget: true,
   docs: {
-    what: 'In [finished code](finished-code.md), an instruction reads or overwrites a register of an access that may still be outstanding.',
+    what: 'In finished code, an instruction reads or overwrites a register of an access that may still be outstanding.',
     why: "The hardware does not wait by itself, and llc's verifier does not look. The result is wrong only when the access is slow.",
     bad: `bb.0:
   liveins: $vgpr0_vgpr1

@@ -18,7 +18,7 @@ export const needlessWait: Rule = {
   perSubtarget: true,
   unnecessary: true,
   docs: {
-    what: 'In [finished code](finished-code.md), nothing that a wait could finish is outstanding, on any path.',
+    what: 'In finished code, nothing that a wait could finish is outstanding, on any path.',
     why: 'It has no effect on the counters. A wait that finishes anything is never reported, since it may be a fence.',
     bad: `name: f
 machineFunctionInfo: { isEntryFunction: true }

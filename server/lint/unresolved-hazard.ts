@@ -19,7 +19,7 @@ export const unresolvedHazard: Rule = {
   perSubtarget: true,
   docs: {
     what: 'In finished code, an instruction follows another too closely, or without the wait that the processor needs between them.',
-    why: 'The hardware does not check for [these hazards](hazards.md), and neither does the verifier. The instruction may see a stale value.',
+    why: 'The hardware does not check for such a hazard, and neither does the verifier. The instruction may see a stale value.',
     bad: `
       $sgpr4 = V_READFIRSTLANE_B32 undef $vgpr1, implicit $exec
       BUFFER_STORE_DWORD_OFFSET undef $vgpr0, undef $sgpr0_sgpr1_sgpr2_sgpr3, «$sgpr4», 0, 0, 0, implicit $exec`,

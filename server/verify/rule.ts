@@ -45,6 +45,7 @@ export interface Rule {
   checkFile?(context: FileRuleContext): void;
 }
 
+/** It is also shown in the settings and in SARIF, so it links to no page. */
 export interface RuleDocs {
   readonly what: string;
   readonly why: string;

@@ -117,6 +117,7 @@ describe('check as a gate', () => {
       codes(sarif()),
       findings('--level=info', '.').map(({ code }) => code),
     );
+    assert.doesNotMatch(JSON.stringify(all.runs[0].tool), /\]\([\w-]+\.md/);
     assert.match(all.$schema, /sarif-schema-2\.1\.0\.json$/);
   });
 
