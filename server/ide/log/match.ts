@@ -91,7 +91,7 @@ class Matcher {
     };
   }
 
-  private steps(): (() => Steps | void)[] {
+  private steps(): ((() => Steps) | (() => void))[] {
     const afterRenaming: Key = (row, isOld) =>
       `${row.shape} ${row.registers.map((register) => (isOld ? this.newNameOf(register) : register)).join()}`;
     const virtualResult: Key = ({ family, facts: { defs } }) =>

@@ -51,7 +51,7 @@ function frameObjectFacts(facts: string): Omit<NumberedObject, keyof Span> {
   const stackId = /^id=(\d+)/.exec(facts)?.[1];
   const location = /\[SP\+?(-?\d*)\]/.exec(facts)?.[1];
   return {
-    type: facts.includes('variable sized') ? 'variable-sized' : facts.endsWith('dead') ? 'dead' : undefined,
+    type: facts.includes('variable sized') ? 'variable-sized' : facts.trimEnd().endsWith('dead') ? 'dead' : undefined,
     size: /size=(\d+)/.exec(facts)?.[1],
     alignment: /align=(\d+)/.exec(facts)?.[1],
     offset: location === '' ? '0' : location,

@@ -1,4 +1,5 @@
 // A dump's blocks and instructions, without what refers to the IR and in the spellings that llc reads.
+import { ReservedRegisters } from '../../analysis/reserved-registers';
 import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
@@ -9,6 +10,7 @@ import { maskSpelling } from './masks';
 import { globalName } from './module';
 import type { Omissions } from './omissions';
 import { DESCRIPTOR_PLACEHOLDER, KERNEL_DESCRIPTOR } from './placeholders';
+import { unlistedReads } from './unlisted';
 
 const KEPT_NOTES = /^(?:(?:pre|post)-instr-symbol|cfi-type)$/;
 const KEPT_POINTERS = new Set(['stack', 'fixedStack', 'stackArea', 'got', 'jumpTable', 'constantPool']);
@@ -18,7 +20,7 @@ export function bodyOf(fn: MachineFunction, omissions: Omissions): string[] {
   return fn.blocks.flatMap((block) => [
     ...(block.index === 0 ? [] : ['']),
     `  ${labelOf(block)}`,
-    ...blockLists(block).map((line) => line && `    ${line}`),
+    ...blockLists(block, omissions).map((line) => line && `    ${line}`),
     ...instructionLines(block, omissions).map((line) => `    ${line}`),
   ]);
 }
@@ -30,14 +32,28 @@ function labelOf({ label, number, index, offset, fn }: Block): string {
   return `bb.${number ?? index}${attributes.length === 0 ? '' : ` (${attributes.join(', ')})`}:`;
 }
 
-function blockLists({ fn, index, last, successorLists, liveInLists }: Block): string[] {
+function blockLists(block: Block, omissions: Omissions): string[] {
+  const { fn, index, last, successorLists, liveInLists } = block;
   const lines = [...successorLists, ...liveInLists].map(({ statement, offset }) =>
     fn.document.text.slice(offset + statement.start, offset + statement.end),
   );
+  const saved = index === 0 ? savedByPrologue(block) : [];
+  if (saved.length > 0) {
+    omissions.add(`which registers hold the caller's values, so ${saved.join(', ')} became live-in`);
+    lines.push(`liveins: ${saved.join(', ')}`);
+  }
   // Without a list, llc would make the block fall through.
   const mayFallThrough = index < fn.blocks.length - 1 && last?.opcode.is.barrier !== true;
   if (successorLists.length === 0 && mayFallThrough) lines.unshift('successors:');
   return lines.length === 0 ? [] : [...lines, ''];
+}
+
+/** These are live only by the frame's list of callee-saved registers, which a dump lacks. */
+function savedByPrologue(entry: Block): string[] {
+  const reserved = new ReservedRegisters(entry.fn, entry.fn.subtarget);
+  return unlistedReads(entry)
+    .filter((register) => reserved.statusOf(register) === 'free' && reserved.mayBePristine(register))
+    .map(({ name }) => `$${name}`);
 }
 
 function instructionLines(block: Block, omissions: Omissions): string[] {

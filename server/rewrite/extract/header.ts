@@ -4,12 +4,12 @@ import { ENTRY_CONVENTION } from '../../analysis/reserved-registers';
 import type { MachineFunction } from '../../ir/function';
 import { PROPERTIES, type NumberedObject } from '../../ir/info/model';
 import type { VirtualRegister } from '../../ir/virtual-register';
-import type { PhysicalRegister } from '../../target/model';
 import { headerSchema } from '../../target/release/header-keys';
 import type { MappingKind } from '../../target/release/header-values';
 import { includes } from '../../target/release/releases';
 import type { Omissions } from './omissions';
 import { DESCRIPTOR_PLACEHOLDER, KERNEL_DESCRIPTOR, mentions } from './placeholders';
+import { unlistedReads } from './unlisted';
 
 type Fields = Readonly<Record<string, string | number | boolean | undefined>>;
 
@@ -135,7 +135,8 @@ function functionInfo(fn: MachineFunction, schema: MappingKind, omissions: Omiss
   const passed = callingConvention.startsWith('amdgpu_cs_chain') ? CHAIN_DESCRIPTOR : CALLEE_DESCRIPTOR;
   const descriptor = isEntryFunction ? own : hasDescriptor ? passed : undefined;
   if (wholeWaveCandidates.length > 0) omissions.add('which VGPRs are reserved for whole-wave code');
-  const reserved = new Set([...laneHolders, ...wholeWaveCandidates.filter((register) => isReadUnlisted(fn, register))]);
+  const unlisted = new Set(fn.blocks.flatMap(unlistedReads));
+  const reserved = new Set([...laneHolders, ...wholeWaveCandidates.filter((register) => unlisted.has(register))]);
   const holders = [...reserved].filter((register) => !isAllocated(register)).map(({ name }) => scalar(`$${name}`));
   const fields = {
     isEntryFunction,
@@ -148,18 +149,6 @@ function functionInfo(fn: MachineFunction, schema: MappingKind, omissions: Omiss
     wwmReservedRegs: holders.length === 0 ? undefined : `[ ${holders.join(', ')} ]`,
   };
   return ['machineFunctionInfo:', ...indented(pairs(fn, kind, fields))];
-}
-
-/** Whether a block reads the register first and does not list it as live, as only a reserved one allows. */
-function isReadUnlisted({ blocks }: MachineFunction, register: PhysicalRegister): boolean {
-  return blocks.some((block) => {
-    if (block.liveIns.some((liveIn) => liveIn.register.overlaps(register))) return false;
-    for (const { operands } of block.instructions()) {
-      const named = operands.filter((each) => each.kind === 'register' && each.physicalRegister?.overlaps(register));
-      if (named.length > 0) return named.some((each) => each.kind === 'register' && each.reads);
-    }
-    return false;
-  });
 }
 
 /** Those that the function's release reads. */

@@ -7,8 +7,8 @@ import type { MetadataSyntax, ValueSyntax } from './nodes';
 const REGISTER_MASK = /<regmask[^<>\r\n]*>/y;
 /** Such as `[sideeffect] [attdialect]`, or `$1:[reguse tiedto:$0]`. */
 const ASM_FLAGS = /(?:\$\d+:)?\[[\w :$-]+\](?: \[\w+\])*/y;
-/** A variable's name, or the address of a node that has no number. */
-const NODE = /!"[^"\r\n]*"|<0x[\da-f]+>/y;
+/** A variable's or a label's name, or the address of a node that has no number. */
+const NODE = /(?:!|(?<=DBG_LABEL ))"[^"\r\n]*"|<0x[\da-f]+>/y;
 const LOCATION_AND_BRACE = /(?::\d+| \]|; 0x[\da-f]+) \{$/;
 /** GlobalISel may leave an IR value where a global belongs. */
 const FLAGGED_VALUE = /target-flags\([\w, -]+\) %(?!(?:bb|stack|fixed-stack|const|jump-table)\.)[a-z_][\w.]*/iy;

@@ -49,6 +49,17 @@ bb.1:
     assert.match(file, /^# END\.$[^]*RUN: true/m);
   });
 
+  it('lists a callee-saved register that the prologue reads', () => {
+    const body = '$sgpr4 = S_MOV_B32 $sgpr35\nSI_RETURN';
+    has(extract(after('a', body, { properties: ALLOCATED })), 'liveins: $sgpr35\n', '$sgpr35 became live-in');
+  });
+
+  it('leaves out a dead object of a diff in colour', () => {
+    const lines = after('a', 'S_ENDPGM 0', { preamble: 'Frame Objects:\n  fi#0: dead\n' }).split('\n');
+    const diff = lines.slice(1, -2).map((line) => `\x1b[32m+${line}\x1b[0m\n`);
+    assert.doesNotMatch(extract(`*** IR Dump After A (a) on f ***\n${diff.join('')}`), /^stack:/m);
+  });
+
   it('keeps the numbers of registers and the frame, and drops the IR', () => {
     const preamble = `Frame Objects:
   fi#-1: size=4, align=16, fixed, at location [SP]

@@ -72,6 +72,7 @@ describe('a dump of llc', () => {
       'Frame Objects:\n  fi#0: dead\nsave/restore points:\nsave points are empty\nrestore points are empty\n\n0B\tbb.0:',
       `16B\t  ${CALL}`,
       '\t  DBG_VALUE $vgpr0, $noreg, !"a", !DIExpression(), debug-location <0x5f10>; a.c:3:2 line no:0',
+      '\t  DBG_LABEL "out", debug-location !7; a.c:4:1',
       '32B\t  INLINEASM &"; $0" [sideeffect] [attdialect], $0:[regdef:VGPR_32], def %1:vgpr_32, $1:[reguse tiedto:$0], %1:vgpr_32(tied-def 3)',
       '40B\t  INLINEASM &"" [attdialect], $0:[regdef-ec:VGPR_32], def early-clobber %3:vgpr_32',
       '48B\t  %2:vgpr_32 = DS_READ_B32_gfx9 %1:vgpr_32, 0, 0, implicit $exec :: (load (s32), !tbaa <0x5f20>, addrspace 3)',
