@@ -4,7 +4,7 @@ import { attemptsAt, passNamed, runPass } from '../../../server/ide/passes';
 import { Snapshot } from '../../../server/ide/snapshot';
 import { editsOf } from '../../../server/ir/edit/diff';
 import { finish } from '../../../server/ir/steps';
-import { PASSES } from '../../../server/passes/index';
+import { STEPPED_PASSES } from '../../../server/passes/index';
 import { applyEdits, touches } from '../../../server/syntax/span';
 import type { PassName } from '../../../shared/commands';
 import { PROCESSORS } from '../../../tools/generators/builder';
@@ -40,7 +40,7 @@ function assertSound(before: Snapshot, text: string, what: string) {
   assert.ok(fault === undefined, `${what}: ${fault}\n${before.text}\n${text}`);
 }
 
-for (const { name } of PASSES) {
+for (const { name } of STEPPED_PASSES) {
   describe(`${name} keeps registers and memory as they were`, () => {
     it('when run on a whole function', () => {
       let changed = 0;
