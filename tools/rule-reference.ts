@@ -32,10 +32,7 @@ export function ruleReference(): string {
 /** The levels are stated once, for all codes, by the setting's `patternProperties`. */
 export function ruleSettings(): Record<string, object> {
   return Object.fromEntries(
-    RULES.map(({ code, severity, docs }) => [
-      code,
-      { default: severity, markdownDescription: docs.what },
-    ]),
+    RULES.map(({ code, severity, docs }) => [code, { default: severity, markdownDescription: docs.what }]),
   );
 }
 
