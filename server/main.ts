@@ -21,9 +21,6 @@ const COMMAND_FLAGS = [
   '--interrupt-budget=300000',
   '--max-bytecode-size-for-early-opt=0',
   '--no-turbo-inlining',
-  // Nor does it live to repay the fresh pages of a larger young generation, or statistics on what survives.
-  '--semi-space-growth-factor=1',
-  '--no-allocation-site-pretenuring',
   // V8's first limit for the old generation is one that a large file just passes. So let the heap pass each limit
   // (the soft trigger, with no task to act on it), and collect when it has doubled.
   '--incremental-marking-soft-trigger=50',

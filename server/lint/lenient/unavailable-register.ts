@@ -33,20 +33,20 @@ export const unavailableRegister: Rule = {
     good: '$vgpr0 = IMPLICIT_DEF',
   },
   checkInstruction(context, instruction) {
+    const lacks = lacksOf(context.subtarget);
     // Implicit operands come from the opcode or from a calling convention, the same for all processors.
     for (let index = 0; index < instruction.explicitCount; index++) {
       const operand = instruction.operands[index];
       if (operand?.kind !== 'register' || operand.isImplicit) continue;
-      const lack = lackOf(operand, context.subtarget);
+      const lack = operand.register.virtual ? lackOfVirtual(operand, context.subtarget) : lacks(operand.register);
       if (lack !== '' && isProcessorNamed(context)) return context.report(operand.span, `${shown(operand)} ${lack}`);
     }
   },
 };
 
 /** Empty if the processor has the register. */
-function lackOf({ register, isDef }: RegisterOperand, subtarget: Subtarget): string {
-  if (register.virtual) return isDef && register.registerClass?.file === 'agpr' ? lackOfAccumulators(subtarget) : '';
-  return lacksOf(subtarget)(register);
+function lackOfVirtual({ file, isDef }: RegisterOperand, subtarget: Subtarget): string {
+  return isDef && file === 'agpr' ? lackOfAccumulators(subtarget) : '';
 }
 
 function lackOfAccumulators(subtarget: Subtarget): string {
