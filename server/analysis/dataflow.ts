@@ -4,8 +4,6 @@ import { reversePostorder } from './control-flow';
 
 export type Direction = 'forward' | 'backward';
 
-const WORD_BITS = 32;
-
 /** What an analysis does at a block. It keeps the facts itself, in whatever form suits it. */
 export interface FlowProblem<Fact> {
   /** What leaves a block: at its end going forward, at its start going backward. */
@@ -14,26 +12,36 @@ export interface FlowProblem<Fact> {
   join(next: Block, fact: Fact, from: Block): boolean;
 }
 
-/** Iterates a problem to its fixed point. Blocks wait in the order of the flow, so that most are visited once. */
+/**
+ * Iterates a problem to its fixed point. A sweep in the order of the flow visits most blocks once. The next sweep goes
+ * against it, so that facts cross a chain of back edges together and not one by one.
+ */
 export class Dataflow {
   private readonly order: FlowOrder;
-  private readonly waiting: Int32Array;
-  /** No word before this one has a waiting block. */
-  private firstWord: number;
+  /** By rank. */
+  private readonly waiting: Uint8Array;
+  private waitingCount = 0;
+  /** The ranks between which the sweeps go. */
+  private lowest = Infinity;
+  private highest = -1;
+  private cursor = 0;
+  private stride = 1;
 
   constructor(
     fn: MachineFunction,
     private readonly direction: Direction,
   ) {
     this.order = (direction === 'forward' ? forwardOrder : backwardOrder)(fn);
-    this.waiting = new Int32Array(Math.ceil(fn.blocks.length / WORD_BITS));
-    this.firstWord = this.waiting.length;
+    this.waiting = new Uint8Array(fn.blocks.length);
   }
 
   enqueue(block: Block): void {
     const rank = this.order.ranks[block.index] as number;
-    (this.waiting[rank >>> 5] as number) |= 1 << rank;
-    this.firstWord = Math.min(this.firstWord, rank >>> 5);
+    if (this.waiting[rank] === 1) return;
+    this.waiting[rank] = 1;
+    this.waitingCount++;
+    this.lowest = Math.min(this.lowest, rank);
+    this.highest = Math.max(this.highest, rank);
   }
 
   /** Visits the waiting blocks, and all that they affect. */
@@ -53,13 +61,21 @@ export class Dataflow {
   }
 
   private take(): Block | undefined {
-    const { waiting } = this;
-    while (waiting[this.firstWord] === 0) this.firstWord++;
-    const word = waiting[this.firstWord];
-    if (word === undefined) return undefined;
-    const lowest = word & -word;
-    waiting[this.firstWord] = word ^ lowest;
-    return this.order.blocks[this.firstWord * WORD_BITS + 31 - Math.clz32(lowest)];
+    if (this.waitingCount === 0) {
+      this.lowest = Infinity;
+      this.highest = -1;
+      this.cursor = 0;
+      this.stride = 1;
+      return undefined;
+    }
+    this.cursor = Math.max(this.cursor, this.lowest);
+    for (; this.waiting[this.cursor] === 0; this.cursor += this.stride) {
+      if (this.cursor === this.lowest) this.stride = 1;
+      else if (this.cursor === this.highest) this.stride = -1;
+    }
+    this.waiting[this.cursor] = 0;
+    this.waitingCount--;
+    return this.order.blocks[this.cursor];
   }
 }
 

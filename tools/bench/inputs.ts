@@ -44,8 +44,12 @@ export const AWKWARD_SHAPES = {
   functions: (count: number) => RUN_LINE + times(count, (index) => machineFunction(`f${index}`, [])).join(''),
   '`split-file` parts': (count: number) =>
     '# RUN: split-file %s %t\n' +
-    times(count, (index) => `#--- ${index}.mir\n${RUN_LINE}${machineFunction('f', [])}`).join(''),
+    times(count, (index) => `#--- ${index}.mir\n${runLineOf(index)}${machineFunction('f', [])}`).join(''),
 };
+
+function runLineOf(part: number): string {
+  return RUN_LINE.replace('%s', `%t/${part}.mir`);
+}
 
 function oneFunction(count: number, step: (index: number) => string[]): string {
   return RUN_LINE + machineFunction('f', times(count, step).flat());
