@@ -7,9 +7,6 @@ import { PROGRAM } from '../../tools/stdio-client';
 const pagesIn = (folder) => readdirSync(folder).flatMap((name) => (name.endsWith('.md') ? join(folder, name) : []));
 const PAGES = [...pagesIn('.'), ...pagesIn('docs')];
 
-/** Their headings are gone. Delete each here once its link is mended. */
-const KNOWN_BROKEN = ['what-is-there-for-speed', 'repeated-lines', 'snapshots-and-caching'];
-
 const withoutBlocks = (page) => readFileSync(page, 'utf8').replace(/^```[^]*?^```/gm, '');
 
 /** Where a page's relative links and pictures lead. */
@@ -38,10 +35,7 @@ describe('the docs', () => {
       const broken = linksOf(page).filter(
         ({ path, anchor }) => !existsSync(path) || (anchor !== undefined && !anchorsOf(path).includes(anchor)),
       );
-      assert.deepEqual(
-        broken.filter(({ anchor }) => !KNOWN_BROKEN.includes(anchor)),
-        [],
-      );
+      assert.deepEqual(broken, []);
     });
   }
 
