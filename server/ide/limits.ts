@@ -23,11 +23,16 @@ export const DUMP_TOO_LARGE = `this dump is larger than the limit of ${MAX_DUMP_
 export const TOO_MANY_DUMPS = `this log has more than the limit of ${MAX_DUMPS} dumps, and is not read`;
 export const LOG_NOT_REWRITTEN = 'this is a log, which is not rewritten; extract a dump from it first';
 export const NOT_TEXT = 'this file is not UTF-8 text, and is not checked';
+const IR_NOT_MIR = 'this is LLVM IR, not Machine IR; `llc -stop-after=finalize-isel` makes MIR of it';
+
+const FIRST_CODE_LINE = /^\uFEFF?([^;\r\n\uFEFF].*)/m;
+const IR_ENTITY = /^(?:define|declare|target (?:triple|datalayout)|source_filename) /;
 
 /** Why a text is not parsed at all, if it is not. */
 export function refusalOf(text: string): string | undefined {
   if (text.length > MAX_FILE_LENGTH) return TOO_LARGE;
   if (text.includes('\0')) return NOT_TEXT;
+  if (IR_ENTITY.test(FIRST_CODE_LINE.exec(text)?.[1] ?? '') && !/^---/m.test(text)) return IR_NOT_MIR;
   const [, noun, limit] = MAX_COUNTS.find(([character, , most]) => occursMoreThan(most, character, text)) ?? [];
   return noun && `this file has more than the limit of ${limit} ${noun}, and is not checked`;
 }

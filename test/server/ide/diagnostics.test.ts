@@ -53,6 +53,17 @@ describe('diagnostics', () => {
     );
   });
 
+  it('says once that a file is LLVM IR', () => {
+    const ir = '; RUN: llc < %s\n\ndefine void @f() {\nentry:\n  ret void\n}\n';
+    for (const text of [ir, `\uFEFF${ir.replaceAll('\n', '\r\n')}`]) {
+      assert.deepEqual(
+        diagnosticsOf(new Snapshot(text)).map(({ code }) => code),
+        ['input-refused'],
+      );
+    }
+    assert.equal(new Snapshot(`--- |\n${ir}...\n`).refusal, undefined);
+  });
+
   it('are one refusal for a file of too many lines', () => {
     assert.match(diagnosticsOf(new Snapshot(SAMPLE + '\n'.repeat(500_000)))[0]!.message, /limit of 500000 lines/);
   });
