@@ -21,6 +21,8 @@ const COMMAND_FLAGS = [
   '--interrupt-budget=300000',
   '--max-bytecode-size-for-early-opt=0',
   '--no-turbo-inlining',
+  // Most of what a parse makes stays, and a small young generation would copy it more often.
+  '--semi-space-growth-factor=16',
   // V8's first limit for the old generation is one that a large file just passes. So let the heap pass each limit
   // (the soft trigger, with no task to act on it), and collect when it has doubled.
   '--incremental-marking-soft-trigger=50',
