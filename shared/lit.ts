@@ -8,6 +8,8 @@ export interface TestScript {
   readonly requires: readonly string[];
   readonly unsupported: readonly string[];
   readonly xfail: readonly string[];
+  /** Why lit would run none of it. */
+  readonly refusal?: string;
 }
 
 /** What `split-file` writes to a file of this name. */

@@ -26,7 +26,8 @@ export function holds(expression: string, llc: Llc): boolean | undefined {
 }
 
 /** Why lit would not run the test with this llc, or why that cannot be told. */
-export function whyUnsupported({ requires, unsupported, xfail }: TestScript, llc: Llc): string | undefined {
+export function whyUnsupported({ requires, unsupported, xfail, refusal }: TestScript, llc: Llc): string | undefined {
+  if (refusal !== undefined) return refusal;
   // Not knowing whether the test is meant to fail, a pass could be what lit calls a failure.
   const expected = xfail.map((expression) => holds(expression, llc));
   if (fold(expected, true) === undefined) return undecided(`XFAIL: ${xfail[expected.indexOf(undefined)]}`);

@@ -117,6 +117,7 @@ describe('running a test', () => {
     assert.match(await run(runLines(...lines) + GOOD), /^skipped: .*`sed`.*\nskipped: .*line 1.*\npassed$/);
     assert.match(await run(runLines(`not ${LLC} %t.mir`) + GOOD), /^skipped: no line before it/);
     assert.match(await run(`# REQUIRES: asserts\n${litTest('CHECK: bb')}`), /^skipped: `REQUIRES: asserts`/);
+    assert.match(await run(`# DEFINE: %a = 1\n${litTest('CHECK: bb')}`), /^skipped: lit would refuse line 1/);
     assert.match(await run(litTest('CHECK: bb'), { fileCheck: undefined }), /^skipped: no FileCheck/);
     assert.match(await run(runLines(`not ${LLC} %s`) + GOOD, { signal: AbortSignal.abort() }), /^skipped: .*cancelled/);
   });

@@ -7,7 +7,7 @@ import { splitParts, type PartRange } from '../../target/context/parts';
 import type { Snapshot } from '../snapshot';
 
 export function testScriptOf(snapshot: Snapshot): TestScript {
-  const { runs, requires, unsupported, xfail } = readLitTest(snapshot.file);
+  const { runs, requires, unsupported, xfail, refusal } = readLitTest(snapshot.file);
   const lines = new Map<number, { range: Range; branches: TestBranch[] }>();
   for (const run of runs) {
     const line = lines.get(run.start) ?? { range: rangeOf(snapshot, run), branches: [] };
@@ -20,6 +20,7 @@ export function testScriptOf(snapshot: Snapshot): TestScript {
     requires: texts(requires),
     unsupported: texts(unsupported),
     xfail: texts(xfail),
+    refusal: refusal && `lit would refuse line ${snapshot.lines.lineOf(refusal.start) + 1}: ${refusal.fault}`,
   };
 }
 

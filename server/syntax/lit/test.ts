@@ -20,6 +20,14 @@ export interface LitTest {
   readonly xfail: readonly Name[];
   readonly requires: readonly Name[];
   readonly unsupported: readonly Name[];
+  /** The first directive for which lit refuses the whole test. */
+  readonly refusal: Refusal | undefined;
+}
+
+interface Refusal {
+  readonly start: number;
+  /** A clause about the directive. */
+  readonly fault: string;
 }
 
 /** The span goes from its `RUN:` to the end of the last line that continues it. */
@@ -38,6 +46,8 @@ interface Directive extends Span {
   end: number;
   /** The final `\`, as long as no line has continued it. */
   open: Name | undefined;
+  /** Whether a command of another kind stands among its lines. */
+  isInterrupted: boolean;
 }
 
 /** Lit takes these anywhere on a line, even inside a word. */
@@ -52,9 +62,13 @@ export const readLitTest = memoize((file: SourceFile): LitTest => {
   const definitions = new Map<string, Traced>();
   const runs: RunLine[] = [];
   const budget = { left: MOST_EXPANDED };
+  let refusal: Refusal | undefined;
   for (const directive of directives) {
     if (directive.keyword === 'RUN:') runs.push(...readRun(directive, definitions, budget));
-    else if (directive.keyword.endsWith('DEFINE:')) define(directive, definitions);
+    const malformed = directive.keyword.endsWith('DEFINE:') ? define(directive, definitions) : undefined;
+    const isUnfinished = directive.open !== undefined || directive.isInterrupted;
+    const fault = isUnfinished ? 'has a `\\` that the next directive does not continue' : malformed;
+    if (fault !== undefined) refusal ??= { start: directive.start, fault: `\`${directive.keyword}\` ${fault}` };
   }
   const expressions = (keyword: string): Name[] =>
     directives.flatMap((directive) => (directive.keyword === keyword ? expressionsOf(directive) : []));
@@ -63,6 +77,7 @@ export const readLitTest = memoize((file: SourceFile): LitTest => {
     xfail: expressions('XFAIL:'),
     requires: expressions('REQUIRES:'),
     unsupported: expressions('UNSUPPORTED:'),
+    refusal,
   };
 });
 
@@ -80,16 +95,20 @@ function directivesOf(file: SourceFile): Directive[] {
 
       let directive = latest.get(keyword);
       if (directive?.open === undefined) {
-        directive = { keyword, start, end: start, lines: [], open: undefined };
+        directive = { keyword, start, end: start, lines: [], open: undefined, isInterrupted: false };
         directives.push(directive);
         latest.set(keyword, directive);
-      }
+      } else directive.isInterrupted ||= isCommand(directive) && directives.findLast(isCommand) !== directive;
       directive.end = start + keyword.length + rest.length;
       directive.open = rest.endsWith('\\') ? { start: directive.end - 1, end: directive.end, text: '\\' } : undefined;
       directive.lines.push(traced(directive.open ? rest.slice(0, -1) : rest, start + keyword.length));
     }
   }
   return directives;
+}
+
+function isCommand({ keyword }: Directive): boolean {
+  return keyword === 'RUN:' || keyword.endsWith('DEFINE:');
 }
 
 function readRun(
@@ -106,12 +125,17 @@ function readRun(
   });
 }
 
-/** A name that is defined again keeps its place in the order, as in lit. */
-function define({ lines, start }: Directive, definitions: Map<string, Traced>): void {
+/** A name that is defined again keeps its place in the order, as in lit. Gives what lit has against the directive. */
+function define({ keyword, lines, start }: Directive, definitions: Map<string, Traced>): string | undefined {
   const blank = traced(' ', start);
   const body = trimmed(joined(lines.flatMap((line) => [trimmed(line), blank])));
   const [head, name] = DEFINITION.exec(body.text) ?? [];
-  if (head !== undefined && name !== undefined) definitions.set(name, trimmed(sliced(body, head.length)));
+  if (head === undefined || name === undefined) return 'is not followed by `%{name} =`';
+  const isDefined = definitions.has(name);
+  definitions.set(name, trimmed(sliced(body, head.length)));
+  if (isDefined && keyword === 'DEFINE:') return `defines \`${name}\` again`;
+  if (!isDefined && keyword === 'REDEFINE:') return `names \`${name}\`, which the test has not defined`;
+  return lines.at(-1)?.text.trim() === '' ? 'is continued by an empty line' : undefined;
 }
 
 function expressionsOf({ lines }: Directive): Name[] {

@@ -116,3 +116,22 @@ describe('a lit test', () => {
     );
   });
 });
+
+describe('a test that lit 22 refuses', () => {
+  const faultOf = (lines: string[]) => read(lines.map((line) => `# ${line}\n`).join('')).refusal?.fault;
+  for (const [lines, fault] of [
+    [['DEFINE: %a = 1'], /not followed by/],
+    [['DEFINE: %{a} 1'], /not followed by/],
+    [['DEFINE: %{a} = 1', 'DEFINE: %{a} = 2'], /again/],
+    [['REDEFINE: %{a} = 1'], /has not defined/],
+    [['DEFINE: %{a} = 1 \\', 'DEFINE:'], /empty line/],
+    [['DEFINE: %{a} = 1 \\', 'RUN: p', 'DEFINE: 2'], /does not continue/],
+    [['RUN: p', 'RUN: q \\'], /does not continue/],
+  ] as [string[], RegExp][]) {
+    it(`has ${lines.join(', ')}`, () => assert.match(faultOf(lines) ?? '', fault));
+  }
+
+  it('is not one with an empty value, or a condition amid a definition', () => {
+    assert.equal(faultOf(['DEFINE: %{a} \\', 'REQUIRES: x', 'DEFINE: = 2', 'REDEFINE: %{a} =']), undefined);
+  });
+});
