@@ -1,9 +1,16 @@
-import { generatorOf, MIR_UPDATE_SCRIPT, readChecks, type Checks } from '../../syntax/filecheck/checks';
+import {
+  directivesIn,
+  documentsReadBy,
+  generatorOf,
+  MIR_UPDATE_SCRIPT,
+  readChecks,
+  type Checks,
+} from '../../syntax/filecheck/checks';
 import { SUFFIXES } from '../../syntax/filecheck/directives';
 import { readLitTest } from '../../syntax/lit/test';
 import { memoize } from '../../syntax/memoize';
 import { shifted } from '../../syntax/span';
-import { quoted } from '../../syntax/text';
+import { lineStart, quoted } from '../../syntax/text';
 import type { SourceFile } from '../../syntax/tree';
 import type { FileRuleContext, Fix, Rule } from '../../verify/rule';
 import { closestNames, NameRank, nameFixes } from '../../verify/suggest';
@@ -21,6 +28,7 @@ const SUFFIXED = /^(.*?)(-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+))?([{]LITER
 /** Words that head a remark, or that someone has put on a check to switch it off. */
 const REMARK = /(?:^|[-_])(?:COM|RUN|NOTE|TODO|FIXME|XXX|BUG|HACK|DISABLED?|XFAIL|SKIP)(?:$|[-_])/i;
 const USUAL_PREFIX = /^(?:CHECK|GCN|GFX\d|W(?:AVE)?(?:32|64)|[SCV]I$)/;
+const COMMENT_START = /^[ \t]*[#;]+[ \t]*$/;
 
 export const deadCheck: Rule = {
   code: 'dead-check',
@@ -41,6 +49,7 @@ export const deadCheck: Rule = {
     // The whole file is read at once, with its last part.
     if (part.last < file.documents.length || readLitTest(file).runs.length === 0) return;
     reportLookalikes(context);
+    reportUnreadParts(context);
     if (generatorOf(file) === MIR_UPDATE_SCRIPT) reportLostMarkers(context);
   },
 };
@@ -63,6 +72,27 @@ function reportLookalikes(context: FileRuleContext): void {
       return nameFixes(head, close.length > 0 ? close : heads, NameRank.Spelling);
     };
     context.report(span, slip.message, { fixes });
+  }
+}
+
+/** A FileCheck that is given one `split-file` part sees no line of the others. */
+function reportUnreadParts(context: FileRuleContext): void {
+  const { file } = context;
+  const checks = readChecks(file);
+  if (checks.commands.every(({ checkFile }) => checkFile === '%s') || mayHidePrefixes(file)) return;
+  const readers = checks.commands.map((command) => ({ command, range: documentsReadBy(file, command) }));
+  for (const [index, document] of file.documents.entries()) {
+    const own = readers.filter(({ range }) => range === undefined || (range.first <= index && index < range.last));
+    const prefixes = new Set(own.flatMap(({ command }) => command.prefixes.map(({ text }) => text)));
+    for (const { start, prefix } of directivesIn(document, checks)) {
+      // Prose above the parts may well mention a prefix.
+      if (prefixes.has(prefix) || !COMMENT_START.test(document.text.slice(lineStart(document.text, start), start)))
+        continue;
+      context.report(
+        shifted({ start, end: start + prefix.length }, file.starts[index] as number),
+        `no FileCheck with the prefix ${quoted(prefix)} reads this part of the file, so the line checks nothing`,
+      );
+    }
   }
 }
 

@@ -60,6 +60,16 @@ describe('dead-check', () => {
     for (const text of [test, `\uFEFF${test.replaceAll('\n', '\r\n')}`]) checkRule('dead-check', text);
   });
 
+  it("reports a prefix that only another part's FileCheck names", () => {
+    const run = (part: string, checkFile: string) =>
+      `# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %t/${part} | FileCheck ${checkFile} -check-prefix=${part}\n`;
+    const test = (checkFile: string, line: string) =>
+      `# RUN: split-file %s %t\n${run('A', checkFile)}${run('B', '%t/B')}# Lines with A: are the first part's.\n` +
+      `#--- A\n${functionWith('f', 'A: bb.0')}#--- B\n${functionWith('g', `B: bb.0\n${line}`)}`;
+    checkRule('dead-check', test('%t/A', '«A»-NEXT: S_ENDPGM 0'), { message: /reads this part/ });
+    for (const checkFile of ['%s', '%t/other']) checkRule('dead-check', test(checkFile, 'A-NEXT: S_ENDPGM 0'));
+  });
+
   it('is silent where it cannot see all prefixes', () => {
     checkRule('dead-check', functionWith('f', 'GFX9-NEXT: S_NOP 0'));
     checkRule('dead-check', litTest('GFX9-NEXT: S_NOP 0', '%{prefixes}'));
