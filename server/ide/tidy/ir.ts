@@ -1,6 +1,7 @@
 // Finds the least IR with which a file still does what it did, and drops the rest.
 import type { Steps } from '../../ir/steps';
 import { checkOfIr, checkOfModule } from '../../rewrite/tidy/check-needs';
+import { dropImpliedFeatures } from '../../rewrite/tidy/features';
 import { dropIrReferences, hasIrPointers, whatNeedsIr } from '../../rewrite/tidy/ir-references';
 import { dropModule, keptBesideSignatures, pruneModule, type ModulePlan } from '../../rewrite/tidy/module';
 import type { PassNeeds } from '../../rewrite/tidy/pass-needs';
@@ -66,9 +67,12 @@ export function* withLeastIr(base: Revision, request: IrRequest): Steps<Revision
   for (const name of changed) reasons.set(name, `without it ${differs}`);
   if (changed.length > 0) least = yield* attempt();
   explain(functions, reasons, request);
-  if (reasons.size > 0 || !mayDropModule(least.snapshot, request)) return least;
-  const bare = withModule(least, dropModule);
-  return (yield* changedIn(bare)).length === 0 ? bare : least;
+  if (reasons.size === 0 && mayDropModule(least.snapshot, request)) {
+    const bare = withModule(least, dropModule);
+    if ((yield* changedIn(bare)).length === 0) return bare;
+  }
+  const [subtarget] = (snapshot.parts[0] as FilePart).context.subtargets;
+  return withModule(least, (document) => dropImpliedFeatures(document, subtarget));
 }
 
 function* whyWhole(snapshot: Snapshot, { model }: PlacedFunction, needs: PassNeeds): Steps<string | undefined> {

@@ -135,6 +135,13 @@ body: |
 
 describe('tidy', () => {
   it('turns a dump into a test', () => assert.equal(tidied(DUMP), TEST));
+  it('drops the instruction sets that the processor has anyway', () => {
+    const withFeatures = (text: string, list: string) =>
+      text.replace('"gfx906" }', `"gfx906" "target-features"="${list}" }`);
+    assert.equal(tidied(withFeatures(DUMP, '+16-bit-insts,+dpp,+gfx9-insts')), TEST);
+    const needed = '+mai-insts,+own-insts,+wavefrontsize64,-dpp,+dpp';
+    assert.equal(tidied(withFeatures(DUMP, `+ci-insts,${needed}`)), withFeatures(TEST, needed));
+  });
   it('keeps line ends and a byte order mark', () => {
     const saved = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
     assert.equal(tidied(saved(DUMP)), saved(TEST));
