@@ -39,7 +39,13 @@ async function run(args: readonly string[]): Promise<number> {
   const { snapshot } = input;
   const result = finish(runPass(snapshot, pass, selectFunctions(input, values.function)));
   const general = fileDiagnostics(snapshot);
-  for (const { start, message } of general) complain(`${input.name}:${snapshot.lines.lineOf(start) + 1}: ${message}`);
+  const said = new Set<string>();
+  for (const { start, message, severity } of general) {
+    // Each `split-file` part has the same notes.
+    if (severity !== 'info' || !said.has(message))
+      complain(`${input.name}:${snapshot.lines.lineOf(start) + 1}: ${message}`);
+    said.add(message);
+  }
   for (const reason of new Set(result.refusals)) complain(`${input.name}: not rewritten: ${reason}`);
 
   await deliver(input, result.edits, output);

@@ -269,6 +269,12 @@ describe('the command line', () => {
       assert.equal(run([...MERGE, '-'], saved(SAMPLE)).stdout, saved(plain));
     });
 
+    it('gives a note once for all parts of a file', () => {
+      const part = (name: string) => `#--- ${name}.mir\n---\nname: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n`;
+      const { stderr } = run([...MERGE, '-'], `# RUN: split-file %s %t\n${part('a')}${part('b')}`);
+      assert.equal(stderr.match(/is assumed/g)?.length, 1);
+    });
+
     it('rewrites only the named function', () =>
       assert.equal(run([...MERGE, '--function', 'generic', '-'], SAMPLE).stdout, SAMPLE));
 
