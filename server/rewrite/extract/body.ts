@@ -9,7 +9,7 @@ import { inlineAsmNumber } from './inline-asm';
 import { maskSpelling } from './masks';
 import { globalName } from './module';
 import type { Omissions } from './omissions';
-import { DESCRIPTOR_PLACEHOLDER, KERNEL_DESCRIPTOR } from './placeholders';
+import { DESCRIPTOR_PLACEHOLDER, kernelDescriptor } from './placeholders';
 import { unlistedReads } from './unlisted';
 
 const KEPT_NOTES = /^(?:(?:pre|post)-instr-symbol|cfi-type)$/;
@@ -111,7 +111,8 @@ function registerEdits({ parent, slot }: Operand, node: RegisterSyntax): TextEdi
     edits.push({ start: registerClass.start - 1, end: registerClass.end, text: '' });
   if (tiedDef !== undefined && slot?.tiedTo === tiedDef.value)
     edits.push({ start: tiedDef.start - '(tied-def '.length, end: tiedDef.end + 1, text: '' });
-  if (!node.virtual && name.text === DESCRIPTOR_PLACEHOLDER) edits.push({ ...name, text: `$${KERNEL_DESCRIPTOR}` });
+  if (!node.virtual && name.text === DESCRIPTOR_PLACEHOLDER)
+    edits.push({ ...name, text: `$${kernelDescriptor(parent.block.fn)}` });
   // llc narrows these itself in wave32, and insists on the opcode's own spelling before it does.
   const { implicitDefs, implicitUses } = parent.opcode;
   const isDeclared = [...implicitDefs, ...implicitUses].some((register) => register.name === 'vcc');

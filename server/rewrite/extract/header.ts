@@ -8,7 +8,7 @@ import { headerSchema } from '../../target/release/header-keys';
 import type { MappingKind } from '../../target/release/header-values';
 import { includes } from '../../target/release/releases';
 import type { Omissions } from './omissions';
-import { DESCRIPTOR_PLACEHOLDER, KERNEL_DESCRIPTOR, mentions } from './placeholders';
+import { DESCRIPTOR_PLACEHOLDER, kernelDescriptor, mentions } from './placeholders';
 import { unlistedReads } from './unlisted';
 
 type Fields = Readonly<Record<string, string | number | boolean | undefined>>;
@@ -131,7 +131,7 @@ function functionInfo(fn: MachineFunction, schema: MappingKind, omissions: Omiss
   const unlessAllocated = (name: string): string | undefined =>
     isAllocated(fn.physicalRegister(name)) ? undefined : scalar(`$${name}`);
   const hasDescriptor = !fn.subtarget.has('architected-flat-scratch') && !fn.subtarget.has('enable-flat-scratch');
-  const own = mentions(fn, DESCRIPTOR_PLACEHOLDER) ? KERNEL_DESCRIPTOR : scratchDescriptors[0]?.name;
+  const own = mentions(fn, DESCRIPTOR_PLACEHOLDER) ? kernelDescriptor(fn) : scratchDescriptors[0]?.name;
   const passed = callingConvention.startsWith('amdgpu_cs_chain') ? CHAIN_DESCRIPTOR : CALLEE_DESCRIPTOR;
   const descriptor = isEntryFunction ? own : hasDescriptor ? passed : undefined;
   if (wholeWaveCandidates.length > 0) omissions.add('which VGPRs are reserved for whole-wave code');

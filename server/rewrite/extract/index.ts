@@ -11,6 +11,7 @@ import { Omissions } from './omissions';
 
 /** A pipeline runs these once for each kind of register, and hands the assignments on in no dump. */
 const ALLOCATING = /^(?:greedy|regallocfast|virtregrewriter)$/;
+const UNQUOTED_NAME = /^(?!(?:null|true|false)$)[a-z_][\w.]*$/i;
 
 export function extractDump(fn: MachineFunction, dump: Dump): string {
   const omissions = new Omissions();
@@ -23,7 +24,7 @@ export function extractDump(fn: MachineFunction, dump: Dump): string {
   const origin = `# From the dump ${argument === undefined ? '' : `${when} ${argument} `}on line ${dump.line + 1} of a log.`;
   const release = releaseComment(fn.context.file.trunk ? 'trunk' : fn.target.release);
   const isNamed = fn.context.file.releaseOrigin === 'option' || fn.context.file.releaseOrigin === 'detected';
-  const code = [...module, '---', ...header, 'body: |', ...body, '...'];
+  const code = [...module, '---', ...header, 'body: |', `  ; ${labelOf(dump)}`, ...body, '...'];
   // A name or an assembly string must not become a command of the test.
   const needsEnd = code.some((line) => LIT_KEYWORD.test(line));
   const lines = [
@@ -48,4 +49,9 @@ function runLine({ subtarget, context }: MachineFunction, dump: Dump, omissions:
   // The function's attributes are in the module.
   const mattr = context.irFunction?.attributes.has('target-features') === true ? '' : subtarget.features;
   return llcRunLine({ mtriple: subtarget.triple, mcpu: subtarget.cpu, mattr, 'run-pass': pass ?? 'none' });
+}
+
+/** FileCheck wants at least one check. A name that llc may print in quotes is left out of it. */
+function labelOf({ pipeline: { name } }: Dump): string {
+  return `CHECK-LABEL: name:${UNQUOTED_NAME.test(name) ? ` ${name}` : ''}`;
 }

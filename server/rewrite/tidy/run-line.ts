@@ -10,13 +10,12 @@ export function runLineFor(functions: readonly FunctionContext[]): string {
   const [{ file, subtargets }] = functions as [FunctionContext];
   const [{ triple, cpu }] = subtargets;
   const sharesProcessor = functions.every((each) => each.subtargets[0].cpu === cpu);
-  const llc = llcRunLine({
+  return llcRunLine({
     mtriple: triple,
     mcpu: sharesProcessor ? cpu : file.subtargetOrigin === 'option' ? file.subtargets[0].cpu : '',
     mattr: file.subtargetOrigin === 'module' ? '' : file.subtargets[0].features,
     'run-pass': 'none',
   });
-  return `${llc} | FileCheck %s`;
 }
 
 /** FileCheck wants at least one check. This one stands in the body, where the update script replaces it. */

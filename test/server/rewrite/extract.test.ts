@@ -23,9 +23,17 @@ const has = (file: string, ...lines: string[]) =>
 describe('a dump as a file', () => {
   it('runs the next pass that is no analysis, and says what is missing', () => {
     const file = extract(['a', 'slotindexes', 'greedy'].map((pass) => after(pass, 'S_ENDPGM 0')).join(''));
-    has(file, '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=greedy -verify-machineinstrs -o - %s\n');
+    has(
+      file,
+      '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=greedy -verify-machineinstrs -o - %s | FileCheck %s\n',
+    );
     has(file, '# The log does not tell:', 'isSSA: true\nnoPhis: false', 'define amdgpu_kernel void @f()');
     has(extract(after('a', 'S_ENDPGM 0'), {}), '-run-pass=none', '#   - the next pass', '#   - the processor');
+  });
+
+  it('has a label for FileCheck, without a name that llc would quote', () => {
+    has(extract(after('a', 'S_ENDPGM 0')), 'body: |\n  ; CHECK-LABEL: name: f\n');
+    has(extract(after('a', 'S_ENDPGM 0', { name: 'a [[b]]' })), '; CHECK-LABEL: name:\n');
   });
 
   it('gives a chain function its own scratch descriptor', () => {
@@ -121,6 +129,8 @@ S_ENDPGM 0, implicit $vgpr8`;
       'OFFSET $sgpr96_sgpr97_sgpr98_sgpr99,',
       "scratchRSrcReg: '$sgpr96_sgpr97_sgpr98_sgpr99'",
     );
+    has(extract(after('a', load), { mcpu: 'gfx1030' }), 'OFFSET $sgpr100_sgpr101_sgpr102_sgpr103,');
+    has(extract(after('a', load), { mcpu: 'tonga' }), 'OFFSET $sgpr88_sgpr89_sgpr90_sgpr91,');
   });
 
   it('encodes the operands of inline assembly', () => {
