@@ -18,7 +18,7 @@ Any code can be set to \`error\`, \`warning\`, \`info\`, \`hint\` or \`off\`. A 
 | The whole file | \`# mir-lsp: disable=dead-move multi-mmo=error\` |
 | One line | \`; mir-lsp: disable=dead-move\`, at its end or on the line before |
 
-Two codes belong to no rule and cannot be changed: \`${REFUSED}\` and \`${FINDINGS_CUT}\` say that a [limit](performance.md#limits) was reached.`;
+Two codes belong to no rule and cannot be changed: \`${REFUSED}\` and \`${FINDINGS_CUT}\` say that a file is not MIR that can be read, or that a [limit](performance.md#limits) was reached.`;
 
 export function ruleReference(): string {
   const groups = Object.entries(RULE_GROUPS);

@@ -1,4 +1,6 @@
 import { MAX_DUMP_LENGTH, MAX_DUMPS } from '../syntax/log/model';
+import { prefixOfLog } from '../syntax/log/recognise';
+import { quoted } from '../syntax/text';
 
 export const MAX_FILE_LENGTH = 32 * 1024 * 1024;
 /** Of a log that an editor has open. One on disk may have any length. */
@@ -33,8 +35,17 @@ export function refusalOf(text: string): string | undefined {
   if (text.length > MAX_FILE_LENGTH) return TOO_LARGE;
   if (text.includes('\0')) return NOT_TEXT;
   if (IR_ENTITY.test(FIRST_CODE_LINE.exec(text)?.[1] ?? '') && !/^---/m.test(text)) return IR_NOT_MIR;
+  const prefixed = refusalOfPrefixedLog(text);
+  if (prefixed !== undefined) return prefixed;
   const [, noun, limit] = MAX_COUNTS.find(([character, , most]) => occursMoreThan(most, character, text)) ?? [];
   return noun && `this file has more than the limit of ${limit} ${noun}, and is not checked`;
+}
+
+export function refusalOfPrefixedLog(text: string): string | undefined {
+  const prefix = prefixOfLog(text);
+  if (prefix === undefined) return undefined;
+  const fault = prefix.trim() === '' ? 'are indented' : `have a prefix such as ${quoted(prefix.trim())}`;
+  return `this log is not read, since its lines ${fault}; remove that first, as with \`cut -b ${Buffer.byteLength(prefix) + 1}-\``;
 }
 
 function occursMoreThan(limit: number, character: string, text: string): boolean {

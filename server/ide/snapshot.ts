@@ -9,7 +9,7 @@ import type { FunctionDocument, ModuleDocument, SourceFile } from '../syntax/tre
 import type { ContextOptions, FilePart } from '../target/context/model';
 import { resolveParts } from '../target/context/resolve';
 import { FunctionModel } from './function-model';
-import { LOG_TOO_LARGE, MAX_OPEN_LOG_LENGTH, refusalOf, TOO_MANY_DUMPS } from './limits';
+import { LOG_TOO_LARGE, MAX_OPEN_LOG_LENGTH, refusalOf, refusalOfPrefixedLog, TOO_MANY_DUMPS } from './limits';
 import { Log } from './log/log';
 
 export type Options = ContextOptions & Omit<Settings, 'tables'>;
@@ -48,6 +48,10 @@ export class Snapshot {
     else if (text.length > MAX_OPEN_LOG_LENGTH) this.refusal = LOG_TOO_LARGE;
     else this.log = new Log(textInMemory(text), options);
     if (this.log?.index.overflows === true) [this.log, this.refusal] = [undefined, TOO_MANY_DUMPS];
+    if (this.log?.index.dumps.length === 0) {
+      for (const piece of this.log.text.pieces()) this.refusal ??= refusalOfPrefixedLog(piece);
+      if (this.refusal !== undefined) this.log = undefined;
+    }
     this.options = this.log?.options ?? options;
     this.file = parseFile(this.refusal === undefined && this.log === undefined ? text : '', previous?.file);
     this.parts = resolveParts(this.file, options, previous?.parts);

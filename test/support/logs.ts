@@ -8,7 +8,7 @@ export const ALLOCATED = 'NoPHIs, TracksLiveness, NoVRegs';
 /** A dump without its banner. Lines without a label become `bb.0`. `preamble` follows the first line. */
 export function dump(lines: string, { name = 'f', properties = SSA, preamble = '' } = {}) {
   const text = dedent(lines);
-  const body = /^(\d+B\t)?bb\./m.test(text) ? text : `bb.0:\n${text.replace(/^/gm, '  ')}`;
+  const body = /^(\d+B\s+)?bb\./m.test(text) ? text : `bb.0:\n${text.replace(/^/gm, '  ')}`;
   return `# Machine code for function ${name}: ${properties}\n${preamble}\n${body}\n\n# End machine code for function ${name}.\n\n`;
 }
 

@@ -18,7 +18,7 @@ export type Position =
 /** The groups hold the closing signs. */
 const QUOTED_OR_COMMENT = /"[^"]*(")?|\/\*.*?(?:(\*\/)|$)/g;
 const OPEN_CALL = /([\w-]{0,20})\([^()]*$/;
-const SLOT_INDEX = /^\d+B\t/;
+const SLOT_INDEX = /^\d+B[\t ]/;
 const NESTED = /\([^()]*\)/g;
 
 /** `before` is the line up to the word being typed. */

@@ -81,7 +81,7 @@ function cluesIn(dumps: readonly Dump[], samples: readonly FunctionDocument[]): 
   if (styles.has('with argument')) markers.push(since(ARGUMENTS_IN_BANNERS_SINCE));
   else if (styles.has('without argument'))
     for (const list of [markers, signs]) list.push(until(ARGUMENTS_IN_BANNERS_SINCE - 1));
-  const framed = samples.filter(({ text }) => text.includes('Frame Objects:') && /^(?:\d+B\t| *)bb\./m.test(text));
+  const framed = samples.filter(({ text }) => text.includes('Frame Objects:') && /^(?:\d+B\t?)? *bb\./m.test(text));
   if (framed.some(({ text }) => text.includes('save/restore points:'))) markers.push(since(SAVE_POINTS_SINCE));
   else if (framed.length > 0) signs.push(until(SAVE_POINTS_SINCE - 1));
   return { markers, signs };

@@ -8,7 +8,7 @@ import type { Log } from './log';
 
 /** VS Code's default limit. Past it, the dumps matter more than their blocks. */
 const MAX_FOLDS = 5000;
-const LABEL = /^(?:\d+B\t|[ +])?bb\.\d/gm;
+const LABEL = /^(?:\d+B[\t ]+|[ +])?bb\.\d/gm;
 
 /** Such as `si-fold-operands` or `before greedy`. */
 export function dumpLabel(dump: Dump): string {

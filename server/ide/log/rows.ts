@@ -2,6 +2,7 @@
 import { Lexer } from '../../syntax/body/lexer';
 import { RegisterFlag, type InstructionStatement, type RegisterSyntax } from '../../syntax/body/nodes';
 import { parseStatement } from '../../syntax/body/statement';
+import { withoutForeignText } from '../../syntax/log/dump-text';
 import type { Span } from '../../syntax/span';
 import { opcodeOf } from '../llc/verifier-output';
 
@@ -66,7 +67,7 @@ export class Row {
 export function rowsOf(plain: string): Row[] {
   const rows: Row[] = [];
   let block: number | undefined;
-  for (const [line, written] of plain.split('\n').entries()) {
+  for (const [line, written] of withoutForeignText(plain).split('\n').entries()) {
     if (!written.startsWith(' ')) {
       const label = LABEL.exec(written)?.[1];
       if (label !== undefined) block = Number(label);

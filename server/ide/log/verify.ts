@@ -10,6 +10,7 @@ import { shifted, type Span } from '../../syntax/span';
 import { detached, lineStart } from '../../syntax/text';
 import type { FilePart } from '../../target/context/model';
 import { withoutConsequences } from '../../verify/consequences';
+import { syntaxError } from '../../verify/parser/syntax-error';
 import type { Finding, FindingDetails, Related, Rule } from '../../verify/rule';
 import { createFinding } from '../../verify/run';
 import { DiagnosticCollector, inOrder, refusal, type Diagnostic } from '../diagnostics';
@@ -180,6 +181,8 @@ class Verification {
       const placed = { start: dump.start, end: dump.end, dump, model, part: this.log.partOf(dump.pipeline) };
       findings = findings.concat(yield* model.findingsAt((yield* stageOf(this.snapshot, placed)).stage));
     }
+    // Back ends print operands of their own that no parser reads, and only for those with tables are they known.
+    if (context.file.target.architecture === 'other') findings = findings.filter(({ rule }) => rule !== syntaxError);
     // The last line of a dump that is cut short may be so too.
     const end = dump.isCut ? lineStart(document.text, document.text.trimEnd().length) : Infinity;
     return findings.filter(({ start }) => start < end);

@@ -9,9 +9,11 @@ import { takeNumberedName } from './literals';
 import type { BlankStatement, BlockAttribute, LiveInSyntax, Statement, SuccessorSyntax } from './nodes';
 
 const MAX_LINE_LENGTH = 1_000_000;
+/** It does not count: llc lists every tuple of AMDGPU's in one, which is past the limit by itself. */
+const WHOLE_MASK = /(?:<regmask|CustomRegMask\()[$\w, ]{0,2000000}/;
 
 /** What llc's `-print-after` dumps add to MIR: slot indices before a line, and lines that describe the frame. */
-const SLOT_INDEX = /(?:\d+B\t)?/y;
+const SLOT_INDEX = /(?:\d+B[\t ])?/y;
 const DUMP_HEADER =
   /(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool|(?:fi|cp)#-?\d+|%jump-table\.\d+):|(?:save|restore|save\/restore) points?\b/y;
 
@@ -67,7 +69,8 @@ function parseLinesWithoutCode(lexer: Lexer, base: number): Statement | undefine
 function startsLongLine(text: string, offset: number): boolean {
   if (text.length - offset <= MAX_LINE_LENGTH || (offset > 0 && !isLineBreak(text.charCodeAt(offset - 1))))
     return false;
-  return lineEnd(text, offset) - offset > MAX_LINE_LENGTH;
+  const line = text.slice(offset, lineEnd(text, offset));
+  return line.length > MAX_LINE_LENGTH && line.replace(WHOLE_MASK, '').length > MAX_LINE_LENGTH;
 }
 
 function parseInstructionStatement(lexer: Lexer, start: number): Statement {

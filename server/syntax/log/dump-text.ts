@@ -1,4 +1,5 @@
 // A dump's text without what the log adds to it.
+import { INSTRUCTION_FLAGS } from '../body/keywords';
 import { parseBody } from '../body/parse';
 import type { LineCache } from '../body/line-cache';
 import { withLineFeeds } from '../lines';
@@ -10,11 +11,22 @@ export const TITLE = '# Machine code for function ';
 // eslint-disable-next-line no-control-regex -- `-print-changed=cdiff` writes them.
 export const COLOUR = /\x1b\[\d*m/g;
 
-/** How the lines of a dump start. A stack trace and the excerpt under a compiler's warning are indented too. */
+/** What starts like an opcode, but goes on as a sentence or with a file's name, as the `CC a.o` of a build does. */
+const PROSE = String.raw`[A-Za-z]+ +(?:[A-Za-z]+(?: [a-z]|[.:]?$)|[\w./-]*\w[./][a-z])`;
+const OPCODE = String.raw`(?!${PROSE})[a-z\d]*[A-Z]\w*(?=\s|$)`;
+/** Other programs indent too. The excerpt under a compiler's warning has a margin, and may quote anything. */
+const INDENTED = [
+  '$',
+  String.raw`[;}]|#(?!\d+ 0x)`,
+  String.raw`(?!\d* *\|)[^%$\r\n]*[%$][\w"]`,
+  '(?:fi|cp)#|successors:|liveins:',
+  `(?:(?:${[...INSTRUCTION_FLAGS].join('|')}) )*${OPCODE}`,
+].join('|');
+/** How the lines of a dump start. */
 const OWN_LINE = [
   '$',
-  String.raw`[ \t](?![ \d]*\||#\d+ 0x)`,
-  String.raw`\d+B\t`,
+  String.raw`[ \t]+(?![ \t])(?:${INDENTED})`,
+  String.raw`\d+B[\t ]`,
   String.raw`bb\.\d`,
   '[;#}]',
   '(?:Function Live Ins|Frame Objects|Jump Tables|Constant Pool):',
@@ -26,6 +38,8 @@ const FOREIGN_TO_DIFF = new RegExp(`^(?![ +-]|${COLOUR.source}|$)`, 'm');
 /** Labels and comments, and then a line that no block of IR could have. */
 const BLOCKS = /^(?:[ +-]?(?:bb\.\d.*|; .*)?\r?\n)+[ +-] {2}(?:successors:|liveins:|(?:[^=\n]*= )?(?:[a-z-]+ )*[A-Z])/;
 const SLOT_INDEX = /^(?:\d+B)?\t/gm;
+/** A copy from a terminal has blanks for the tab, and so no telling where a line's own indent starts. */
+const SPACED_MARGIN = /^(?:\d+B)? +(?=(bb\.\d|;|$)|)/gm;
 const INSTRUCTION_ADDRESS = / ?; 0x[\da-f]+(?= \{$|$)/gm;
 const NODE_ADDRESS = /<0x[\da-f]+>/g;
 
@@ -33,6 +47,11 @@ const NODE_ADDRESS = /<0x[\da-f]+>/g;
 export function lengthOfCutDump(text: string, isDiff: boolean): number {
   const foreign = withLineFeeds(text).search(isDiff ? FOREIGN_TO_DIFF : FOREIGN_LINE);
   return foreign > 0 ? foreign : text.length;
+}
+
+/** The same lines, with nothing on those that another program has written. */
+export function withoutForeignText(plain: string): string {
+  return plain.replace(FOREIGN_LINE, '');
 }
 
 /** Whether a text starts as the new manager's diff of a machine function does. */
@@ -72,6 +91,8 @@ export function plainText(raw: string, { isDiff }: Dump, side: 'old' | 'new' = '
       .replace(/^[ +-]/gm, '');
   }
   if (text.includes('\t')) text = text.replace(SLOT_INDEX, '');
+  if (text.includes('\n0B '))
+    text = text.replace(SPACED_MARGIN, (_, flush?: string) => (flush === undefined ? '  ' : ''));
   if (text.includes('; 0x')) text = text.replace(INSTRUCTION_ADDRESS, '');
   if (text.includes('<0x')) text = text.replace(NODE_ADDRESS, '<0x0>');
   return text.endsWith('\n') ? text : `${text}\n`;

@@ -84,7 +84,7 @@ class Scanner {
   private compilation: GrowingCompilation = { module: undefined, commandLine: undefined, pipelines: [] };
   /** The last banner, with the line on which its dump would start. */
   private banner: { readonly line: Line; next: number | 'after the intervals' } | undefined;
-  private open: { readonly dump: Growing<Dump>; readonly title: Line } | undefined;
+  private open: { readonly dump: Growing<Dump>; awaitsNewTitle: boolean } | undefined;
   private module: { readonly start: number; identity: string; hasProcessor: boolean } | undefined;
 
   constructor(private readonly text: LogText) {}
@@ -124,8 +124,9 @@ class Scanner {
 
   private readTitle(line: Line, [, sign, name = '', properties = '']: RegExpExecArray): boolean {
     const isSsa = properties.includes('IsSSA');
-    // A diff has the first line twice when the properties have changed.
-    if (sign === '+' && this.open?.title.number === line.number - 1) {
+    // A diff has the first line twice when the properties have changed, and what else it removes there between them.
+    if (sign === '+' && this.open?.awaitsNewTitle === true) {
+      this.open.awaitsNewTitle = false;
       (this.open.dump.pipeline as GrowingPipeline).isSsa = isSsa;
       return true;
     }
@@ -135,7 +136,7 @@ class Scanner {
     const banner = head && this.banners.before(head.text, name);
     const dump = this.addDump(this.pipelineOf(name, isSsa), banner, banner && head ? head : line, line);
     dump.isDiff = sign !== '';
-    this.open = { dump, title: line };
+    this.open = { dump, awaitsNewTitle: sign === '-' };
     return true;
   }
 

@@ -24,6 +24,19 @@ describe('mir-lsp log', () => {
     assert.doesNotMatch(stdout, /gcn-dpp-combine/);
   });
 
+  it('says once that the lines of a log have a prefix, and how to remove it', () => {
+    const prefixed = (prefix: string) => readFileSync(EXAMPLE, 'utf8').replace(/^/gm, prefix);
+    for (const prefix of ['2026-01-02T03:04:05.6789012Z ', '# | ', '    ']) {
+      const advice = `\`cut -b ${prefix.length + 1}-\``;
+      const findings = JSON.parse(run(['check', '--format', 'json', '-'], prefixed(prefix)).stdout);
+      assert.equal(findings.length, 1);
+      assert.ok(findings[0].message.includes(advice));
+      assert.ok(run(['log', '-'], prefixed(prefix)).stderr.includes(advice));
+    }
+    assert.equal(run(['check', '-'], prefixed('# CHECK: ')).status, 0);
+    assert.equal(run(['check', '-'], after('a', 'S_ENDPGM 0').replace(/^/gm, '    ')).status, 0);
+  });
+
   it('lists every dump as JSON, also from a pipe', () => {
     const log =
       after('a', 'S_ENDPGM 0') + after('b', 'S_NOP 0', { name: 'g' }) + after('c', '0B\tbb.0:\n16B\t  S_ENDPGM 0');

@@ -32,6 +32,29 @@ describe('verifying a log', () => {
     assert.match(found.message, /\(first seen after b\)$/);
   });
 
+  it("passes over another program's indented lines, but not over a misspelt instruction", () => {
+    const foreign = ['CC       lib/a.o', 'Compiling the kernel', 'at main (run.js:3)', '\t45% done', '3 | x = $y;'];
+    check(after('a', [MOVE, ...foreign, '«S_NOPP» 0', 'S_ENDPGM 0'].join('\n')));
+  });
+
+  it('reads slot indexes whose tabs have become blanks', () => {
+    const plain = 'bb.0:\n  successors: %bb.1\nbb.1:\n; predecessors: %bb.0\n  S_ENDPGM 0';
+    const spaced =
+      '0B      bb.0:\n          successors: %bb.1\n16B     bb.1:\n        ; predecessors: %bb.0\n32B       S_ENDPGM 0';
+    const text = after('a', plain) + after('b', spaced);
+    check(text);
+    const { log } = loadLog(text);
+    assert.equal(log.isChanged(log.index.dumps[1]), false);
+  });
+
+  it('reads a register mask that is printed whole', () => {
+    check(after('a', `S_NOP 0, <regmask${' $vgpr0_vgpr1_vgpr2_vgpr3'.repeat(50_000)}>\nS_ENDPGM 0`, allocated));
+  });
+
+  it('takes what a back end without tables has printed for its syntax', () => {
+    check(after('a', '%0:intregs = SETHIi target-flags(<unknown>) @x'), { mtriple: 'sparc' });
+  });
+
   it('reports a second fault of the same kind, and one that comes back', () => {
     const read = (register) => `S_NOP 0, ${register}`;
     check(

@@ -100,6 +100,17 @@ describe("a dump's plain text", () => {
     assert.deepEqual(plain(lines, 'old'), [PLAIN.replace('NOP 0', 'NOP 1').replace(', TracksLiveness', '')]);
   });
 
+  it('is one dump where a diff removes lines between its two titles', () => {
+    const lines = [
+      '*** IR Dump After A (a) on f ***',
+      '-# Machine code for function f: IsSSA',
+      '-Function Live Ins: $vgpr0 in %0',
+      '+# Machine code for function f: IsSSA, TracksLiveness',
+      ...[' ', ' bb.0:', '   S_NOP 0', '   S_ENDPGM 0', ' ', ' # End machine code for function f.\n'],
+    ].join('\n');
+    assert.deepEqual(plain(lines), [PLAIN]);
+  });
+
   it("is either side of the new manager's diff, which has only blocks", () => {
     const diff = (pass, lines) => `*** IR Dump After ${pass} on f ***\n${lines}`;
     const text =
