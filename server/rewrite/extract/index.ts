@@ -16,6 +16,8 @@ const UNQUOTED_NAME = /^(?!(?:null|true|false)$)[a-z_][\w.]*$/i;
 export function extractDump(fn: MachineFunction, dump: Dump): string {
   const omissions = new Omissions();
   if (fn.context.guessed) omissions.add('the processor, which is guessed from the opcodes');
+  if (fn.context.file.releaseOrigin === 'default')
+    omissions.add(`the release, so this file is for LLVM ${fn.target.release}; \`--llvm\` names another`);
   const body = bodyOf(fn, omissions);
   const module = moduleOf(fn, omissions);
   const header = headerOf(fn, omissions);

@@ -115,7 +115,7 @@ const PASSES: readonly (readonly [argument: string, ...names: string[]])[] = [
 
 /** These have banners too, but only compute something for later passes. */
 const ANALYSIS =
-  /^(?:slotindexes|live(?:intervals|regmatrix|debugvars|stacks)|virtregmap|edge-bundles|spill-code-placement|(?:lazy-)?machine-(?:block-freq|cycles|loops|opt-remark-emitter|trace-metrics)|machine(?:post)?domtree|amdgpu-resource-usage)$/;
+  /^(?:slotindexes|live(?:intervals|regmatrix|debugvars|stacks)|virtregmap|edge-bundles|spill-code-placement|(?:lazy-)?machine-(?:block-freq|cycles|loops|opt-remark-emitter|trace-metrics)|machine(?:post)?domtree|amdgpu-resource-usage|regallocscoringpass)$/;
 
 const SELECTOR = /^(?:irtranslator|(?:amdgpu|x86|aarch64|riscv)-isel)$/;
 

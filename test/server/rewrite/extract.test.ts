@@ -22,13 +22,16 @@ const has = (file: string, ...lines: string[]) =>
 
 describe('a dump as a file', () => {
   it('runs the next pass that is no analysis, and says what is missing', () => {
-    const file = extract(['a', 'slotindexes', 'greedy'].map((pass) => after(pass, 'S_ENDPGM 0')).join(''));
+    const file = extract(
+      ['a', 'slotindexes', 'regallocscoringpass', 'greedy'].map((pass) => after(pass, 'S_ENDPGM 0')).join(''),
+    );
     has(
       file,
       '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=greedy -verify-machineinstrs -o - %s | FileCheck %s\n',
     );
     has(file, '# The log does not tell:', 'isSSA: true\nnoPhis: false', 'define amdgpu_kernel void @f()');
     has(extract(after('a', 'S_ENDPGM 0'), {}), '-run-pass=none', '#   - the next pass', '#   - the processor');
+    has(extract(after('a', 'S_ENDPGM 0')), '#   - the release, so this file is for LLVM 22');
   });
 
   it('has a label for FileCheck, without a name that llc would quote', () => {
