@@ -45,7 +45,11 @@ export function surroundings(
   const module = document && moduleFacts(document);
   const markers = [...(module?.markers ?? []), ...(clues?.markers ?? [])];
   const signs = [...(module?.signs ?? []), ...(clues?.signs ?? [])];
-  if (architecture === 'amdgpu' && module?.layout !== undefined) signs.push(module.layout);
+  if (architecture === 'amdgpu' && module?.layout !== undefined) {
+    signs.push(module.layout);
+    // A test may keep an old layout, but in a log llc has put its own.
+    if (clues !== undefined) markers.push(module.layout);
+  }
   if (requests.some((request) => request.usesMarch)) signs.push(MARCH_ERA);
 
   const decisive = requests.some((request) => request.trunk) ? [AFTER_THE_TABLES] : [];

@@ -179,6 +179,12 @@ describe("a log's target", () => {
     assert.deepEqual([contextOf(text, 0), contextOf(text, 1)], ['22 gfx1030', '22 gfx942']);
   });
 
+  it('has the release whose data layout the log prints', () => {
+    const withLayout = (layout) => module('gfx900').replace('target triple', `target datalayout = "${layout}"\n$&`);
+    assert.equal(contextOf(withLayout('e-p:64:64-p8:128:128-A5-G1') + END), '17 gfx900');
+    assert.equal(contextOf(withLayout('e-m:e-p:64:64-p8:128:128:128:48-A5-G1') + END), '22 gfx900');
+  });
+
   it("comes from a crash's command line, or the first line's", () => {
     assert.equal(
       contextOf(`${END}Stack dump:\n0.\tProgram arguments: llc -mtriple=amdgcn -mcpu=gfx1100 a.ll\n`),
