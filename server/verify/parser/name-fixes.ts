@@ -19,6 +19,8 @@ const SHORT_REGISTER = /^([sva])(?:gpr)?_?\d+(?:_(?:\1(?:gpr)?)?\d+)*$/i;
 const ENCODED = /_(?:si|ci|vi|gfx\d+\w*)$/;
 /** In an opcode's name, such as `U32`. */
 const INTEGER_TYPE = /^[BIU](?=\d+$)/;
+/** What the assembler adds to a name: `v_add_nc_u32` is `V_ADD_U32`, and `v_max_num_f32` is `V_MAX_F32`. */
+const ASSEMBLER_WORD = /_NC(?=_)|_?NUM(?=_)/;
 
 const opcodeWords = memoize((target: Target) => new Set(target.opcodeNames().flatMap(wordsOf)));
 
@@ -32,7 +34,8 @@ export function opcodeFixes(target: Target, instruction: Instruction): Fix[] {
     .filter((name) => name.toUpperCase().startsWith(stem) && takesOperands(target.opcode(name), instruction));
   const plain = suffixed.filter((name) => !ENCODED.test(name) || target.opcode(name)?.is.pseudo === true);
   const isShort = (name: string): boolean => !name.includes('_', stem.length);
-  const renamed = renamedOpcodes(target, opcode.name);
+  const unassembled = target.canonicalOpcode(opcode.name.replace(ASSEMBLER_WORD, ''));
+  const renamed = renamedOpcodes(target, opcode.name) ?? (unassembled && [unassembled.name]);
   return [
     ...nameFixes(opcodeSpan, renamed ?? [], NameRank.Renamed),
     ...nameFixes(opcodeSpan, plain.some(isShort) ? plain.filter(isShort) : plain, NameRank.Suffixed),
@@ -87,12 +90,16 @@ function misspeltOpcodeFixes(target: Target, instruction: Instruction): Fix[] {
     const limit = Math.max(1, Math.floor(other.length / 3));
     return editDistance(word, other, limit) <= limit;
   };
-  const names = closestNames(opcode.name, target.opcodeNames()).filter((name) => {
-    const words = wordsOf(name);
-    const isSplitAnew = words.length !== typed.length || words.join('') === typed.join('');
-    const isAlike = isSplitAnew || typed.every((word, index) => mayBeFor(word, words[index]));
-    return isAlike && takesOperands(target.opcode(name), instruction);
-  });
+  const isAlike = (words: readonly string[]): boolean => {
+    // An underscore may be misplaced, or stand for a letter, or a letter for it.
+    const slips = words.length === typed.length || typed.every(isMeant) ? 0 : 1;
+    if (editDistance(typed.join(''), words.join(''), slips) <= slips) return true;
+    // The typed name may have a suffix too many or too few.
+    return typed.slice(0, words.length).every((word, index) => mayBeFor(word, words[index]));
+  };
+  const names = closestNames(opcode.name, target.opcodeNames()).filter(
+    (name) => isAlike(wordsOf(name)) && takesOperands(target.opcode(name), instruction),
+  );
   const fixes = typoFixes(opcodeSpan, opcode.name, names);
   return typed.every(isMeant) ? fixes.map((fix) => ({ ...fix, restores: false })) : fixes;
 }
