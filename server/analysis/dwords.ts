@@ -17,8 +17,7 @@ const GENERAL_REGISTER = /^([sva]gpr)\d/;
 
 /** The dwords of a register, of which it covers the bits from `offset` on. */
 interface Layout {
-  /** Absent for one that holds no value anywhere. */
-  readonly dwords: readonly (number | undefined)[];
+  readonly dwords: readonly number[];
   readonly offset: number;
   readonly bits: number;
 }
@@ -32,8 +31,12 @@ export class Dwords {
   private readonly owners: Register[] = [];
   private readonly physicalLayouts = new Map<PhysicalRegister, Layout>();
   private readonly virtualLayouts: (Layout | undefined)[];
+  private readonly builtInParts: ReadonlySet<Register>;
 
   constructor(private readonly fn: MachineFunction) {
+    this.builtInParts = new Set(
+      fn.registers.filter(({ defs }) => defs.toArray().some(({ subReg }) => subReg !== undefined)),
+    );
     this.virtualLayouts = new Array<Layout | undefined>(fn.registers.length).fill(undefined);
   }
 
@@ -41,6 +44,15 @@ export class Dwords {
     for (const operand of operands) {
       if (operand.kind === 'register' && !operand.register.virtual) this.layoutOf(operand.register);
     }
+  }
+
+  get hasBuiltInParts(): boolean {
+    return this.builtInParts.size > 0;
+  }
+
+  /** Such a tuple may be read whole where some of its parts hold no value. */
+  isBuiltInParts(register: Register): boolean {
+    return this.builtInParts.has(register);
   }
 
   /** An index into `PRESSURE_FILES`. */
@@ -63,8 +75,7 @@ export class Dwords {
     const end = Math.min(offset + bits, layout.dwords.length * DWORD_BITS);
     for (let index = Math.floor(offset / DWORD_BITS); index * DWORD_BITS < end; index++) {
       const middle = index * DWORD_BITS + HALF_BITS;
-      const dword = layout.dwords[index];
-      if (dword !== undefined) visit(dword, (offset < middle ? 1 : 0) | (end > middle ? 2 : 0));
+      visit(layout.dwords[index] as number, (offset < middle ? 1 : 0) | (end > middle ? 2 : 0));
     }
   }
 
@@ -76,7 +87,7 @@ export class Dwords {
   }
 
   private virtualLayout(register: VirtualRegister): Layout {
-    const { registerClass, bank, type, defs } = register;
+    const { registerClass, bank, type } = register;
     const { context, subtarget, target } = this.fn;
     if (target.architecture !== 'amdgpu') return NOTHING;
     const isLaneMask = registerClass?.name === 'vreg_1' || registerClass?.bits === 1 || bank?.name === 'vcc';
@@ -84,11 +95,7 @@ export class Dwords {
     const ownBits = registerClass?.bits ?? (type && Math.min(typeBits(type, context.pointerBits), MAX_TYPE_BITS)) ?? 0;
     const bits = isLaneMask ? subtarget.waveSize : ownBits;
     if (file === undefined) return NOTHING;
-    // A tuple that is built in parts may be read whole, though some parts are never written.
-    const written = bits > DWORD_BITS ? [...new Set(defs.toArray().map(({ subReg }) => subReg))] : [];
-    const dwords = Array.from({ length: Math.ceil(bits / DWORD_BITS) }, (_, index) =>
-      written.length === 0 || written.some((part) => covers(part, index)) ? this.add(file, register) : undefined,
-    );
+    const dwords = Array.from({ length: Math.ceil(bits / DWORD_BITS) }, () => this.add(file, register));
     return { dwords, offset: 0, bits };
   }
 
@@ -114,10 +121,4 @@ export class Dwords {
 /** Nothing for a special register such as `$vcc`. */
 export function generalFileOf({ name, known }: PhysicalRegister): PressureFile | undefined {
   return known ? (GENERAL_REGISTER.exec(name)?.[1] as PressureFile | undefined) : undefined;
-}
-
-/** No index stands for the whole register. */
-function covers(part: SubRegIndex | undefined, dword: number): boolean {
-  if (part === undefined || part.offset < 0) return true;
-  return part.offset < (dword + 1) * DWORD_BITS && dword * DWORD_BITS < part.offset + part.bits;
 }

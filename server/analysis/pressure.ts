@@ -8,6 +8,7 @@ import type { Register } from '../ir/virtual-register';
 import { RegisterFlag } from '../syntax/body/nodes';
 import { BackwardFlow, FLOW_WIDTH } from './backward-flow';
 import { Dwords, PRESSURE_FILES, type PressureFile } from './dwords';
+import { HeldFlow } from './held-flow';
 import { effectiveOperands } from './register-parts';
 
 type Pressure = Readonly<Record<PressureFile, number>>;
@@ -45,11 +46,17 @@ interface BlockUse {
   /** Read before the block writes them. */
   exposed: number;
   written: number;
+  /** Of those, the ones that are left with a value, which an `undef` def of another part takes away. */
+  given: number;
   /** Read by a PHI of a successor. */
   passedOn: number;
-  /** The result of the flow: needed at the block's end. */
+  /** The results of the flow: needed at the block's end, and for a dword that may be empty, not so at its start. */
   liveOut: number;
+  heldIn: number;
 }
+
+/** The live halves of a round's dwords at the end of a block. */
+type LiveAtEnd = (block: Block) => number;
 
 const FILE_COUNT = PRESSURE_FILES.length;
 const DWORDS_PER_ROUND = FLOW_WIDTH / 2;
@@ -107,9 +114,9 @@ class PressureAnalysis {
     if (peak === undefined) return found;
     const live = new Map<number, number>();
     const passing = new Set<number>();
-    yield* this.solveFlow((round, flow) => {
+    yield* this.solveFlow((round, liveAtEnd) => {
       for (const [position, [use]] of round.entries()) {
-        if (use !== undefined && halvesAt(flow.neededAtEnd(peak.block), position) !== 0) passing.add(use.dword);
+        if (use !== undefined && halvesAt(liveAtEnd(peak.block), position) !== 0) passing.add(use.dword);
       }
     });
     yield* this.walkBack(peak.block, live, (instruction, counts, isAfter) => {
@@ -138,7 +145,15 @@ class PressureAnalysis {
       }
     }
     for (const operand of operands) {
-      this.forEachEnded(operand, (dword, halves) => (this.useOf(dword, block).written |= halves));
+      this.forEachEnded(operand, (dword, halves) => {
+        const use = this.useOf(dword, block);
+        use.written |= halves;
+        use.given &= ~halves;
+      });
+    }
+    for (const operand of operands) {
+      if (isDef(operand) && this.dwords.isBuiltInParts(operand.register))
+        this.dwords.forEach(operand, (dword, halves) => (this.useOf(dword, block).given |= halves));
     }
   }
 
@@ -146,7 +161,7 @@ class PressureAnalysis {
     const uses = (this.usesByDword[dword] ??= []);
     const last = uses.at(-1);
     if (last?.block === block) return last;
-    const use = { dword, block, exposed: 0, written: 0, passedOn: 0, liveOut: 0 };
+    const use = { dword, block, exposed: 0, written: 0, given: 0, passedOn: 0, liveOut: 0, heldIn: 0 };
     uses.push(use);
     this.usesByBlock[block.index]?.push(use);
     return use;
@@ -154,19 +169,20 @@ class PressureAnalysis {
 
   /** A block learns which of the dwords that it mentions are live at its end; of the others, only how many. */
   private findLiveOuts(): Steps {
-    return this.solveFlow((round, flow, reached) => {
+    return this.solveFlow((round, liveAtEnd, reached) => {
       const fileMasks = new Int32Array(FILE_COUNT);
       for (const [position, uses] of round.entries()) {
         (fileMasks[this.dwords.fileOf((uses[0] as BlockUse).dword)] as number) |= 1 << (position * 2);
-        for (const use of uses) use.liveOut = halvesAt(flow.neededAtEnd(use.block), position);
+        for (const use of uses) use.liveOut = halvesAt(liveAtEnd(use.block), position);
       }
-      for (const block of reached) this.countLiveOuts(block, flow.neededAtEnd(block), fileMasks);
+      for (const block of reached) this.countLiveOuts(block, liveAtEnd(block), fileMasks);
     });
   }
 
   /** Follows the dwords that cross blocks, a round of them at a time. Each has two bits, at its position in the round. */
-  private *solveFlow(read: (round: BlockUse[][], flow: BackwardFlow, reached: readonly Block[]) => void): Steps {
+  private *solveFlow(read: (round: BlockUse[][], liveAtEnd: LiveAtEnd, reached: readonly Block[]) => void): Steps {
     const flow = new BackwardFlow(this.fn);
+    const held = new HeldFlow(this.fn, flow);
     const crossing = this.usesByDword.filter((uses): uses is BlockUse[] => uses?.some(isNeededFromElsewhere) === true);
     for (let first = 0; first < crossing.length; first += DWORDS_PER_ROUND) {
       const round = crossing.slice(first, first + DWORDS_PER_ROUND);
@@ -178,10 +194,55 @@ class PressureAnalysis {
           flow.needAtEnd(block, passedOn << shift);
         }
       }
-      read(round, flow, flow.solve());
+      const reached = flow.solve();
+      const mayBeEmpty = this.findHeld(round, held);
+      read(round, (block) => (flow.neededAtEnd(block) & ~mayBeEmpty) | held.heldAtEnd(block), reached);
       flow.reset();
+      held.reset();
       yield;
     }
+  }
+
+  /** A part that no path has written yet takes no register. Gives the bits of the dwords of which that can be true. */
+  private findHeld(round: readonly BlockUse[][], held: HeldFlow): number {
+    let mayBeEmpty = 0;
+    for (const [position, uses] of round.entries()) {
+      if (!this.dwords.isBuiltInParts(this.dwords.ownerOf((uses[0] as BlockUse).dword))) continue;
+      mayBeEmpty |= BOTH_HALVES << (position * 2);
+      for (const { block, given } of uses) held.give(block, given << (position * 2));
+    }
+    if (mayBeEmpty === 0) return 0;
+    held.solve();
+    for (const [position, uses] of round.entries()) {
+      for (const use of uses) use.heldIn = halvesAt(held.heldAtStart(use.block), position);
+    }
+    return mayBeEmpty;
+  }
+
+  /** The halves of each dword that an instruction reads with its tuple, though they hold no value there. */
+  private *findEmptyReads(block: Block): Steps<Map<Instruction, Map<number, number>>> {
+    const emptyReads = new Map<Instruction, Map<number, number>>();
+    if (!this.dwords.hasBuiltInParts) return emptyReads;
+    const held = new Map(this.usesByBlock[block.index]?.map(({ dword, heldIn }) => [dword, heldIn]));
+    for (let instruction = block.first; instruction !== undefined; instruction = instruction.next) {
+      const operands = effectiveOperands(instruction).filter(
+        (operand) => operand.kind === 'register' && this.dwords.isBuiltInParts(operand.register),
+      );
+      const empty = new Map<number, number>();
+      for (const operand of operands.filter(isRead)) {
+        this.dwords.forEach(operand, (dword, halves) => {
+          const missing = halves & ~(held.get(dword) ?? 0);
+          if (missing !== 0) empty.set(dword, (empty.get(dword) ?? 0) | missing);
+        });
+      }
+      if (empty.size > 0) emptyReads.set(instruction, empty);
+      for (const operand of operands)
+        this.forEachEnded(operand, (dword, halves) => held.set(dword, (held.get(dword) ?? 0) & ~halves));
+      for (const operand of operands.filter(isDef))
+        this.dwords.forEach(operand, (dword, halves) => held.set(dword, (held.get(dword) ?? 0) | halves));
+      if (instruction.id % SLICE === 0) yield;
+    }
+    return emptyReads;
   }
 
   private countLiveOuts(block: Block, halves: number, fileMasks: Int32Array): void {
@@ -205,6 +266,14 @@ class PressureAnalysis {
     };
     const add = (dword: number, halves: number): void => change(dword, halves, 0);
     const remove = (dword: number, halves: number): void => change(dword, 0, halves);
+    const emptyReads = yield* this.findEmptyReads(block);
+    const addReads = (instruction: Instruction, operands: readonly Operand[]): void => {
+      const empty = emptyReads.get(instruction);
+      const addHeld = empty
+        ? (dword: number, halves: number): void => add(dword, halves & ~(empty.get(dword) ?? 0))
+        : add;
+      for (const operand of operands) if (isRead(operand)) this.dwords.forEach(operand, addHeld);
+    };
 
     for (let instruction = block.last; instruction !== undefined; instruction = instruction.previous) {
       if (instruction.isPhi) {
@@ -217,12 +286,12 @@ class PressureAnalysis {
       for (const operand of operands) this.forEachEnded(operand, remove);
       const earlyClobbers = operands.filter(isEarlyClobber);
       for (const operand of earlyClobbers) this.dwords.forEach(operand, add);
-      for (const operand of operands) if (isRead(operand)) this.dwords.forEach(operand, add);
+      addReads(instruction, operands);
       visit(instruction, counts, false);
       if (earlyClobbers.length > 0) {
         for (const operand of earlyClobbers) this.dwords.forEach(operand, remove);
         // A tied source is the same register.
-        for (const operand of operands) if (isRead(operand)) this.dwords.forEach(operand, add);
+        addReads(instruction, operands);
       }
       if (instruction.id % SLICE === 0) yield;
     }

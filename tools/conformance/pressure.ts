@@ -9,8 +9,8 @@ import type { Tally } from './tally';
 
 export const PRESSURE = 'pressure';
 
-/** An instruction's line of the report, and the line after it. */
-const ROW = /^ {4}(\d+) +(\d+) +(\S.*)\n {4}(\d+) +(\d+) *$/gm;
+/** An instruction's line of the report, and the line after it and any debug instructions. */
+const ROW = /^ {4}(\d+) +(\d+) +(\S.*)\n(?: +DBG_.*\n)* {4}(\d+) +(\d+) *$/gm;
 const GENERAL_REGISTER = /\$[sva]gpr\d\w*/g;
 
 interface Row {

@@ -1,4 +1,4 @@
-// Seeded functions that are all liveness: a loop with PHIs, tuples read in parts, unused and early-clobber results.
+// Seeded functions that are all liveness: a loop with PHIs, tuples read or built in parts, unused and early-clobber results.
 import { PROCESSORS, type Processor } from './builder';
 import { Random } from './random';
 
@@ -44,11 +44,21 @@ export function generateLoop(processor: Processor, seed: number): string {
   values.push(...carried.map(({ phi }) => phi));
   const header = [...compute(values, some()), ['S_NOP 0', ...carried.map(({ phi }) => use(phi))].join(', ')];
   const latch = compute([...values], [...some(), ...carried.map(({ next }) => next)]);
+  const exit = compute(values, some());
+  // It is read whole where some parts have a value on no path, or only by the back edge.
+  const tuple = fresh('vreg_128');
+  const part = (): string => `${tuple.name}.sub${random.between(0, 3)}:${tuple.className} = IMPLICIT_DEF`;
+  entry.unshift(`undef ${part()}`);
+  for (const lines of [entry, header, latch, exit]) {
+    for (const line of [part(), `undef ${part()}`, `S_NOP 0, implicit ${tuple.name}`]) {
+      if (random.chance(40)) lines.splice(random.between(1, lines.length), 0, line);
+    }
+  }
   const blocks = [
     [...entry, 'S_BRANCH %bb.1'],
     [...phis, ...header, 'S_CBRANCH_SCC0 %bb.3, implicit undef $scc', 'S_BRANCH %bb.2'],
     [...latch, 'S_BRANCH %bb.1'],
-    [...compute(values, some()), 'S_ENDPGM 0'],
+    [...exit, 'S_ENDPGM 0'],
   ];
   const body = blocks.flatMap((lines, index) => [`  bb.${index}:`, ...lines.map((line) => `    ${line}`)]);
   return ['---', `name: seed_${seed}`, 'tracksRegLiveness: true', 'body: |', ...body, '...', ''].join('\n');

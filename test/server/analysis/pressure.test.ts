@@ -105,6 +105,28 @@ describe('register pressure', () => {
       S_ENDPGM 0, implicit %0 ; 0 2 0`);
   });
 
+  it('leaves out a lane that is read with its tuple before it is written', () => {
+    checkPressure(`
+      undef %0.sub0:vreg_64 = IMPLICIT_DEF ; 0 1 0
+      S_NOP 0, implicit %0 ; 0 1 0
+      %0.sub1:vreg_64 = IMPLICIT_DEF ; 0 2 0
+      S_ENDPGM 0, implicit %0 ; 0 2 0`);
+  });
+
+  it('counts a lane only on the paths that have written it', () => {
+    checkPressure(`
+      bb.0:
+        undef %0.sub0:vreg_64 = IMPLICIT_DEF ; 0 1 0
+      bb.1:
+        S_NOP 0 ; 0 1 0
+      bb.2:
+        S_NOP 0, implicit %0 ; 0 2 0
+        %0.sub1:vreg_64 = IMPLICIT_DEF ; 0 2 0
+        S_CBRANCH_SCC0 %bb.2, implicit undef $scc ; 0 2 0
+      bb.3:
+        S_ENDPGM 0 ; 0 0 0`);
+  });
+
   it('sizes lane masks by the wave, and generic registers by their types', () => {
     const fixture = (mask: number) => `
       %0:vreg_1 = IMPLICIT_DEF ; ${mask} 0 0
