@@ -28,27 +28,29 @@ export function successorOfClass(
 
 /**
  * The registers, by name, that an operand no longer takes whole, each with the subclass that it does take. That only
- * rules out a few physical registers, such as `$m0`.
+ * rules out a few physical registers, such as `$m0`. A class is no marker of a release, so the function may be from any
+ * of `sources`, whichever tables it was read with.
  */
-export function narrowedClasses(fn: MachineFunction, to: Target): Map<string, string> {
+export function narrowedClasses(fn: MachineFunction, to: Target, sources: readonly Target[]): Map<string, string> {
   const narrowed = new Map<string, string>();
-  for (const register of fn.target === to ? [] : fn.registers) {
+  for (const register of sources.length === 0 ? [] : fn.registers) {
     const name = register.registerClass?.name ?? '';
     const own = to.registerClass(successorOfClass(name, to, fn.context) ?? name);
     if (own === undefined) continue;
     let narrowest: RegisterClass | undefined = own;
-    for (const wanted of register.mentions().flatMap((operand) => classesWanted(operand, fn, to)))
+    for (const wanted of register.mentions().flatMap((operand) => classesWanted(operand, fn, to, sources)))
       if (narrowest !== undefined && !wanted.hasSubclass(narrowest)) narrowest = narrowest.commonSubclass(wanted);
     if (narrowest !== own && narrowest?.allocatable === true) narrowed.set(register.name, narrowest.name);
   }
   return narrowed;
 }
 
-/** Nothing where the source did not take the register either: that is the test's point, or its fault. */
+/** Nothing where no source took the register either: that is the test's point, or its fault. */
 function classesWanted(
   operand: RegisterOperand,
   { target: from, context }: MachineFunction,
   to: Target,
+  sources: readonly Target[],
 ): RegisterClass[] {
   const { parent, slot, registerClass } = operand;
   const next = counterpartOf(parent.opcode, to);
@@ -58,8 +60,15 @@ function classesWanted(
   if (typeof plan === 'string') return [];
   const nextSlot =
     next.slots[plan.origins.findIndex((origin) => origin.kind === 'kept' && origin.index === operand.index)];
-  return context.subtargets.flatMap((subtarget) => {
-    if (nextSlot === undefined || subtarget.slotClass(slot)?.hasSubclass(registerClass) !== true) return [];
-    return to.subtarget(subtarget.triple, subtarget.cpu, subtarget.features).slotClass(nextSlot) ?? [];
+  return context.subtargets.flatMap(({ triple, cpu, features }) => {
+    const tookIt = (source: Target): boolean => {
+      const slots = source.opcode(parent.opcode.name)?.slots;
+      const oldSlot = source === from ? slot : slots?.find(({ name }) => name === slot.name);
+      const oldClass = source.registerClass(registerClass.name);
+      if (oldSlot === undefined || oldClass === undefined) return false;
+      return source.subtarget(triple, cpu, features).slotClass(oldSlot)?.hasSubclass(oldClass) === true;
+    };
+    if (nextSlot === undefined || !sources.some(tookIt)) return [];
+    return to.subtarget(triple, cpu, features).slotClass(nextSlot) ?? [];
   });
 }

@@ -5,6 +5,7 @@ import { SLICE, type Steps } from '../../ir/steps';
 import { indexAt, meets, type Span, type TextEdit } from '../../syntax/span';
 import type { Document, FunctionDocument, SourceFile } from '../../syntax/tree';
 import { readDirectives } from '../../target/context/directives';
+import { partsMeantToFail } from '../../target/context/meant-to-fail';
 import type { FileContext, FilePart } from '../../target/context/model';
 import type { Target } from '../../target/model';
 import { BYTE_SIZE_ERA } from '../../target/release/spellings';
@@ -66,9 +67,12 @@ export function* upgradePart(
   }
   const documents = file.documents.slice(part.first, part.last);
   const hasBlockAddresses = documents.some(({ text }) => text.includes('blockaddress('));
+  // In a test that is meant to fail, a class that does not fit may be the point.
+  const isMeantToFail = partsMeantToFail(file).some(({ fails }) => fails);
+  const classSources = sources.targets.filter((source) => !isMeantToFail || source === part.context.target);
   for (const [index, document] of documents.entries()) {
     const start = file.starts[part.first + index] as number;
-    const setting = yield* settingOf(document, part.context, goal, hasBlockAddresses);
+    const setting = yield* settingOf(document, part.context, goal, classSources, hasBlockAddresses);
     if (document.kind === 'function') yield* readAll(functionSites(document, start, setting), false);
     yield* readAll(checkSites(file, document, start, setting), true);
     if (withRunLines && index === 0) yield* readAll(implicitCheckSites(file, setting), true);
@@ -101,13 +105,19 @@ export function upgradesOfLine(document: FunctionDocument, offset: number, span:
   return rewrites.length > 0 || edits.length === 0 ? rewrites : [{ edits, releases: 0 }];
 }
 
-function* settingOf(document: Document, file: FileContext, goal: Goal, hasBlockAddresses: boolean): Steps<Setting> {
+function* settingOf(
+  document: Document,
+  file: FileContext,
+  goal: Goal,
+  classSources: readonly Target[],
+  hasBlockAddresses: boolean,
+): Steps<Setting> {
   const { to } = goal;
   const era = file.target;
   const context = file.forFunction(document.kind === 'function' ? document.name?.text : undefined);
   const fn = document.kind === 'function' ? yield* buildFunction(document, context) : undefined;
   const hasMarks = fn !== undefined && fn.hasOpcode(({ name }) => name === 'SI_MASK_BRANCH');
-  const narrowed = fn && narrowedClasses(fn, to);
+  const narrowed = fn && narrowedClasses(fn, to, classSources);
   return {
     ...goal,
     era,

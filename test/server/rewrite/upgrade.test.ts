@@ -84,6 +84,14 @@ describe('upgrading instructions', () => {
     check(note + STAMP + fileOf(`$vgpr3 = GLOBAL_ATOMIC_ADD_RTN $vgpr0_vgpr1, $vgpr2, 0, [0|1], ${EXEC}`), 11);
   });
 
+  it('narrows a class though nothing else shows that the file is old, unless the test is meant to fail', () => {
+    const line = (name: string) => `%0:${name} = V_READFIRSTLANE_B32 $vgpr0, ${EXEC}`;
+    check(fileOf(line('[sreg_32|sreg_32_xm0]')), undefined);
+    const failing = `# RUN: not --crash ${LLC} -run-pass=none %s\n${fileOf(line('sreg_32'))}`;
+    assert.equal(upgrade(failing, undefined).result, failing);
+    assert.equal(upgrade(fileOf(line('sreg_32')), 22).left.length, 1);
+  });
+
   it('takes the pseudo that the processor has got for itself', () => {
     check(fileOf(`$vgpr0 = V_SUB_U16_e64 $vgpr1, $vgpr2, 0, ${EXEC}`), 14);
     const line = `$vgpr0 = [V_SUB_U16_e64 |V_SUB_NC_U16_e64 0, ]$vgpr1, [|0, ]$vgpr2, 1, [|0, ]${EXEC}`;
