@@ -1,6 +1,9 @@
 import type { Rule } from '../../verify/rule';
 import { isProcessorNamed, processorName } from './processor';
 
+/** Selection picks these on every processor, and `finalize-isel` gives them the long encoding where it must. */
+const SELECTED_EVERYWHERE = new Set(['V_ADD_CO_U32_e32', 'V_SUB_CO_U32_e32', 'V_SUBREV_CO_U32_e32']);
+
 export const unavailableOpcode: Rule = {
   code: 'unavailable-opcode',
   severity: 'warning',
@@ -21,6 +24,8 @@ export const unavailableOpcode: Rule = {
     const { opcode } = instruction;
     // The verifier does look at this, and `invalid-sdwa` reports it.
     if (opcode.is.SDWA && !context.subtarget.has('sdwa')) return;
+    const { form, info } = context.fn;
+    if (form === 'dump' && info.properties.isSSA === true && SELECTED_EVERYWHERE.has(opcode.canonical)) return;
     if (context.subtarget.supports(opcode) !== false || !isProcessorNamed(context)) return;
     context.report(
       instruction.opcodeSpan,

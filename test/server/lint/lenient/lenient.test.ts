@@ -5,7 +5,14 @@ const unnamed = (line: string, runs = '') => `${runs}---\nname: f\nbody: |\n  bb
 const verbatim = { verbatim: true };
 const swap = '$vgpr0, $vgpr1 = V_SWAP_B32 $vgpr1, $vgpr0, implicit $exec';
 
+const dumpOf = (properties: string, opcode: string) =>
+  `# Machine code for function f: ${properties}\n\nbb.0:\n  %0:vgpr_32 = IMPLICIT_DEF\n` +
+  `  %1:vgpr_32 = ${opcode} 1, %0:vgpr_32, implicit-def $vcc, implicit $exec\n\n# End machine code for function f.\n`;
+const onGfx10 = { ...verbatim, options: { mtriple: 'amdgcn', mcpu: 'gfx1030' } };
+
 ruleCases('unavailable-opcode', [
+  ['is quiet on what selection leaves for `finalize-isel`', dumpOf('IsSSA', 'V_ADD_CO_U32_e32'), onGfx10],
+  ['fires on that in a later dump', dumpOf('NoPHIs', '«V_ADD_CO_U32_e32»'), onGfx10],
   ['names the processor', swap.replace('V_SWAP_B32', '«$&»'), { cpu: 'fiji', message: /^fiji has no V_SWAP_B32/ }],
   ['is quiet where it exists', swap],
   ['is quiet on a pseudo', '$vgpr0_vgpr1 = V_MOV_B64_PSEUDO 0, implicit $exec'],
