@@ -19,6 +19,8 @@ const SHORT_REGISTER = /^([sva])(?:gpr)?_?\d+(?:_(?:\1(?:gpr)?)?\d+)*$/i;
 const ENCODED = /_(?:si|ci|vi|gfx\d+\w*)$/;
 /** In an opcode's name, such as `U32`. */
 const INTEGER_TYPE = /^[BIU](?=\d+$)/;
+/** Two types in a row, of which the second may narrow the first, as in `V_MUL_U32_U24`. */
+const TWO_TYPES = /_[BIUF]\d+_[BIUF]\d+/;
 /** What the assembler adds to a name: `v_add_nc_u32` is `V_ADD_U32`, and `v_max_num_f32` is `V_MAX_F32`. */
 const ASSEMBLER_WORD = /_NC(?=_)|_?NUM(?=_)/;
 
@@ -34,11 +36,15 @@ export function opcodeFixes(target: Target, instruction: Instruction): Fix[] {
     .filter((name) => name.toUpperCase().startsWith(stem) && takesOperands(target.opcode(name), instruction));
   const plain = suffixed.filter((name) => !ENCODED.test(name) || target.opcode(name)?.is.pseudo === true);
   const isShort = (name: string): boolean => !name.includes('_', stem.length);
+  const completed = plain.some(isShort) ? plain.filter(isShort) : plain;
+  const addsType = (name: string): boolean => TWO_TYPES.test(name) && !TWO_TYPES.test(stem);
   const unassembled = target.canonicalOpcode(opcode.name.replace(ASSEMBLER_WORD, ''));
   const renamed = renamedOpcodes(target, opcode.name) ?? (unassembled && [unassembled.name]);
   return [
     ...nameFixes(opcodeSpan, renamed ?? [], NameRank.Renamed),
-    ...nameFixes(opcodeSpan, plain.some(isShort) ? plain.filter(isShort) : plain, NameRank.Suffixed),
+    ...nameFixes(opcodeSpan, completed, NameRank.Suffixed).map((fix, index) =>
+      addsType(completed[index] as string) ? { ...fix, restores: false } : fix,
+    ),
     // Another release's opcode is no misspelling, and one that looks like it does something else.
     ...(renamed ? [] : misspeltOpcodeFixes(target, instruction)),
   ];
@@ -100,8 +106,19 @@ function misspeltOpcodeFixes(target: Target, instruction: Instruction): Fix[] {
   const names = closestNames(opcode.name, target.opcodeNames()).filter(
     (name) => isAlike(wordsOf(name)) && takesOperands(target.opcode(name), instruction),
   );
-  const fixes = typoFixes(opcodeSpan, opcode.name, names);
-  return typed.every(isMeant) ? fixes.map((fix) => ({ ...fix, restores: false })) : fixes;
+  return typoFixes(opcodeSpan, opcode.name, names).map((fix, index) => {
+    const words = wordsOf(names[index] as string);
+    const mayBeMeant = typed.every(isMeant) || typed.some((word, at) => hasAffix(word, words[at] ?? ''));
+    return mayBeMeant ? { ...fix, restores: false } : fix;
+  });
+}
+
+/** A letter before or after a word often names another operation, as in `RSQRT` or `ANDN`. A doubled one does not. */
+function hasAffix(typed: string, word: string): boolean {
+  if (!/^[A-Z]{3,}$/.test(typed)) return false;
+  return (
+    (typed.slice(1) === word && typed[0] !== word[0]) || (typed.slice(0, -1) === word && typed.at(-1) !== word.at(-1))
+  );
 }
 
 function wordsOf(opcodeName: string): string[] {
