@@ -94,14 +94,21 @@ function availability(opcode: Opcode, current: Subtarget): string {
   const processors = target.processorNames().filter((name) => /^gfx[\da-f]+$/.test(name));
   processors.sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
   const verdicts = processors.map((cpu) => target.subtarget(triple, cpu, '').supports(opcode));
-  if (!verdicts.includes(false)) return verdicts.includes(true) ? 'On every processor.' : '';
+  if (verdicts.every((verdict) => verdict === undefined)) return '';
+  if (verdicts.every((verdict) => verdict === true)) return 'On every processor.';
+  const sure = runsOf(processors, (index) => verdicts[index] === true);
+  const unsure = runsOf(processors, (index) => verdicts[index] === undefined);
+  const places = [sure && `On ${sure}.`, unsure && `Perhaps on ${unsure}.`].filter(Boolean).join(' ');
+  const missing = current.supports(opcode) === false ? ` **Not on ${prose(current.label)}.**` : '';
+  return `${places || 'On no processor.'}${missing}`;
+}
+
+function runsOf(processors: readonly string[], belongs: (index: number) => boolean): string {
   const runs: string[][] = [];
   for (const [index, cpu] of processors.entries()) {
-    if (verdicts[index] === false) continue;
-    if (index === 0 || verdicts[index - 1] === false) runs.push([]);
+    if (!belongs(index)) continue;
+    if (index === 0 || !belongs(index - 1)) runs.push([]);
     runs.at(-1)?.push(cpu);
   }
-  const listed = runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', ')));
-  const missing = current.supports(opcode) === false ? ` **Not on ${prose(current.label)}.**` : '';
-  return `On ${listed.join(', ') || 'no processor'}.${missing}`;
+  return runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', '))).join(', ');
 }

@@ -148,6 +148,10 @@ describe('the hover', () => {
     );
   });
 
+  it('on an opcode sets apart the processors for which the tables cannot tell', () => {
+    checkHover('‸V_CMPX_GT_I16_sdwa', [/On gfx900 to gfx950\. Perhaps on gfx801 to gfx810\./]);
+  });
+
   it("on an opcode gives the size in the subtarget's generation", () => {
     const load = '$vgpr0 = ‸GLOBAL_LOAD_DWORD undef $vgpr0_vgpr1, 0, 0, implicit $exec';
     checkHover(load, [/FLAT, 8 bytes/]);
