@@ -24,8 +24,7 @@ export const unavailableOpcode: Rule = {
     const { opcode } = instruction;
     // The verifier does look at this, and `invalid-sdwa` reports it.
     if (opcode.is.SDWA && !context.subtarget.has('sdwa')) return;
-    const { form, info } = context.fn;
-    if (form === 'dump' && info.properties.isSSA === true && SELECTED_EVERYWHERE.has(opcode.canonical)) return;
+    if (context.fn.info.properties.isSSA === true && SELECTED_EVERYWHERE.has(opcode.canonical)) return;
     if (context.subtarget.supports(opcode) !== false || !isProcessorNamed(context)) return;
     context.report(
       instruction.opcodeSpan,

@@ -12,6 +12,14 @@ const onGfx10 = { ...verbatim, options: { mtriple: 'amdgcn', mcpu: 'gfx1030' } }
 
 ruleCases('unavailable-opcode', [
   ['is quiet on what selection leaves for `finalize-isel`', dumpOf('IsSSA', 'V_ADD_CO_U32_e32'), onGfx10],
+  [
+    'is quiet on that in a file that llc printed there',
+    unnamed('%0:vgpr_32 = V_ADD_CO_U32_e32 1, undef $vgpr0, implicit-def $vcc, implicit $exec').replace(
+      'body',
+      'isSSA: true\nbody',
+    ),
+    onGfx10,
+  ],
   ['fires on that in a later dump', dumpOf('NoPHIs', '«V_ADD_CO_U32_e32»'), onGfx10],
   ['names the processor', swap.replace('V_SWAP_B32', '«$&»'), { cpu: 'fiji', message: /^fiji has no V_SWAP_B32/ }],
   ['is quiet where it exists', swap],
