@@ -3,6 +3,7 @@ import {
   CodeActionTriggerKind,
   ErrorCodes,
   LSPErrorCodes,
+  MessageType,
   ResponseError,
   WorkspaceEdit,
   type CodeAction,
@@ -127,7 +128,7 @@ function* resolveEdit(session: Session, document: OpenDocument, data: ActionData
   if (data.version !== document.version)
     throw new ResponseError(LSPErrorCodes.ContentModified, 'the document has changed');
   const action = (yield* sourceActions(document.snapshot, data.offset)).find(({ title }) => title === data.title);
-  const warn = (message: string): void => void session.connection.window.showWarningMessage(message);
+  const warn = (message: string): void => session.tell(MessageType.Warning, message);
   return action && session.workspaceEdit(document, yield* action.edits(warn));
 }
 

@@ -179,6 +179,28 @@ describe('the server over stdio', () => {
     });
   });
 
+  it("makes no link of a name that an action's warning quotes", async () => {
+    const warned = new Promise<any>((resolve) => {
+      client.connection.onNotification('window/showMessage', resolve);
+      client.connection.onRequest('window/showMessageRequest', (params) => (resolve(params), null));
+    });
+    await client.initialize(FULL);
+    const name = '"[a](command:b)"';
+    const document = client.open(
+      '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=machine-scheduler -o - %s\n' +
+        `--- |\n  define void @${name}(ptr addrspace(3) %p) { ret void }\n...\n` +
+        `---\nname: ${name}\nalignment: 1\nbody: |\n  bb.0:\n` +
+        '    $vgpr0 = DS_READ_B32_gfx9 undef $vgpr1, 0, 0, implicit $exec :: (load (s32) from %ir.p, addrspace 3)\n...\n',
+    );
+    const start = { line: 9, character: 4 };
+    const [tidy] = await client.ask<any[]>('textDocument/codeAction', document, {
+      range: { start, end: start },
+      context: { diagnostics: [], only: ['source.tidy'] },
+    });
+    await client.connection.sendRequest('codeAction/resolve', tidy);
+    assert.match((await warned).message, /kept the IR of `\[a\] \(command:b\)`/);
+  });
+
   it('disables the passes in a function with an error, naming it', async () => {
     await client.initialize(FULL);
     const document = client.open(SAMPLE.replace('S_NOP 1', 'S_NOPE 1'));
