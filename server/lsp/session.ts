@@ -1,6 +1,5 @@
 import {
   ErrorCodes,
-  LSPErrorCodes,
   ResponseError,
   ShowMessageNotification,
   type CancellationToken,
@@ -18,7 +17,7 @@ import type { TextEdit } from '../syntax/span';
 import { logFault } from '../verify/faults';
 import type { OpenDocument } from './open-document';
 import { fieldsOf } from './settings';
-import { inSlices } from './slices';
+import { answerOf } from './slices';
 
 type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
 
@@ -41,14 +40,7 @@ export class Session {
       const document = this.documentOf(params);
       if (document === undefined) return null;
       const { generation } = document;
-      const result = await inSlices(
-        work(document, params),
-        () => !token.isCancellationRequested && document.generation === generation,
-      );
-      if (result !== undefined) return result.value ?? null;
-      throw token.isCancellationRequested
-        ? new ResponseError(LSPErrorCodes.RequestCancelled, 'cancelled')
-        : new ResponseError(LSPErrorCodes.ContentModified, 'the document has changed');
+      return answerOf(work(document, params), token, 'document', () => document.generation === generation);
     });
   }
 

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver';
 import type { Steps } from '../ir/steps';
 
 /** A message takes several turns of the event loop to arrive and to be answered, and waits for a slice in each. */
@@ -23,4 +24,18 @@ export async function inSlices<Result>(
     await nextTurn();
   }
   return undefined;
+}
+
+/** The answer to a request. It fails if the request is cancelled, or its subject changes, before `steps` end. */
+export async function answerOf<Result>(
+  steps: Steps<Result | undefined>,
+  token: CancellationToken,
+  subject: 'document' | 'log',
+  isCurrent: () => boolean,
+): Promise<Result | null> {
+  const result = await inSlices(steps, () => !token.isCancellationRequested && isCurrent());
+  if (result !== undefined) return result.value ?? null;
+  throw token.isCancellationRequested
+    ? new ResponseError(LSPErrorCodes.RequestCancelled, 'cancelled')
+    : new ResponseError(LSPErrorCodes.ContentModified, `the ${subject} has changed`);
 }

@@ -1,7 +1,7 @@
 // The requests about logs. They also take a log that is not open, since editors keep large files from a server.
 import { closeSync, openSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { ErrorCodes, LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
+import { ErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
 import { NO_DUMPS, type DumpTexts, type History, type InstructionPlace, type Refusal } from '../../../shared/logs';
 import { Method, type DocumentParams, type LogMethod, type Requests } from '../../../shared/requests';
 import { DUMP_TOO_LARGE } from '../../ide/limits';
@@ -18,7 +18,7 @@ import { atOnce, type Steps } from '../../ir/steps';
 import { LogFile } from '../../syntax/log/file';
 import { dumpBefore, type Dump } from '../../syntax/log/model';
 import type { Session } from '../session';
-import { inSlices } from '../slices';
+import { answerOf } from '../slices';
 
 export function registerLogs(session: Session): ServerCapabilities {
   const onDisk = new LogOnDisk();
@@ -31,21 +31,12 @@ export function registerLogs(session: Session): ServerCapabilities {
     ) => Steps<Requests[Name]['result'] | undefined>,
   ): void => {
     const handler = session.guarded(async (params: Requests[Name]['params'], token) => {
-      const current = (): Snapshot | Refusal =>
-        session.documentOf(params)?.snapshot ?? onDisk.read(params, session.options);
-      const snapshot = current();
+      const snapshot = session.documentOf(params)?.snapshot ?? onDisk.read(params, session.options);
       if ('reason' in snapshot) return snapshot;
       if (snapshot.log === undefined || snapshot.log.index.dumps.length === 0)
         return { reason: snapshot.refusal ?? NO_DUMPS };
       const isCurrent = (): boolean => (session.documentOf(params)?.snapshot ?? onDisk.snapshot) === snapshot;
-      const result = await inSlices(
-        work(snapshot.log, params, snapshot),
-        () => !token.isCancellationRequested && isCurrent(),
-      );
-      if (result !== undefined) return result.value ?? null;
-      throw token.isCancellationRequested
-        ? new ResponseError(LSPErrorCodes.RequestCancelled, 'cancelled')
-        : new ResponseError(LSPErrorCodes.ContentModified, 'the log has changed');
+      return answerOf(work(snapshot.log, params, snapshot), token, 'log', isCurrent);
     });
     session.connection.onRequest(method, handler);
   };
