@@ -55,6 +55,16 @@ export function oneOf<Choice extends string>(what: string, given: string, choice
   return choice;
 }
 
+export function onlyPath(command: string, [path, ...others]: readonly string[]): string {
+  if (path === undefined || others.length > 0)
+    throw new CommandError(`${command} takes one file, or - for standard input`);
+  return path;
+}
+
+export function noSuchFunction(file: string, wanted: string, names: readonly string[]): CommandError {
+  return new CommandError(`${file} has no function '${wanted}'${didYouMean(wanted, names)}`);
+}
+
 /** Turns what a library throws into a message for the user. */
 function orCommandError<Result>(work: () => Result): Result {
   try {

@@ -2,8 +2,7 @@
 import type { PlacedFunction } from '../ide/snapshot';
 import { LineIndex } from '../syntax/lines';
 import { applyEdits, shiftedEdits, type TextEdit } from '../syntax/span';
-import { didYouMean } from '../verify/suggest';
-import { CommandError } from './arguments';
+import { CommandError, noSuchFunction } from './arguments';
 import { STANDARD_INPUT, type Input } from './files';
 import { print } from './output';
 import { replaceFile } from './replace-file';
@@ -33,7 +32,6 @@ export function selectFunctions({ name, snapshot }: Input, wanted: string | unde
   const functions = snapshot.functions();
   if (wanted === undefined) return functions;
   const names = functions.map(({ model }) => model.document.name?.text ?? '');
-  if (!names.includes(wanted))
-    throw new CommandError(`${name} has no function '${wanted}'${didYouMean(wanted, names)}`);
+  if (!names.includes(wanted)) throw noSuchFunction(name, wanted, names);
   return functions.filter((_, index) => names[index] === wanted);
 }

@@ -10,8 +10,7 @@ import { dumpLabel } from '../ide/log/outline';
 import { finish } from '../ir/steps';
 import { LineIndex, type Lines } from '../syntax/lines';
 import { dumpBefore, passOf, type Dump, type Pipeline } from '../syntax/log/model';
-import { didYouMean } from '../verify/suggest';
-import { CommandError, ExitStatus, oneOf, parseCommand } from './arguments';
+import { CommandError, ExitStatus, noSuchFunction, oneOf, onlyPath, parseCommand } from './arguments';
 import { readFileOrLog } from './files';
 import { printable } from './formats/text';
 import { complain, hasReader, print } from './output';
@@ -55,12 +54,10 @@ class Refusal extends Error {}
 
 async function run(args: readonly string[]): Promise<number> {
   const { values, positionals, options } = parseCommand(args, FLAGS);
-  const [path] = positionals;
   const json = oneOf('format', values.format ?? 'text', ['text', 'json']) === 'json';
   const [flag, ...more] = LINE_FLAGS.filter((each) => values[each] !== undefined);
   const written = flag && values[flag];
-  if (path === undefined || positionals.length > 1)
-    throw new CommandError('log takes one file, or - for standard input');
+  const path = onlyPath('log', positionals);
   if (more.length > 0) throw new CommandError('give only one of --diff, --history and --extract');
   if (written !== undefined && !/^[1-9]\d*$/.test(written))
     throw new CommandError(`--${flag} takes a line of the log, from 1, not '${written}'`);
@@ -91,7 +88,7 @@ function selectPipelines({ name, log: { index } }: Query, wanted: string | undef
   const selected = index.pipelines.filter((pipeline) => wanted === undefined || pipeline.name === wanted);
   if (selected.length > 0 || wanted === undefined) return new Set(selected);
   const names = index.pipelines.map((pipeline) => pipeline.name);
-  throw new CommandError(`${name} has no function '${wanted}'${didYouMean(wanted, names)}`);
+  throw noSuchFunction(name, wanted, names);
 }
 
 function dumpOn({ name, log, lines }: Query, line: number, pipelines: ReadonlySet<Pipeline>): Dump {

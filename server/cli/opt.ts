@@ -2,7 +2,7 @@ import { PASS_NAMES } from '../../shared/commands';
 import { fileDiagnostics } from '../ide/diagnostics';
 import { passNamed, runPass } from '../ide/passes';
 import { finish } from '../ir/steps';
-import { CommandError, ExitStatus, parseCommand } from './arguments';
+import { CommandError, ExitStatus, onlyPath, parseCommand } from './arguments';
 import { deliver, OUTPUT_FLAGS, outputOf, selectFunctions } from './edited-file';
 import { readInput } from './files';
 import { complain } from './output';
@@ -24,11 +24,9 @@ export const opt: Subcommand = {
 
 async function run(args: readonly string[]): Promise<number> {
   const { values, positionals, options } = parseCommand(args, FLAGS);
-  const [path] = positionals;
   const pass = passNamed(values.pass ?? '');
   if (pass === undefined) throw new CommandError(`opt needs --pass with one of ${PASS_NAMES.join(', ')}`);
-  if (path === undefined || positionals.length > 1)
-    throw new CommandError('opt takes one file, or - for standard input');
+  const path = onlyPath('opt', positionals);
   const output = outputOf(values, positionals);
 
   const input = readInput(path, options);

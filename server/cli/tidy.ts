@@ -1,6 +1,6 @@
 import { tidy as tidyFile, whyNotTidy } from '../ide/tidy/index';
 import { finish } from '../ir/steps';
-import { CommandError, ExitStatus, parseCommand } from './arguments';
+import { ExitStatus, onlyPath, parseCommand } from './arguments';
 import { deliver, OUTPUT_FLAGS, outputOf, selectFunctions } from './edited-file';
 import { readInput } from './files';
 import { complain } from './output';
@@ -19,9 +19,7 @@ export const tidy: Subcommand = {
 
 async function run(args: readonly string[]): Promise<number> {
   const { values, positionals, options } = parseCommand(args, FLAGS);
-  const [path] = positionals;
-  if (path === undefined || positionals.length > 1)
-    throw new CommandError('tidy takes one file, or - for standard input');
+  const path = onlyPath('tidy', positionals);
   const output = outputOf(values, positionals);
 
   const input = readInput(path, options);

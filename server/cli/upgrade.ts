@@ -8,11 +8,11 @@ import { applyEdits } from '../syntax/span';
 import { loadTargetFile } from '../target/load';
 import { DESCRIBED_RELEASE, OLDEST_RELEASE, type Target } from '../target/model';
 import { CommandError, ExitStatus, parseCommand } from './arguments';
-import { Progress } from './check/progress';
 import { deliver, OUTPUT_FLAGS, outputOf, type Output } from './edited-file';
-import { onPath, readInput, STANDARD_INPUT, type Input } from './files';
+import { onPath, readInput, type Input } from './files';
 import { complain, printError } from './output';
 import { expandPaths, type Source } from './paths';
+import { Progress } from './progress';
 import type { Subcommand } from './subcommand';
 
 const FLAGS = {
@@ -76,7 +76,7 @@ async function run(args: readonly string[]): Promise<number> {
 }
 
 async function upgradeSource({ name, path }: Source, plan: Plan, counts: Counts, progress: Progress): Promise<void> {
-  const input = readInput(name, plan.options, name === STANDARD_INPUT ? undefined : path);
+  const input = readInput(name, plan.options, path);
   if (input.refusal !== undefined) throw new CommandError(`${input.name}: ${input.refusal}`);
   const result = finish(upgradeFile(input.snapshot, plan));
   progress.clear();

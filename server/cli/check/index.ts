@@ -1,10 +1,10 @@
 import { ExitStatus, type CommandError } from '../arguments';
 import { complain, hasReader, print, printError } from '../output';
 import { expandPaths } from '../paths';
+import { Progress } from '../progress';
 import type { Subcommand } from '../subcommand';
 import { Summary } from '../formats/summary';
 import { readPlan } from './plan';
-import { Progress } from './progress';
 import { reportsOf } from './threads';
 
 export const check: Subcommand = {
