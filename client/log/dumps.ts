@@ -16,7 +16,7 @@ import { Method } from '../../shared/requests';
 import { DUMP_SCHEME, type Server } from '../server';
 import { askLog, type DumpNode } from './open-log';
 
-/** What a dump's address says. It needs no state, so its editor survives a reload of the window. */
+/** What a dump's address says. It needs no state, so its editor still works once the tree shows another log. */
 export interface DumpAddress {
   readonly log: string;
   readonly version: number;
@@ -73,7 +73,7 @@ export class Dumps {
     const document = await workspace.openTextDocument(
       Uri.from({ scheme: DUMP_SCHEME, path: `/${name}.mir`, query: JSON.stringify(address) }),
     );
-    await this.server.ask(Method.setTarget, document, { options: texts?.target ?? {} });
+    await this.server.setTarget(document, texts?.target ?? {});
     return document;
   }
 

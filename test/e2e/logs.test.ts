@@ -1,6 +1,6 @@
 // Logs in a real VS Code. Each test goes on where the one before has stopped. Pictures go to .cache/screenshots.
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useWindow } from './support/window';
 
@@ -18,7 +18,8 @@ describe('logs in VS Code', function () {
   this.bail(true);
 
   code = useWindow((folder) => {
-    cpSync('examples/pair.ll', join(folder, 'pair.ll'));
+    // No opcode of this kernel tells gfx906, so only the log does.
+    writeFileSync(join(folder, 'pair.ll'), readFileSync('examples/pair.ll', 'utf8').replace('gfx900', 'gfx906'));
     const log = readFileSync('examples/pipeline.log', 'utf8');
     // From the merge on, a register is read that nothing defines.
     writeFileSync(join(folder, 'broken.txt'), log.replace(/(?<=DS_READ2_B32_gfx9 )(?:killed )?%17/g, '%40'));
@@ -103,5 +104,17 @@ describe('logs in VS Code', function () {
     await code.command('MIR: Show the Pipeline with llc');
     await tab('pair.log').waitFor();
     await row(/^pair\s*\d+ of \d+ dumps changed/).waitFor();
+  });
+
+  it("reads a dump for its log's processor, also after a restart", async () => {
+    await row(/^si-load-store-opt/).click();
+    await tab('pair: si-load-store-opt').waitFor();
+    await code.statusItem('LLVM 22 · gfx906').waitFor();
+    const [old] = code.serverProcesses();
+    await code.command('MIR: Restart Language Server');
+    await code.waitUntil(() => code.serverProcesses().some((id) => id !== old));
+    // The title of the choices is the new server's word.
+    await code.statusItem(/LLVM \w+ ·/).click();
+    assert.match(await page.locator('.quick-input-title:visible', { hasText: 'LLVM' }).innerText(), /gfx906/);
   });
 });
