@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ConfigurationTarget, ProgressLocation, window, workspace, type ExtensionContext } from 'vscode';
 import { counted } from '../../shared/counted';
 import { withoutLinks } from '../../shared/plain-text';
 import { SETTINGS_SECTION } from '../../shared/settings';
-import { findProgram } from '../llc/find';
+import { configuredPath, findProgram } from '../llc/find';
+import { signalOf } from '../llc/toolchain';
 import type { Server } from '../server';
 import { runTables, type TablesResult } from './run';
 
@@ -35,31 +36,29 @@ export async function makeTables(context: ExtensionContext, server: Server): Pro
 }
 
 async function askForLlvmConfig({ workspaceState }: ExtensionContext): Promise<string | undefined> {
-  const root = workspace.workspaceFolders?.[0]?.uri.fsPath ?? '';
+  const root = workspace.workspaceFolders?.[0]?.uri.fsPath;
   const llc = workspace.getConfiguration(SETTINGS_SECTION).get('llc.path', '');
-  const folders = [dirname(resolve(root, llc || 'build/bin/llc')), process.env.PATH ?? ''];
+  const folders = [dirname(configuredPath(llc || 'build/bin/llc', root) ?? ''), process.env.PATH ?? ''];
   const typed = await window.showInputBox({
     title: TITLE,
     prompt: "The path of your build's bin/llvm-config",
     value: workspaceState.get(LAST_PROGRAM) ?? folders.map((each) => findProgram(['llvm-config'], each)).find(Boolean),
     ignoreFocusOut: true,
   });
-  const given = typed?.trim().replace(/^~(?=\/)/, () => process.env.HOME ?? '~');
+  const given = typed?.trim();
   if (!given) return undefined;
   await workspaceState.update(LAST_PROGRAM, given);
-  return given.includes('/') ? resolve(root, given) : given;
+  return given.includes('/') ? (configuredPath(given, root) ?? given) : given;
 }
 
 /** Undefined if the user cancels. */
 function withProgress(program: string, llvmConfig: string, output: string): Thenable<TablesResult | undefined> {
   const options = { location: ProgressLocation.Notification, title: 'Making tables', cancellable: true };
   return window.withProgress(options, async (bar, token) => {
-    const stop = new AbortController();
-    token.onCancellationRequested(() => stop.abort());
     const progress = (_step: number, steps: number, message: string): void =>
       bar.report({ message, increment: 100 / (steps + 1) });
-    const result = await runTables({ program, llvmConfig, output, signal: stop.signal, progress });
-    return stop.signal.aborted ? undefined : result;
+    const result = await runTables({ program, llvmConfig, output, signal: signalOf(token), progress });
+    return token.isCancellationRequested ? undefined : result;
   });
 }
 
