@@ -9,12 +9,15 @@ const MAX_TYPO_DISTANCE = 2;
 /** The grounds for taking one name for another, the strongest first. */
 export const NameRank = { Renamed: 0, Suffixed: 1, Spelling: 2 } as const;
 
+/** The unsafe fix that writes `text` at `span`. */
+export function replaceText(span: Span, text: string, title = `Change to \`${text}\``): Fix {
+  return { title, safety: 'unsafe', edits: [{ start: span.start, end: span.end, text }] };
+}
+
 /** Fixes that write one of `names`, after `sigil`, at `span`. */
 export function nameFixes(span: Span, names: readonly string[], rank: number, sigil = ''): Fix[] {
   return names.slice(0, MAX_SUGGESTIONS).map((name) => ({
-    title: `Change to \`${sigil}${name}\``,
-    safety: 'unsafe',
-    edits: [{ start: span.start, end: span.end, text: sigil + name }],
+    ...replaceText(span, sigil + name),
     rank,
     restores: names.length <= MAX_SUGGESTIONS,
   }));

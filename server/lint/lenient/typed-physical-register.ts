@@ -1,5 +1,5 @@
-import { replaceText } from '../../verify/machine/fixes';
 import type { Rule } from '../../verify/rule';
+import { replaceText } from '../../verify/suggest';
 
 export const typedPhysicalRegister: Rule = {
   code: 'typed-physical-register',

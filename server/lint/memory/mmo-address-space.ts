@@ -2,6 +2,7 @@ import { memoryOpcode, type Encoding } from '../../analysis/memory/opcodes';
 import { AddressSpace, describeAddressSpace } from '../../analysis/memory/operands';
 import type { Instruction } from '../../ir/instruction';
 import type { Rule } from '../../verify/rule';
+import { replaceText } from '../../verify/suggest';
 
 const { Global, Region, Local, Constant, Private } = AddressSpace;
 const isOffChip = (space: number): boolean => space !== Region && space !== Local && space !== Private;
@@ -46,13 +47,7 @@ export const mmoAddressSpace: Rule = {
         span,
         `\`${instruction.opcode.name}\` cannot access address space ${describeAddressSpace(addressSpace)}`,
         {
-          fixes: () => [
-            {
-              title: `Change to \`addrspace ${wanted}\``,
-              safety: 'unsafe',
-              edits: [{ ...span, text: String(wanted) }],
-            },
-          ],
+          fixes: () => [replaceText(span, String(wanted), `Change to \`addrspace ${wanted}\``)],
         },
       );
     }

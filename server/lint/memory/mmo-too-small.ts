@@ -3,6 +3,7 @@ import { memoryBytes, resized } from '../../analysis/memory/operands';
 import { printMemoryOperand } from '../../ir/print';
 import type { Opcode } from '../../target/model';
 import type { Rule } from '../../verify/rule';
+import { replaceText } from '../../verify/suggest';
 
 export const mmoTooSmall: Rule = {
   code: 'mmo-too-small',
@@ -39,11 +40,11 @@ export const mmoTooSmall: Rule = {
       `this memory operand covers ${stated} of the ${bytes} bytes that \`${opcode.name}\` ${verb}`,
       {
         fixes: () => [
-          {
-            title: `Change the size to ${needed} bytes`,
-            safety: 'unsafe',
-            edits: [{ ...whole, text: printMemoryOperand(resized(only, needed, fn), fn.target) }],
-          },
+          replaceText(
+            whole,
+            printMemoryOperand(resized(only, needed, fn), fn.target),
+            `Change the size to ${needed} bytes`,
+          ),
         ],
       },
     );

@@ -5,6 +5,7 @@ import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import type { Subtarget, ValueType } from '../../target/model';
 import { perOpcode } from '../../target/per-opcode';
 import type { Fix } from '../rule';
+import { replaceText } from '../suggest';
 
 /** Earlier releases changed their minds several times on which 16-bit and packed values are inline. */
 const SETTLED_NARROW_CONSTANTS_SINCE = 19;
@@ -41,7 +42,7 @@ export function useTiedTo(instruction: Instruction, defIndex: number): RegisterO
 
 /** The fix that writes another value for an operand. */
 export function changeTo(operand: Operand, text: string | number | bigint): () => Fix[] {
-  return () => [{ title: `Change to \`${text}\``, safety: 'unsafe', edits: [{ ...operand.span, text: String(text) }] }];
+  return () => [replaceText(operand.span, String(text))];
 }
 
 function wasEverInline(value: bigint, type: ValueType, subtarget: Subtarget): boolean {

@@ -7,6 +7,7 @@ import { describeReleases, includes } from '../../target/release/releases';
 import { forEachSpelling, MARKS, TYPED_ACCESS, type Spelling } from '../../target/release/spellings';
 import { detailsFor, releaseOf } from '../header/fields';
 import type { Fix, Rule, RuleContext } from '../rule';
+import { replaceText } from '../suggest';
 
 export const releaseSpelling: Rule = {
   code: 'release-spelling',
@@ -53,10 +54,7 @@ function report(context: RuleContext, spelling: Spelling, span: Span, text?: str
   const own = describeReleases(1 << release);
   // An old `address-taken` may as well have become `ir-block-address-taken`.
   const restores = text !== 'machine-block-address-taken';
-  const fixes = (): Fix[] =>
-    text === undefined
-      ? []
-      : [{ title: `Change to \`${text}\``, safety: 'unsafe', restores, edits: [{ ...span, text }] }];
+  const fixes = (): Fix[] => (text === undefined ? [] : [{ ...replaceText(span, text), restores }]);
   if (includes(printedOnly, release)) {
     context.report(span, `${own} prints ${label} but cannot read it back`, { severity: 'warning', fixes });
     return;

@@ -1,4 +1,5 @@
 import type { Rule } from '../rule';
+import { replaceText } from '../suggest';
 import { shown } from '../wording';
 import { bitsOf, differ, isVector, reportNeed, stated, TYPE_RULES_SINCE, typedOperand, typeOf } from './types';
 
@@ -36,11 +37,10 @@ export const constantWidth: Rule = {
     const wanted = bitsOf(context, typeOf(result));
     const bits = node.kind === 'float' ? (FLOAT_BITS[node.typeName.text] ?? NaN) : Number(node.typeName.text.slice(1));
     if (!differ(bits, wanted)) return;
-    const edit = { ...instruction.spanOf(node.typeName), text: `i${wanted}` };
     const fixable = node.kind === 'typedInteger' && /^-?\d+$/.test(node.literal.text);
     context.report(value.span, `${shown(value)} has ${bits} bits, but the result has ${wanted}: ${stated(result)}`, {
       culprit: result.virtualRegister,
-      fixes: fixable ? () => [{ title: `Change to \`${edit.text}\``, safety: 'unsafe', edits: [edit] }] : undefined,
+      fixes: fixable ? () => [replaceText(instruction.spanOf(node.typeName), `i${wanted}`)] : undefined,
     });
   },
 };

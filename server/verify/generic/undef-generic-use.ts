@@ -2,6 +2,7 @@ import { RegisterFlag } from '../../syntax/body/nodes';
 import { genericRegisters } from '../machine/facts';
 import { SINCE } from '../machine/since';
 import type { Rule } from '../rule';
+import { replaceText } from '../suggest';
 import { shown } from '../wording';
 
 export const undefGenericUse: Rule = {
@@ -26,7 +27,7 @@ export const undefGenericUse: Rule = {
           use.span,
           `${shown(use)} has no class, so it cannot be \`undef\`; define it with \`G_IMPLICIT_DEF\``,
           {
-            fixes: () => [{ title: 'Remove `undef`', safety: 'unsafe', edits: [{ start, end, text }] }],
+            fixes: () => [replaceText(use.span, text, 'Remove `undef`')],
           },
         );
       }

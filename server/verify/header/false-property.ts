@@ -5,6 +5,7 @@ import { isPhi } from '../../ir/instruction';
 import { scalarAt } from '../../syntax/yaml';
 import type { Opcode } from '../../target/model';
 import type { Related, Rule, RuleContext } from '../rule';
+import { replaceText } from '../suggest';
 import { inQuotes } from './fields';
 
 const CHECKED_SINCE = 20;
@@ -37,10 +38,9 @@ export const falseProperty: Rule = {
       const node = scalarAt(fn.document.header, key);
       const witness = fn.info.properties[key] === claim ? findWitness(fn) : undefined;
       if (node === undefined || witness === undefined) continue;
-      const edit = { ...inQuotes(node), text: String(!claim) };
       context.report(node, `\`${key}\` cannot be ${claim}: ${witness.message}`, {
         related: [witness],
-        fixes: () => [{ title: `Change to \`${edit.text}\``, safety: 'unsafe', edits: [edit] }],
+        fixes: () => [replaceText(inQuotes(node), String(!claim))],
       });
     }
   },

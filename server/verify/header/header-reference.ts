@@ -4,7 +4,7 @@ import type { YamlScalar } from '../../syntax/tree';
 import { valueAt } from '../../syntax/yaml';
 import { irNameOf } from '../parser/undefined-block';
 import type { Rule, RuleContext } from '../rule';
-import { spellingFixes } from '../suggest';
+import { replaceText, spellingFixes } from '../suggest';
 import { codeOf, headerFields, inQuotes } from './fields';
 import { checkFrameIndex } from './frame-index';
 import { isWellFormed } from './invalid-value';
@@ -72,10 +72,7 @@ function checkAlloca(context: RuleContext, node: YamlScalar): void {
     (irFunction?.values() ?? []).flatMap(({ opcode, name }) => (opcode === 'alloca' ? name.text : []));
   const lacks = irFunction === undefined ? 'the file has no IR module, and so no' : 'the IR function has no';
   context.report(node, `${lacks} \`alloca\` named ${quoted(node.text)}`, {
-    fixes: () => [
-      ...spellingFixes(inQuotes(node), node.text, allocas()),
-      { title: 'Remove the name', safety: 'unsafe', edits: [{ start: node.start, end: node.end, text: "''" }] },
-    ],
+    fixes: () => [...spellingFixes(inQuotes(node), node.text, allocas()), replaceText(node, "''", 'Remove the name')],
   });
 }
 

@@ -2,11 +2,12 @@ import type { Span } from '../../syntax/span';
 import { lineStart, nextLineStart } from '../../syntax/text';
 import type { YamlEntry, YamlMapping } from '../../syntax/tree';
 import type { Fix } from '../rule';
+import { replaceText } from '../suggest';
 import type { Section } from './fields';
 
 export function removeEntry(text: string, { node }: Section, entry: YamlEntry): Fix[] {
   const span = node.kind === 'mapping' ? entryRemoval(text, node, entry) : undefined;
-  return span ? [{ title: `Remove \`${entry.key.text}\``, safety: 'unsafe', edits: [{ ...span, text: '' }] }] : [];
+  return span ? [replaceText(span, '', `Remove \`${entry.key.text}\``)] : [];
 }
 
 /** What goes with a key and its value. Nothing can where the key shares its line with a list's dash. */

@@ -34,10 +34,6 @@ export function setClass(fn: MachineFunction, register: VirtualRegister, registe
   };
 }
 
-export function replaceText(span: Span, text: string, title = `Change to \`${text}\``): Fix {
-  return { title, safety: 'unsafe', edits: [{ start: span.start, end: span.end, text }] };
-}
-
 /** Adds to a block's last `liveins:` or `successors:` line, or writes one. Nothing if the block has no label. */
 export function addToList(fn: MachineFunction, block: Block, key: 'liveins' | 'successors', items: string): TextEdit[] {
   const list = (key === 'liveins' ? block.liveInLists : block.successorLists).at(-1);

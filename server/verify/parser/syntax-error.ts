@@ -2,7 +2,7 @@ import type { SyntaxProblem } from '../../syntax/body/nodes';
 import { shifted } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
 import type { Reporter, Rule } from '../rule';
-import { typoFixes } from '../suggest';
+import { replaceText, typoFixes } from '../suggest';
 import { findMisspeltKeyword } from './misspelt-keyword';
 
 export const syntaxError: Rule = {
@@ -35,15 +35,6 @@ export const syntaxError: Rule = {
 export function reportProblem(reporter: Reporter, problem: SyntaxProblem, offset: number): void {
   const { fix } = problem;
   reporter.report(shifted(problem, offset), problem.message, {
-    fixes:
-      fix &&
-      (() => [
-        {
-          title: fix.title,
-          safety: 'unsafe',
-          restores: true,
-          edits: [{ ...shifted(fix.edit, offset), text: fix.edit.text }],
-        },
-      ]),
+    fixes: fix && (() => [{ ...replaceText(shifted(fix.edit, offset), fix.edit.text, fix.title), restores: true }]),
   });
 }

@@ -3,8 +3,8 @@ import type { Instruction } from '../../ir/instruction';
 import { referencesOf } from '../../ir/statements';
 import type { Span } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
-import { replaceText } from '../machine/fixes';
 import type { Fix, Rule, RuleContext } from '../rule';
+import { replaceText } from '../suggest';
 import { hasLostLabel, labelFixesFor } from './lost-labels';
 
 const MAX_TARGETS = 8;
@@ -36,7 +36,7 @@ export const undefinedBlock: Rule = {
       } else if (block !== undefined && suffix !== undefined && suffix.text !== irNameOf(block)) {
         context.report(reference, `\`%bb.${value}\` is not named ${quoted(suffix.text)}`, {
           related: [{ ...block.labelSpan, message: 'its label' }],
-          fixes: () => [{ title: 'Remove the name', safety: 'unsafe', edits: [{ ...reference, text: block.name }] }],
+          fixes: () => [replaceText(reference, block.name, 'Remove the name')],
         });
       }
     }

@@ -2,6 +2,7 @@ import { referencesOf } from '../../ir/statements';
 import { NUMBERED_KINDS, type ObjectKind } from '../../syntax/body/references';
 import { quoted } from '../../syntax/text';
 import type { Rule } from '../rule';
+import { replaceText } from '../suggest';
 
 const LIST_KEYS: Readonly<Record<ObjectKind, string>> = {
   stack: 'stack',
@@ -35,9 +36,7 @@ export const undefinedObject: Rule = {
         // A dump lists its objects without their names.
         context.report(reference, `\`${prefix}${value}\` is not named ${quoted(suffix.text)}`, {
           related: [{ start: entry.start, end: entry.end, message: 'its entry' }],
-          fixes: () => [
-            { title: 'Remove the name', safety: 'unsafe', edits: [{ ...reference, text: prefix + value }] },
-          ],
+          fixes: () => [replaceText(reference, prefix + value, 'Remove the name')],
         });
       }
     }

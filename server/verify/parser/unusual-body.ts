@@ -1,5 +1,6 @@
 import { scalarAt } from '../../syntax/yaml';
 import type { Rule } from '../rule';
+import { replaceText } from '../suggest';
 
 export const unusualBody: Rule = {
   code: 'unusual-body',
@@ -19,9 +20,7 @@ export const unusualBody: Rule = {
     if (value.style === 'block' && text[value.start] === '>') {
       const indicator = { start: value.start, end: value.start + 1 };
       context.report(indicator, '`>` joins the lines of the body, which llc then reads as one', {
-        fixes: () => [
-          { title: 'Change to `|`', safety: 'unsafe', restores: true, edits: [{ ...indicator, text: '|' }] },
-        ],
+        fixes: () => [{ ...replaceText(indicator, '|'), restores: true }],
       });
     } else if (body.start === body.end && value.text.trim() !== '') {
       context.report(value, 'a body with escapes or line breaks is checked only after `|`', { severity: 'info' });

@@ -1,7 +1,7 @@
 import { booleanAt, scalarAt } from '../../../syntax/yaml';
 import type { Rule } from '../../rule';
+import { replaceText } from '../../suggest';
 import { inSsaForm, reachableBlocks } from '../facts';
-import { replaceText } from '../fixes';
 import { SINCE } from '../since';
 import { frameMarkers } from './call-frames';
 

@@ -1,7 +1,7 @@
 import { analyzedBranches } from '../../../analysis/branches';
 import type { Rule } from '../../rule';
+import { replaceText } from '../../suggest';
 import { kindOf, shown } from '../../wording';
-import { replaceText } from '../fixes';
 
 export const branchTarget: Rule = {
   code: 'branch-target',

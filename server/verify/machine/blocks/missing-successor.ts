@@ -3,7 +3,8 @@ import { hasReadableExits } from '../../../analysis/control-flow';
 import type { Block, MachineFunction } from '../../../ir/function';
 import type { BlockOperand } from '../../../ir/operands';
 import type { Fix, Rule } from '../../rule';
-import { addToList, replaceText } from '../fixes';
+import { replaceText } from '../../suggest';
+import { addToList } from '../fixes';
 import { writtenSuccessors } from './successor-lists';
 
 export const missingSuccessor: Rule = {

@@ -2,9 +2,9 @@ import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
 import { operandName } from '../../../ir/print';
 import type { Rule, RuleContext } from '../../rule';
+import { replaceText } from '../../suggest';
 import { kindOf, shown, slotLabel } from '../../wording';
 import { oncePerRun } from '../facts';
-import { replaceText } from '../fixes';
 import { SINCE } from '../since';
 
 export const brokenTie: Rule = {

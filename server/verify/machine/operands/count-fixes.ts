@@ -10,7 +10,7 @@ import type { OperandSlot } from '../../../target/model';
 import { opcodeShapes } from '../../../target/release-index';
 import { includes } from '../../../target/release/releases';
 import type { Fix } from '../../rule';
-import { replaceText } from '../fixes';
+import { replaceText } from '../../suggest';
 
 /** With more ways than these, the signature in the message helps more than a list. */
 const MAX_CHOICES = 6;

@@ -4,7 +4,7 @@ import type { Instruction } from '../../../ir/instruction';
 import type { Operand, RegisterOperand } from '../../../ir/operands';
 import type { PhysicalRegister } from '../../../target/model';
 import type { Fix, Rule, RuleContext } from '../../rule';
-import { replaceText } from '../fixes';
+import { replaceText } from '../../suggest';
 import { findOperand, mustListImplicitOperands, vccLoStandIn } from './implicit-operands';
 
 export const missingImplicitOperand: Rule = {
