@@ -3,7 +3,8 @@ import type { YamlScalar } from '../../syntax/tree';
 import { scalarAt } from '../../syntax/yaml';
 import { describeClass, describeRegister } from '../../target/describe';
 import type { RegisterKind } from '../../target/release/header-values';
-import { classFixes, registerFixes } from '../parser/name-fixes';
+import { registerFixes } from '../parser/name-fixes';
+import { isClassOrBank, reportUnknownClass } from '../parser/unknown-class';
 import { registerNovelty } from '../parser/unknown-register';
 import type { Rule, RuleContext } from '../rule';
 import { codeOf, headerFields, inQuotes, type Field } from './fields';
@@ -32,14 +33,7 @@ export const headerRegister: Rule = {
 };
 
 function checkClass(context: RuleContext, node: YamlScalar): void {
-  const { target } = context;
-  const { text } = node;
-  if (text === '_' || target.registerClass(text) !== undefined || target.bank(text) !== undefined) return;
-  context.report(node, `LLVM ${target.release} has no register class or bank ${quoted(text)}`, {
-    novelty: `the class ${quoted(text)}`,
-    stopsPasses: true,
-    fixes: () => classFixes(target, inQuotes(node), text),
-  });
+  if (!isClassOrBank(context.target, node.text)) reportUnknownClass(context, node, node.text, inQuotes(node));
 }
 
 function checkRegister(context: RuleContext, { section, entry, node }: Field<YamlScalar>, kind: RegisterKind): void {

@@ -39,6 +39,11 @@ export function suitsEveryMention(fn: MachineFunction, register: VirtualRegister
     .every((operand) => fn.context.subtargets.every((subtarget) => suits(candidate, operand, subtarget)));
 }
 
+/** Whether its tuples start at even registers. */
+export function isAligned({ name }: RegisterClass): boolean {
+  return name.includes('_align2');
+}
+
 export function isGenericRegister({ className, bank }: VirtualRegister): boolean {
   return className === '_' || bank !== undefined;
 }

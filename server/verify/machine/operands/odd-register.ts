@@ -2,6 +2,7 @@ import type { RegisterOperand } from '../../../ir/operands';
 import { DWORD_BITS } from '../../../target/amdgpu/registers';
 import type { Rule } from '../../rule';
 import { shown, slotLabel } from '../../wording';
+import { isAligned } from '../classes';
 import { SINCE } from '../since';
 
 const GWS_WITH_DATA = /^DS_GWS_(?:INIT|SEMA_BR|BARRIER)$/;
@@ -36,5 +37,5 @@ export const oddRegister: Rule = {
 function mayBeOdd({ register, subReg }: RegisterOperand): boolean {
   if (!register.virtual) return register.hardwareIndex % 2 === 1;
   if (register.registerClass === undefined) return false;
-  return !register.registerClass.name.includes('_align2') || ((subReg?.offset ?? 0) / DWORD_BITS) % 2 === 1;
+  return !isAligned(register.registerClass) || ((subReg?.offset ?? 0) / DWORD_BITS) % 2 === 1;
 }

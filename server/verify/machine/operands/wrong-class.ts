@@ -6,7 +6,7 @@ import { describeClass, describeRegister } from '../../../target/describe';
 import type { OperandSlot, PhysicalRegister, RegisterClass } from '../../../target/model';
 import type { FindingDetails, Rule, RuleContext } from '../../rule';
 import { shown, slotLabel } from '../../wording';
-import { classOrigin, fitsClass, isGenericRegister, suitableClass } from '../classes';
+import { classOrigin, fitsClass, isAligned, isGenericRegister, suitableClass } from '../classes';
 import { setClass } from '../fixes';
 import { SINCE } from '../since';
 import { blameFor } from './blame';
@@ -117,8 +117,4 @@ function detailsFor(context: RuleContext, operand: RegisterOperand, register: Vi
 function sharesFile({ file }: PhysicalRegister | RegisterClass, wanted: RegisterClass): boolean {
   if (wanted.file === 'av') return file === 'vgpr' || file === 'agpr' || file === 'av';
   return file === wanted.file || (wanted.file === 'vs' && (file === 'vgpr' || file === 'sgpr'));
-}
-
-function isAligned({ name }: RegisterClass): boolean {
-  return name.includes('_align2');
 }

@@ -3,6 +3,7 @@ import type { RegisterOperand } from '../../../ir/operands';
 import type { VirtualRegister } from '../../../ir/virtual-register';
 import { quoted } from '../../../syntax/text';
 import type { Target } from '../../../target/model';
+import { isClassOrBank } from '../../parser/unknown-class';
 import type { Fix, Rule, RuleContext } from '../../rule';
 import { classOrigin, suitsEveryMention } from '../classes';
 import { oncePerRun } from '../facts';
@@ -51,9 +52,7 @@ function checkAnnotation(context: RuleContext, operand: RegisterOperand): void {
 }
 
 function exists(target: Target, name: string): boolean {
-  return (
-    target.architecture === 'other' || name === '_' || (target.registerClass(name) ?? target.bank(name)) !== undefined
-  );
+  return target.architecture === 'other' || isClassOrBank(target, name);
 }
 
 function wouldServe(fn: MachineFunction, register: VirtualRegister, name: string): boolean {
