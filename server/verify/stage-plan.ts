@@ -12,7 +12,7 @@ export interface Check<Subject> {
   readonly run: (context: RuleContext, subject: Subject) => unknown;
 }
 
-export type InstructionChecks = readonly Check<Instruction>[];
+type InstructionChecks = readonly Check<Instruction>[];
 
 /** The checks of one stage's rules, by what they look at. */
 export class StagePlan {

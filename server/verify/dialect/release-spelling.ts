@@ -1,5 +1,6 @@
 import { pointerPreposition } from '../../syntax/body/memory';
 import type { Statement } from '../../syntax/body/nodes';
+import { typeBits } from '../../syntax/body/types';
 import { shifted, touches, type Span } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
 import { mayHaveNewSyntax } from '../../target/context/file-context';
@@ -84,7 +85,5 @@ function replacement(
     return `${pointerPreposition(memory.flags)} unknown-address ${written}`;
   }
   if (spelling !== TYPED_ACCESS || typeof memory.size !== 'object' || memory.size.scalable) return undefined;
-  const { addressSpace, scalarBits } = memory.size.element ?? memory.size;
-  const bits = addressSpace === undefined ? scalarBits : context.fn.context.pointerBits(addressSpace);
-  return String(Math.ceil((bits * memory.size.count) / 8));
+  return String(Math.ceil(typeBits(memory.size, context.fn.context.pointerBits) / 8));
 }

@@ -3,6 +3,7 @@ import { quoted } from '../../syntax/text';
 import type { YamlScalar } from '../../syntax/tree';
 import { valueAt } from '../../syntax/yaml';
 import { irNameOf } from '../parser/undefined-block';
+import { checkMetadataNode, lacks } from '../parser/undefined-ir-name';
 import type { Rule, RuleContext } from '../rule';
 import { replaceText, spellingFixes } from '../suggest';
 import { codeOf, headerFields, inQuotes } from './fields';
@@ -26,18 +27,14 @@ export const headerReference: Rule = {
       'Safe for a `scavengeFI` that llc wrote and cannot read: it names the same object by its position. Others are unsafe.',
   },
   checkFunction(context) {
-    const { fn } = context;
-    let machineMetadata: ReadonlySet<number> | undefined;
-    for (const { kind, node } of headerFields(fn).strings) {
+    for (const { kind, node } of headerFields(context.fn).strings) {
       if (node.text === '' || !isWellFormed(kind, node)) continue;
       if (kind.kind === 'block') checkBlock(context, node);
       else if (kind.kind === 'stackObject') checkStackObject(context, node);
       else if (kind.kind === 'frameIndex') checkFrameIndex(context, node);
       else if (kind.kind === 'allocaName') checkAlloca(context, node);
       else if (kind.kind === 'register' && kind.takes === 'either') checkPreferred(context, node);
-      else if (kind.kind === 'metadata' || kind.kind === 'metadataDefinition') {
-        checkMetadata(context, node, (machineMetadata ??= fn.info.metadata));
-      }
+      else if (kind.kind === 'metadata' || kind.kind === 'metadataDefinition') checkMetadata(context, node);
     }
   },
 };
@@ -70,8 +67,7 @@ function checkAlloca(context: RuleContext, node: YamlScalar): void {
   if (irFunction?.value(node.text, false)?.opcode === 'alloca') return;
   const allocas = (): string[] =>
     (irFunction?.values() ?? []).flatMap(({ opcode, name }) => (opcode === 'alloca' ? name.text : []));
-  const lacks = irFunction === undefined ? 'the file has no IR module, and so no' : 'the IR function has no';
-  context.report(node, `${lacks} \`alloca\` named ${quoted(node.text)}`, {
+  context.report(node, `${lacks(irFunction)} \`alloca\` named ${quoted(node.text)}`, {
     fixes: () => [...spellingFixes(inQuotes(node), node.text, allocas()), replaceText(node, "''", 'Remove the name')],
   });
 }
@@ -82,13 +78,9 @@ function checkPreferred(context: RuleContext, node: YamlScalar): void {
   context.report(node, `this function has no register ${quoted(code)}`);
 }
 
-function checkMetadata(context: RuleContext, node: YamlScalar, machineMetadata: ReadonlySet<number>): void {
-  const { module } = context.fn.context.file;
+function checkMetadata(context: RuleContext, node: YamlScalar): void {
   for (const [, digits] of node.text.matchAll(STRING_OR_NODE)) {
-    const number = Number(digits);
-    if (digits === undefined || machineMetadata.has(number) || module?.metadata.has(number)) continue;
-    context.report(node, `there is no metadata node \`!${number}\``);
-    return;
+    if (digits !== undefined && !checkMetadataNode(context, node, Number(digits))) return;
   }
 }
 

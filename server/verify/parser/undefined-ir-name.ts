@@ -3,7 +3,7 @@ import type { IrName } from '../../syntax/body/nodes';
 import { referencesIn } from '../../syntax/body/references';
 import { memoize } from '../../syntax/memoize';
 import type { IrFunction } from '../../syntax/module/outline';
-import { shifted } from '../../syntax/span';
+import { shifted, type Span } from '../../syntax/span';
 import { quoted } from '../../syntax/text';
 import type { FunctionDocument } from '../../syntax/tree';
 import type { FileRuleContext, Rule, RuleContext } from '../rule';
@@ -26,21 +26,23 @@ export const undefinedIrName: Rule = {
     good: `${MODULE}${READ} %ir.tile, addrspace 3)\n...`,
   },
   checkFunction(context) {
-    const machineMetadata = context.fn.info.metadata;
     for (const reference of referencesOf(context.fn)) {
-      if (reference.kind !== 'metadata') checkName(context, reference);
-      else if (
-        !machineMetadata.has(reference.token.value) &&
-        !context.fn.context.file.module?.metadata.has(reference.token.value)
-      ) {
-        context.report(reference, `there is no metadata node \`!${reference.token.value}\``);
-      }
+      if (reference.kind === 'metadata') checkMetadataNode(context, reference, reference.token.value);
+      else checkName(context, reference);
     }
   },
   checkFile(context) {
     if (context.part.context.module === undefined) checkStubs(context);
   },
 };
+
+/** Reports at `span` unless the module or the function has the node, and says whether one has. */
+export function checkMetadataNode(context: RuleContext, span: Span, number: number): boolean {
+  const { fn } = context;
+  if (fn.info.metadata.has(number) || fn.context.file.module?.metadata.has(number)) return true;
+  context.report(span, `there is no metadata node \`!${number}\``);
+  return false;
+}
 
 function checkName(context: RuleContext, reference: PlacedReference): void {
   const { file, irFunction } = context.fn.context;
@@ -78,7 +80,8 @@ function checkValue(context: RuleContext, place: PlacedReference, name: IrName, 
   });
 }
 
-function lacks(owner: IrFunction | undefined): string {
+/** The start of a message on a name that the IR function does not have. */
+export function lacks(owner: IrFunction | undefined): string {
   return owner === undefined ? 'the file has no IR module, and so no' : 'the IR function has no';
 }
 
