@@ -24,8 +24,11 @@ export const missingKey: Rule = {
     const release = releaseOf(fn.context.file);
     // A key that is misspelt, or that rests on a bad `type`, is not reported a second time.
     const strayKeys = new Map<Section, string[]>();
-    for (const { section, entry } of strays)
-      strayKeys.set(section, [entry.key.text, strayKeys.get(section)?.[0] ?? '']);
+    for (const { section, entry } of strays) {
+      const keys = strayKeys.get(section);
+      if (keys === undefined) strayKeys.set(section, [entry.key.text]);
+      else keys.push(entry.key.text);
+    }
     const untyped = new Set(misshapen.flatMap(({ section, entry }) => (entry.key.text === 'type' ? section : [])));
 
     for (const section of sections) {

@@ -24,6 +24,7 @@ describe('unknown-key', () => {
     fn('stack:\n  - { id: 0, type: variable-sized, «size»: 4 }'),
     fn('fixedStack:\n  - { id: 0, type: spill-slot, «isAliased»: true }'),
     fn('stack:\n  - { id: 0, «sise»: 4 }'),
+    fn('stack:\n  - { id: 0, «sise»: 4, «ofset»: 0, «alignmnt»: 4 }'),
     ['name: f\nmachineFunctionInfo: { anything: 1 }', { mtriple: 'aarch64' }],
     ['name: f\nmachineFunctionInfo: { «ldsSize»: 1 }', { mtriple: 'x86_64' }],
   ]);
