@@ -5,6 +5,7 @@ import type { Span } from '../../syntax/span';
 import { scalarAt } from '../../syntax/yaml';
 import { isGenericRegister } from '../machine/classes';
 import type { Rule, RuleContext } from '../rule';
+import { replaceText } from '../suggest';
 import { shown } from '../wording';
 import { isGeneric } from './types';
 
@@ -45,9 +46,12 @@ function firstMention(fn: MachineFunction, test: (register: VirtualRegister) => 
 }
 
 function report(context: RuleContext, key: string, span: Span, fault: string): void {
-  const { start, end } = scalarAt(context.fn.document.header, key) ?? span;
-  context.report(span, `${fault}, but the function says \`${key}: true\``, {
-    related: [{ start, end, message: `\`${key}\` is set here` }],
-    fixes: () => [{ title: `Set \`${key}: false\``, safety: 'unsafe', edits: [{ start, end, text: 'false' }] }],
+  const message = `${fault}, but the function says \`${key}: true\``;
+  const value = scalarAt(context.fn.document.header, key);
+  // A dump has no header: its first line makes the claim.
+  if (value === undefined) return context.report(span, message);
+  context.report(span, message, {
+    related: [{ start: value.start, end: value.end, message: `\`${key}\` is set here` }],
+    fixes: () => [replaceText(value, 'false', `Set \`${key}: false\``)],
   });
 }

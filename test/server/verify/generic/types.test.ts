@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { checkFix, checkRule } from '../../../support/checks';
+import { Snapshot } from '../../../../server/ide/snapshot';
+import { checkFix, checkRule, errorsOf } from '../../../support/checks';
 import { NO_LIVENESS, ruleCases } from '../../../support/rule-cases';
 
 const VALUES = {
@@ -162,6 +163,16 @@ describe('fixes for generic instructions', () => {
   it('clears `selected`', () => {
     const file = (value: boolean) => `name: f\nselected: ${value}\nbody: |\n  bb.0:\n    %0:_(s32) = ‸G_IMPLICIT_DEF`;
     checkFix(/selected: false/, { before: file(true), after: file(false) });
+  });
+
+  it('points to no `selected` key in a dump, which has none', () => {
+    const dump =
+      '# Machine code for function f: IsSSA, Selected\n\nbb.0:\n  %0:vgpr(s32) = G_IMPLICIT_DEF\n\n# End machine code for function f.\n';
+    const errors = errorsOf(new Snapshot(dump, {}));
+    assert.deepEqual(
+      errors.map(({ code, related }) => [code, related]),
+      [['unfinished-selection', []]],
+    );
   });
 });
 
