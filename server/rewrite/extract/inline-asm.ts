@@ -1,6 +1,7 @@
 // A dump spells out the numbers that describe the operands of `INLINEASM`.
 import type { Instruction } from '../../ir/instruction';
 import { RegisterFlag, type OperandSyntax } from '../../syntax/body/nodes';
+import { memoryConstraints } from '../../target/amdgpu/decode/inline-asm';
 import { INLINE_ASM_FLAGS } from '../../target/inline-asm-flags';
 
 /** By `InlineAsm::Kind`. */
@@ -9,8 +10,6 @@ const GROUP = /^\$\d+:\[([\w-]+)(?::(\w+))?(?: tiedto:\$(\d+))?/;
 const COUNT_UNIT = 8;
 const DATA_UNIT = 2 ** 16;
 const TIED = 2 ** 31;
-/** By `InlineAsm::ConstraintCode`. */
-const MEMORY_CONSTRAINTS = ['', 'es', 'i', 'k', 'm', 'o', 'v'];
 
 export function inlineAsmNumber(instruction: Instruction, node: OperandSyntax): number {
   const text = instruction.textOf(node);
@@ -23,8 +22,9 @@ export function inlineAsmNumber(instruction: Instruction, node: OperandSyntax): 
 
   const base = KINDS.indexOf(kind) + COUNT_UNIT * memberCount(instruction, node);
   if (tiedTo !== undefined) return base + TIED + DATA_UNIT * Number(tiedTo);
-  if (kind === 'mem') return base + DATA_UNIT * Math.max(0, MEMORY_CONSTRAINTS.indexOf(constraint));
-  const registerClass = instruction.block.fn.target.registerClass(constraint.toLowerCase());
+  const { target } = instruction.block.fn;
+  if (kind === 'mem') return base + DATA_UNIT * (memoryConstraints(target).indexOf(constraint) + 1);
+  const registerClass = target.registerClass(constraint.toLowerCase());
   return base + DATA_UNIT * (registerClass === undefined ? 0 : registerClass.id + 1);
 }
 

@@ -145,6 +145,13 @@ S_ENDPGM 0, implicit $vgpr8`;
     );
   });
 
+  it('numbers a memory constraint as its release does', () => {
+    const asm = 'INLINEASM &"; $0" [mayload] [attdialect], $0:[mem:m], undef $vgpr0_vgpr1';
+    const log = after('a', `${asm}\nS_ENDPGM 0`, { properties: ALLOCATED });
+    has(extract(log, { mcpu: 'gfx900', llvm: '14' }), '8, 196622, undef');
+    has(extract(log, { mcpu: 'gfx900', llvm: '22' }), '8, 262158, undef');
+  });
+
   it('keeps bundles and dead ends, and widens `$vcc_lo`', () => {
     const body = `bb.0:
   BUNDLE debug-location !7; k.cl:9:2 {
