@@ -1,5 +1,5 @@
+import { inOrder } from '../syntax/span';
 import type { Diagnostic } from './diagnostics';
-import { inOrder } from './diagnostics';
 import { FINDINGS_CUT } from './limits';
 
 interface Caps {

@@ -3,7 +3,7 @@ import { finish, type Steps } from '../ir/steps';
 import { noteNovelties } from '../lint/newer-llvm';
 import { foreignMir } from '../lint/notes';
 import { RULES } from '../lint/rules';
-import { shifted, shiftedEdits, type Name, type Span } from '../syntax/span';
+import { inOrder, shifted, shiftedEdits, type Name, type Span } from '../syntax/span';
 import type { Releases } from '../target/release/releases';
 import { logFault } from '../verify/faults';
 import type { Finding, Fix, Related, Rule } from '../verify/rule';
@@ -83,10 +83,6 @@ export function fileDiagnostics(snapshot: Snapshot): Diagnostic[] {
 
 export function refusal(message: string): Diagnostic {
   return { start: 0, end: 0, code: REFUSED, severity: 'error', message, related: [] };
-}
-
-export function inOrder(diagnostics: Diagnostic[]): Diagnostic[] {
-  return diagnostics.sort((a, b) => a.start - b.start || a.end - b.end);
 }
 
 /** Places findings in the file, at the level that the user has chosen for them. */

@@ -1,7 +1,7 @@
 // Applies edits to a copy of the text, and tells what the checks make of the result.
 import type { StageStatus } from '../../shared/requests';
 import type { Steps } from '../ir/steps';
-import { applyEdits, shifted, type Span, type TextEdit } from '../syntax/span';
+import { applyEdits, inOrder, shifted, type Span, type TextEdit } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
 import { syntaxError } from '../verify/parser/syntax-error';
 import type { Finding } from '../verify/rule';
@@ -104,7 +104,7 @@ export function offsetAfter(edits: readonly TextEdit[], offset: number): number 
 /** An edit of the edited text as one of the old text, unless it touches what `edits` wrote. */
 export function editBefore(edits: readonly TextEdit[], later: TextEdit): TextEdit | undefined {
   let growth = 0;
-  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start)) {
+  for (const { start, end, text } of inOrder(edits)) {
     if (later.start < start + growth + text.length) {
       if (later.end >= start + growth) return undefined;
       break;

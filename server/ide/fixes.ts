@@ -77,7 +77,7 @@ export function* safeEdits(snapshot: Snapshot): Steps<TextEdit[]> {
   for (const diagnostic of yield* diagnose(snapshot)) {
     // Their fixes are guesses at a spelling, and slow to find.
     if (diagnostic.fixes === undefined || diagnostic.code.startsWith('unknown-')) continue;
-    const fix = diagnostic.fixes().find(({ safety }) => safety === 'safe');
+    const fix = safeFixOf(diagnostic);
     yield;
     // Of two fixes that touch the same text, the second waits for the next round.
     if (fix === undefined || fix.edits.some((edit) => edit.start <= reached)) continue;
@@ -127,7 +127,7 @@ function joined(fix: Fix, next: Fix | undefined): Fix | undefined {
   return { ...fix, title: isRepeat ? fix.title : fix.title + clause, edits: [...fix.edits, ...edits] };
 }
 
-function safeFixOf({ fixes }: Finding): Fix | undefined {
+export function safeFixOf({ fixes }: Finding | Diagnostic): Fix | undefined {
   return fixes?.().find(({ safety }) => safety === 'safe');
 }
 

@@ -1,10 +1,10 @@
 // What to show between a keystroke and the end of the analysis.
 import { buildSnippet } from '../ir/build';
 import { finish } from '../ir/steps';
-import { indexAt, type Span } from '../syntax/span';
+import { indexAt, inOrder, type Span } from '../syntax/span';
 import { commonEnds, lineEnd, lineStart } from '../syntax/text';
 import type { Related } from '../verify/rule';
-import { DiagnosticCollector, inOrder, type Diagnostic } from './diagnostics';
+import { DiagnosticCollector, type Diagnostic } from './diagnostics';
 import { CHECKS } from './function-model';
 import type { Snapshot } from './snapshot';
 

@@ -10,6 +10,7 @@ import type { Fix } from '../verify/rule';
 import { NameRank } from '../verify/suggest';
 import type { QuickFix } from './actions';
 import type { Diagnostic } from './diagnostics';
+import { offsetAfter } from './fix-trial';
 import { Snapshot } from './snapshot';
 
 /** A setting and the user's own tables outrank a comment. */
@@ -53,8 +54,7 @@ function naming({ text, file }: Snapshot, { first }: FilePart, name: string): Te
 /** One old line among new ones wants upgrading, not another release for them all. */
 function* helps(snapshot: Snapshot, edit: TextEdit, offset: number): Steps<boolean> {
   const edited = new Snapshot(applyEdits(snapshot.text, [edit]), snapshot.options, snapshot);
-  const moved = offset + (edit.start <= offset ? edited.text.length - snapshot.text.length : 0);
-  return (yield* countFaults(edited, moved)) < (yield* countFaults(snapshot, offset));
+  return (yield* countFaults(edited, offsetAfter([edit], offset))) < (yield* countFaults(snapshot, offset));
 }
 
 function* countFaults(snapshot: Snapshot, offset: number): Steps<number> {

@@ -1,7 +1,7 @@
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import type { Steps } from '../../ir/steps';
-import { shifted, touches, type Span } from '../../syntax/span';
+import { matchesIn, shifted, touches, type Span } from '../../syntax/span';
 import { lineEnd, lineStart } from '../../syntax/text';
 import { waitOpcode } from '../../target/amdgpu/counters';
 import { historySection } from '../log/history-text';
@@ -69,11 +69,10 @@ function declaredClassAt({ fn }: Scene, offset: number): Found {
 /** A physical register that is no operand: a live-in, one in a CFI directive or a mask, or one in the header. */
 function physicalNameAt(scene: Scene, offset: number): Found {
   const { document, target } = scene.fn;
-  const line = lineStart(document.text, offset);
-  for (const { 0: written, index } of document.text.slice(line, lineEnd(document.text, offset)).matchAll(/\$\w+/g)) {
-    const span = { start: line + index, end: line + index + written.length };
-    const register = touches(span, offset) ? target.register(written.slice(1)) : undefined;
-    if (register !== undefined) return [span, physicalHover(scene, register)];
+  const start = lineStart(document.text, offset);
+  for (const name of matchesIn({ start, text: document.text.slice(start, lineEnd(document.text, offset)) }, /\$\w+/g)) {
+    const register = touches(name, offset) ? target.register(name.text.slice(1)) : undefined;
+    if (register !== undefined) return [name, physicalHover(scene, register)];
   }
   return undefined;
 }

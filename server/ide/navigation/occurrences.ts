@@ -1,9 +1,10 @@
 // Every place where a function's document names a virtual register, a block, a header object or something of the IR.
+import { scalarsIn } from '../../rewrite/tidy/ir-references';
 import { RegisterFlag, type NumberedName, type Statement } from '../../syntax/body/nodes';
 import { referencesIn, NUMBERED_KINDS, type ObjectKind, type Reference } from '../../syntax/body/references';
 import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, touches, type Span } from '../../syntax/span';
-import type { FunctionDocument, YamlNode, YamlScalar } from '../../syntax/tree';
+import type { FunctionDocument } from '../../syntax/tree';
 import { itemsAt, scalarAt } from '../../syntax/yaml';
 
 export type SymbolKind = 'register' | 'block' | ObjectKind | 'irValue' | 'irBlock' | 'global' | 'metadata';
@@ -133,7 +134,7 @@ function inHeader({ header, name, text }: FunctionDocument): Occurrence[] {
     }
   }
   const strings = header.entries.flatMap(({ key, value }) =>
-    key.text === 'body' || key.text === 'name' ? [] : quotedScalars(value),
+    key.text === 'body' || key.text === 'name' ? [] : scalarsIn(value).filter((scalar) => /^[%!]/.test(scalar.text)),
   );
   for (const scalar of strings) {
     for (const { 1: prefix = '', 2: digits = '', 3: equals, index } of text
@@ -153,11 +154,4 @@ function inHeader({ header, name, text }: FunctionDocument): Occurrence[] {
     }
   }
   return found.sort((a, b) => a.start - b.start);
-}
-
-/** YAML needs quotes around anything that starts with `%` or `!`. */
-function quotedScalars(node: YamlNode): YamlScalar[] {
-  if (node.kind === 'scalar') return /^[%!]/.test(node.text) ? [node] : [];
-  if (node.kind === 'sequence') return node.items.flatMap(quotedScalars);
-  return node.kind === 'mapping' ? node.entries.flatMap(({ value }) => quotedScalars(value)) : [];
 }

@@ -17,6 +17,7 @@ import { headerReference } from '../../verify/header/header-reference';
 import { implicitVccLo } from '../../verify/machine/operands/implicit-vcc-lo';
 import type { Finding } from '../../verify/rule';
 import { fileFindings } from '../diagnostics';
+import { safeFixOf } from '../fixes';
 import { renumber } from '../navigation/renumber';
 import { needsOfPasses } from '../passes';
 import { Snapshot, type Options, type PlacedFunction } from '../snapshot';
@@ -102,9 +103,9 @@ export function* tidy(original: Snapshot, { only, keepIr = false }: TidyRequest)
 }
 
 /** The fix of something that llc prints but cannot read. */
-function mendOf({ rule, fixes }: Finding): readonly TextEdit[] {
-  const candidates = rule === implicitVccLo || rule === headerReference ? fixes?.() : undefined;
-  return candidates?.find(({ safety }) => safety === 'safe')?.edits ?? [];
+function mendOf(finding: Finding): readonly TextEdit[] {
+  const isMisprint = finding.rule === implicitVccLo || finding.rule === headerReference;
+  return isMisprint ? (safeFixOf(finding)?.edits ?? []) : [];
 }
 
 function* withShortHeaders(revision: Revision, needs: PassNeeds, note: (message: string) => void): Steps<Revision> {

@@ -4,7 +4,7 @@ import type { Block, MachineFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { Operand } from '../../ir/operands';
 import type { InstructionStatement, OperandSyntax, ParsedMemoryOperand, RegisterSyntax } from '../../syntax/body/nodes';
-import { applyEdits, shifted, type Span, type TextEdit } from '../../syntax/span';
+import { applyEdits, shiftedEdits, type Span, type TextEdit } from '../../syntax/span';
 import { inlineAsmNumber } from './inline-asm';
 import { maskSpelling } from './masks';
 import { globalName } from './module';
@@ -139,6 +139,5 @@ function memoryText(instruction: Instruction, operand: ParsedMemoryOperand, omis
 }
 
 function withEdits(instruction: Instruction, span: Span, edits: readonly TextEdit[]): string {
-  const local = edits.map((edit) => ({ ...shifted(edit, -span.start), text: edit.text }));
-  return applyEdits(instruction.textOf(span), local);
+  return applyEdits(instruction.textOf(span), shiftedEdits(edits, -span.start));
 }
