@@ -1,13 +1,13 @@
 // Applies edits to a copy of the text, and tells what the checks make of the result.
 import type { StageStatus } from '../../shared/requests';
 import type { Steps } from '../ir/steps';
-import { applyEdits, inOrder, shifted, type Span, type TextEdit } from '../syntax/span';
+import { inOrder, shifted, type Span, type TextEdit } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
 import { syntaxError } from '../verify/parser/syntax-error';
 import type { Finding } from '../verify/rule';
 import { fileFindings, placedFixes } from './diagnostics';
 import { FunctionModel } from './function-model';
-import { Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
 
 /** Offsets are those of the edited text. */
 export interface Outcome {
@@ -40,7 +40,7 @@ export class Trial {
   *run(edits: readonly TextEdit[]): Steps<Outcome> {
     const { snapshot, scope } = this;
     this.before ??= yield* this.findingsIn(snapshot, scope);
-    const edited = new Snapshot(applyEdits(snapshot.text, edits), snapshot.options, snapshot);
+    const edited = snapshot.edited(edits);
     const end = scope.end + edited.text.length - snapshot.text.length;
     const after = yield* this.findingsIn(edited, { start: scope.start, end });
 

@@ -1,7 +1,7 @@
 // Quick fixes that leave a line as it is, and name the release that it is written for.
 import type { Steps } from '../ir/steps';
 import { atTop, releaseComment } from '../rewrite/test-head';
-import { applyEdits, type TextEdit } from '../syntax/span';
+import type { TextEdit } from '../syntax/span';
 import { readDirectives } from '../target/context/directives';
 import type { FilePart } from '../target/context/model';
 import { NEWEST_RELEASE } from '../target/model';
@@ -11,7 +11,7 @@ import { NameRank } from '../verify/suggest';
 import type { QuickFix } from './actions';
 import type { Diagnostic } from './diagnostics';
 import { offsetAfter } from './fix-trial';
-import { Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
 
 /** A setting and the user's own tables outrank a comment. */
 const FIXED_ORIGINS = new Set(['option', 'custom tables']);
@@ -53,7 +53,7 @@ function naming({ text, file }: Snapshot, { first }: FilePart, name: string): Te
 
 /** One old line among new ones wants upgrading, not another release for them all. */
 function* helps(snapshot: Snapshot, edit: TextEdit, offset: number): Steps<boolean> {
-  const edited = new Snapshot(applyEdits(snapshot.text, [edit]), snapshot.options, snapshot);
+  const edited = snapshot.edited([edit]);
   return (yield* countFaults(edited, offsetAfter([edit], offset))) < (yield* countFaults(snapshot, offset));
 }
 

@@ -4,7 +4,7 @@ import type { LogFile } from '../syntax/log/file';
 import { textInMemory, type Dump } from '../syntax/log/model';
 import { startsLog } from '../syntax/log/recognise';
 import { parseFile } from '../syntax/parse';
-import { indexAt, type Span } from '../syntax/span';
+import { applyEdits, indexAt, type Span, type TextEdit } from '../syntax/span';
 import type { FunctionDocument, ModuleDocument, SourceFile } from '../syntax/tree';
 import type { ContextOptions, FilePart } from '../target/context/model';
 import { resolveParts } from '../target/context/resolve';
@@ -60,6 +60,11 @@ export class Snapshot {
 
   get lines(): Lines {
     return (this.lineIndex ??= new LineIndex(this.text));
+  }
+
+  /** The version after the edits. */
+  edited(edits: readonly TextEdit[], options = this.options): Snapshot {
+    return new Snapshot(applyEdits(this.text, edits), options, this);
   }
 
   /** The functions whose documents meet `span`; by default all. */

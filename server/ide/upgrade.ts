@@ -5,7 +5,7 @@ import { upgradePart, type Upgrade } from '../rewrite/upgrade/index';
 import type { Fills } from '../rewrite/upgrade/instruction';
 import type { Leftover } from '../rewrite/upgrade/model';
 import { offsetMap, undoing } from '../syntax/compose';
-import { applyEdits, inOrder, type TextEdit } from '../syntax/span';
+import { inOrder, type TextEdit } from '../syntax/span';
 import { readDirectives } from '../target/context/directives';
 import { partsMeantToFail } from '../target/context/meant-to-fail';
 import { targetOf } from '../target/load';
@@ -39,13 +39,14 @@ export function* upgradeFile(given: Snapshot, request: UpgradeRequest): Steps<Fi
   const snapshot = isRebased ? new Snapshot(given.text, { ...given.options, checkout: undefined }, given) : given;
   const { leftovers, staleChecks, ambiguous, ...rewritten } = yield* rewrite(snapshot, request);
   const edits = inOrder(rewritten.edits);
-  const text = applyEdits(snapshot.text, edits);
   const options = typeof to === 'number' ? { llvm: String(to), customTargets: [] } : { customTargets: [to] };
-  const errors = yield* errorsOf(new Snapshot(text, { ...snapshot.options, ...options }, snapshot));
+  const upgraded = snapshot.edited(edits, { ...snapshot.options, ...options });
+  const errors = yield* errorsOf(upgraded);
   const all = leftovers.concat(yield* unexpected(snapshot, errors, edits));
 
   const isNamed = readDirectives(snapshot.file).releases.length > 0;
-  const repeats = ambiguous && (yield* rewrite(new Snapshot(text, snapshot.options), request)).edits.length > 0;
+  const repeats =
+    ambiguous && (yield* rewrite(new Snapshot(upgraded.text, snapshot.options), request)).edits.length > 0;
   const isOlder = snapshot.parts.some(({ context }) => context.target.release < release);
   const getsComment = !isNamed && isOlder && (repeats || (request.marksLeftovers === true && all.length > 0));
   const byLine = new Map(all.toReversed().map((leftover) => [snapshot.lines.lineOf(leftover.offset), leftover]));

@@ -4,7 +4,6 @@ import type { Instruction } from '../../ir/instruction';
 import { printPieces } from '../../ir/print';
 import type { Steps } from '../../ir/steps';
 import type { Pass } from '../../passes/pass';
-import { applyEdits } from '../../syntax/span';
 import { passNamed, runPass } from '../passes';
 import { Snapshot, type PlacedFunction } from '../snapshot';
 import { stageOf } from '../stage';
@@ -34,7 +33,7 @@ export function* behavioursOf(snapshot: Snapshot, passLists: readonly (readonly 
       let output = new Snapshot(snapshot.text, options, snapshot);
       for (const name of names) {
         const { edits } = yield* runPass(output, passNamed(name) as Pass, output.functions());
-        output = new Snapshot(applyEdits(output.text, edits), options, output);
+        output = output.edited(edits);
       }
       for (const placed of output.functions()) {
         const { instructions } = yield* placed.model.build();

@@ -1,7 +1,7 @@
-import { composeEdits } from '../../syntax/compose';
-import { applyEdits, shiftedEdits, type TextEdit } from '../../syntax/span';
-import { Snapshot, type Options, type PlacedFunction } from '../snapshot';
 import type { Steps } from '../../ir/steps';
+import { composeEdits } from '../../syntax/compose';
+import { shiftedEdits, type TextEdit } from '../../syntax/span';
+import type { Options, PlacedFunction, Snapshot } from '../snapshot';
 
 /** A text after some rounds of edits, with the edits that lead to it from the first. */
 export class Revision {
@@ -13,8 +13,7 @@ export class Revision {
   with(edits: readonly TextEdit[], options: Options = this.snapshot.options): Revision {
     const { snapshot } = this;
     if (edits.length === 0 && options === snapshot.options) return this;
-    const next = new Snapshot(applyEdits(snapshot.text, edits), options, snapshot);
-    return new Revision(next, composeEdits(this.edits, snapshot.text, edits));
+    return new Revision(snapshot.edited(edits, options), composeEdits(this.edits, snapshot.text, edits));
   }
 
   /** `editsOf` gives edits of a function's own document. */
