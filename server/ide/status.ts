@@ -10,9 +10,10 @@ export function* statusAt(snapshot: Snapshot, offset: number): Steps<Omit<Status
   const context = snapshot.partAt(offset)?.context;
   if (context === undefined) return undefined;
   const { target, releaseOrigin, trunk, subtargets, subtargetOrigin, choices, picked } = context;
-  const [own] = snapshot.functionAt(offset)?.model.context.subtargets ?? subtargets;
-  const others = snapshot.log === undefined ? snapshot.functions() : [];
-  const placed = snapshot.functionAt(offset) ?? others.find(({ part }) => part.context === context);
+  const atOffset = snapshot.functionAt(offset);
+  const [own] = atOffset?.model.context.subtargets ?? subtargets;
+  const placed =
+    atOffset ?? (snapshot.log ? undefined : snapshot.functions().find(({ part }) => part.context === context));
   return {
     release: target.release,
     releaseOrigin,

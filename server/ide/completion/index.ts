@@ -68,7 +68,7 @@ function* suggest(snapshot: Snapshot, offset: number): Steps<Suggestions> {
 function openersAt(snapshot: Snapshot, offset: number, typed: string): Candidate[] {
   const { text } = snapshot;
   const context = snapshot.partAt(offset)?.context;
-  if (context === undefined || snapshot.log !== undefined) return [];
+  if (context === undefined) return [];
   const previous = lineAbove(text, offset);
   if (previous === '---') return snapshot.functionAt(offset)?.model.document.name ? [] : firstKeys(context.target);
   if (previous !== '...' && (previous !== '' || text.slice(offset).trim() !== '')) return [];

@@ -99,8 +99,8 @@ function* inInstruction(scene: Scene, instruction: Instruction, offset: number):
 
 function* inOperandAt(scene: Scene, operand: Operand, offset: number): Steps<Found> {
   const { span, parent, slot } = operand;
-  const delay = aluDelaySection(scene, parent);
-  if (delay.length > 0 && operand.index === 0) return [span, delay];
+  const delay = operand.index === 0 ? aluDelaySection(scene, parent) : [];
+  if (delay.length > 0) return [span, delay];
   if (operand.kind === 'immediate') {
     const waits = waitOpcode(parent.opcode) === undefined ? [] : yield* waitsSection(scene, parent);
     return [span, immediateHover(scene, operand).concat(waits)];

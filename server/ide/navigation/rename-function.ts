@@ -47,12 +47,13 @@ export function renameFunction(snapshot: Snapshot, { placed }: NamedFunction, ty
   if (part.context.module?.globals.has(name) || functions.some(({ model }) => model.document.name?.text === name))
     return { refusal: `This file already has @${name}.` };
 
+  const stuckAt = (offset: number): RenameResult => ({
+    refusal: `Line ${snapshot.lines.lineOf(offset) + 1} may name ${old} in a way that cannot be updated. Change that line first.`,
+  });
   const checks = checkEdits(snapshot, placed, old, name);
-  const stuck = typeof checks === 'number' ? checks : flagNaming(snapshot, old);
-  if (stuck !== undefined || typeof checks === 'number') {
-    const line = snapshot.lines.lineOf(stuck ?? 0) + 1;
-    return { refusal: `Line ${line} may name ${old} in a way that cannot be updated. Change that line first.` };
-  }
+  if (typeof checks === 'number') return stuckAt(checks);
+  const flag = flagNaming(snapshot, old);
+  if (flag !== undefined) return stuckAt(flag);
   const module = snapshot.moduleOf(part);
   const inModule = module === undefined ? [] : shiftedEdits(moduleEdits(module.document, old, name), module.start);
   return { edits: functions.flatMap((each) => functionEdits(each, old, name)).concat(inModule, checks) };

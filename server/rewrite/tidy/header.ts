@@ -41,7 +41,7 @@ export function shortenHeader(fn: MachineFunction, kept: readonly YamlNode[]): T
 }
 
 /** The entries that `pruneHeader` leaves where they are, such as those with a comment. */
-export function pinnedEntries(document: FunctionDocument): Set<YamlNode> {
+function pinnedEntries(document: FunctionDocument): Set<YamlNode> {
   const removals = pruneHeader(document, (path) => path === 'registers.-');
   let next = 0;
   return new Set(
