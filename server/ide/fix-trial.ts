@@ -1,6 +1,7 @@
 // Applies edits to a copy of the text, and tells what the checks make of the result.
 import type { StageStatus } from '../../shared/requests';
 import type { Steps } from '../ir/steps';
+import { offsetMap } from '../syntax/compose';
 import { inOrder, shifted, type Span, type TextEdit } from '../syntax/span';
 import type { FileContext } from '../target/context/model';
 import { syntaxError } from '../verify/parser/syntax-error';
@@ -14,6 +15,8 @@ export interface Outcome {
   readonly edited: Snapshot;
   /** The errors and warnings that were not there before. */
   readonly added: readonly Finding[];
+  /** Where an offset of the old text is now. */
+  moved(offset: number): number;
   /** Whether the line of `start`, an offset of the old text, has lost a finding with this code. */
   mends(code: string, start: number): boolean;
   /** Whether that line is left without an error. */
@@ -41,6 +44,7 @@ export class Trial {
     const { snapshot, scope } = this;
     this.before ??= yield* this.findingsIn(snapshot, scope);
     const edited = snapshot.edited(edits);
+    const moved = offsetMap(inOrder(edits));
     const end = scope.end + edited.text.length - snapshot.text.length;
     const after = yield* this.findingsIn(edited, { start: scope.start, end });
 
@@ -50,7 +54,7 @@ export class Trial {
       `${code} ${code === syntaxError.code ? start : edited.lines.lineOf(start)}`;
     const unmatched = new Map<string, number>();
     for (const { rule, start } of this.before) {
-      const key = keyOf(rule.code, offsetAfter(edits, start));
+      const key = keyOf(rule.code, moved(start));
       unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
     }
     const added: Finding[] = [];
@@ -66,8 +70,9 @@ export class Trial {
     return {
       edited,
       added,
-      mends: (code, start) => (unmatched.get(keyOf(code, offsetAfter(edits, start))) ?? 0) > 0,
-      clears: (start) => !faultyLines.has(edited.lines.lineOf(offsetAfter(edits, start))),
+      moved,
+      mends: (code, start) => (unmatched.get(keyOf(code, moved(start))) ?? 0) > 0,
+      clears: (start) => !faultyLines.has(edited.lines.lineOf(moved(start))),
     };
   }
 
@@ -89,16 +94,6 @@ export class Trial {
     }
     return findings;
   }
-}
-
-/** Where an offset is after the edits. One in replaced text goes to the start of the replacement. */
-export function offsetAfter(edits: readonly TextEdit[], offset: number): number {
-  let moved = offset;
-  for (const { start, end, text } of edits) {
-    if (end <= offset) moved += text.length - (end - start);
-    else if (start < offset) moved -= offset - start;
-  }
-  return moved;
 }
 
 /** An edit of the edited text as one of the old text, unless it touches what `edits` wrote. */

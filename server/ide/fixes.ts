@@ -4,7 +4,7 @@ import type { TextEdit } from '../syntax/span';
 import { syntaxError } from '../verify/parser/syntax-error';
 import type { Finding, Fix } from '../verify/rule';
 import { diagnose, type Diagnostic } from './diagnostics';
-import { editBefore, offsetAfter, Trial } from './fix-trial';
+import { editBefore, Trial } from './fix-trial';
 import type { Snapshot } from './snapshot';
 
 /** How many fixes may be joined to a candidate, for errors that its own had hidden: safe ones, or more of syntax. */
@@ -94,11 +94,10 @@ export function* safeEdits(snapshot: Snapshot): Steps<TextEdit[]> {
 
 /** One trial serves a whole function: a fix is left out if its line gains an error that needs judgement. */
 function* withoutHarmful(trial: Trial, fixes: readonly Fix[]): Steps<Fix[]> {
-  const all = fixes.flatMap(({ edits }) => edits);
-  const { edited, added } = yield* trial.run(all);
+  const { edited, added, moved } = yield* trial.run(fixes.flatMap(({ edits }) => edits));
   const errors = added.filter((finding) => finding.blocking && safeFixOf(finding) === undefined);
   const lines = new Set(errors.map(({ start }) => edited.lines.lineOf(start)));
-  const isHarmful = ({ start }: TextEdit): boolean => lines.has(edited.lines.lineOf(offsetAfter(all, start)));
+  const isHarmful = ({ start }: TextEdit): boolean => lines.has(edited.lines.lineOf(moved(start)));
   return fixes.filter(({ edits }) => lines.size === 0 || !edits.some(isHarmful));
 }
 

@@ -1,6 +1,7 @@
 // Quick fixes that leave a line as it is, and name the release that it is written for.
 import type { Steps } from '../ir/steps';
 import { atTop, releaseComment } from '../rewrite/test-head';
+import { offsetMap } from '../syntax/compose';
 import type { TextEdit } from '../syntax/span';
 import { readDirectives } from '../target/context/directives';
 import type { FilePart } from '../target/context/model';
@@ -10,7 +11,6 @@ import type { Fix } from '../verify/rule';
 import { NameRank } from '../verify/suggest';
 import type { QuickFix } from './actions';
 import type { Diagnostic } from './diagnostics';
-import { offsetAfter } from './fix-trial';
 import type { Snapshot } from './snapshot';
 
 /** A setting and the user's own tables outrank a comment. */
@@ -54,7 +54,7 @@ function naming({ text, file }: Snapshot, { first }: FilePart, name: string): Te
 /** One old line among new ones wants upgrading, not another release for them all. */
 function* helps(snapshot: Snapshot, edit: TextEdit, offset: number): Steps<boolean> {
   const edited = snapshot.edited([edit]);
-  return (yield* countFaults(edited, offsetAfter([edit], offset))) < (yield* countFaults(snapshot, offset));
+  return (yield* countFaults(edited, offsetMap([edit])(offset))) < (yield* countFaults(snapshot, offset));
 }
 
 function* countFaults(snapshot: Snapshot, offset: number): Steps<number> {
