@@ -11,7 +11,7 @@ import { historyAt, type HistoryStep } from './history';
 /** The first history in a function compares all its dumps, and the rest of the hover would wait for that. */
 const MOST_HOVERED_INSTRUCTIONS = 3000;
 
-const WORDS: Readonly<Record<Change, string>> = {
+const WORDS: Readonly<Record<Exclude<Change, 'merged' | 'split'>, string>> = {
   present: 'there from the first dump',
   made: 'made',
   opcode: 'new opcode',
@@ -19,27 +19,32 @@ const WORDS: Readonly<Record<Change, string>> = {
   registers: 'new registers',
   flags: 'new flags or classes',
   moved: 'moved to another block',
-  merged: 'merged',
-  split: 'split',
   removed: 'removed',
   uncertain: 'uncertain',
 };
 
 /** Such as "merged from 2 instructions, where the trail ends". */
-export function describeStep({ change, uncertain, others, dump }: HistoryStep): string {
-  const [first] = others;
-  const isOrigin = first?.dump !== dump;
-  let words = WORDS[change];
-  if (change === 'merged')
-    words = isOrigin ? `merged from ${counted(others.length, 'instruction')}` : 'merged with others';
-  if (change === 'split')
-    words = isOrigin ? 'split from another instruction' : `split into ${counted(others.length, 'instruction')}`;
-  if (change === 'merged' || change === 'split') words += ', where the trail ends';
-  if (change === 'uncertain' && first !== undefined) {
-    const which = others.length === 1 ? `line ${first.line + 1}` : 'one of several';
-    words += isOrigin ? `: it may come from ${which}` : `: it may have become ${which}`;
+export function describeStep(step: HistoryStep): string {
+  return whatHappened(step) + remarksOn(step);
+}
+
+function whatHappened({ change, others, dump }: HistoryStep): string {
+  const isOrigin = others[0]?.dump !== dump;
+  const count = counted(others.length, 'instruction');
+  if (change === 'merged') return isOrigin ? `merged from ${count}` : 'merged with others';
+  if (change === 'split') return isOrigin ? 'split from another instruction' : `split into ${count}`;
+  return WORDS[change];
+}
+
+function remarksOn({ change, uncertain, others, dump }: HistoryStep): string {
+  if (change !== 'uncertain') {
+    const ending = change === 'merged' || change === 'split' ? ', where the trail ends' : '';
+    return uncertain ? `${ending} (uncertain)` : ending;
   }
-  return uncertain && change !== 'uncertain' ? `${words} (uncertain)` : words;
+  const [first] = others;
+  if (first === undefined) return '';
+  const which = others.length === 1 ? `line ${first.line + 1}` : 'one of several';
+  return first.dump === dump ? `: it may have become ${which}` : `: it may come from ${which}`;
 }
 
 /** One line for a hover, without the steps that only set flags. */
@@ -49,8 +54,7 @@ export function historyLine(steps: readonly HistoryStep[]): string {
     .map((step) => {
       const { banner } = step.dump;
       const moment = banner && ` ${banner.when} ${code(passOf(step.dump))}`;
-      const [what, rest = ''] = describeStep(step).split(/(?=[,:] | \(uncertain)/, 2);
-      return `${what}${moment ?? ''} (line ${step.line + 1})${rest}`;
+      return `${whatHappened(step)}${moment ?? ''} (line ${step.line + 1})${remarksOn(step)}`;
     });
   return `**History:** ${told.join('; ')}.`;
 }

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { hoverAt } from '../../../../server/ide/hover/index';
 import { lineEdits } from '../../../../server/ide/log/diff';
 import { historyAt } from '../../../../server/ide/log/history';
+import { historyLine } from '../../../../server/ide/log/history-text';
 import { figuresOf } from '../../../../server/ide/log/pipeline';
 import { finish } from '../../../../server/ir/steps';
 import { passOf } from '../../../../server/syntax/log/model';
@@ -128,6 +129,16 @@ describe("an instruction's history", () => {
     assert.deepEqual(history({ a: 'S_NOP 0\nS_NOP 0\nS_ENDPGM 0', b: '‸S_NOP 0\nS_ENDPGM 0' }), [
       'b uncertain (2): S_NOP 0',
     ]);
+  });
+
+  it('marks a split as uncertain in the summary too', () => {
+    const moves = '$vgpr0 = V_MOV_B32_e32 $sgpr4\n$vgpr1 = V_MOV_B32_e32 $sgpr5';
+    const { log, snapshot, line } = loadLog(logOf({ a: '‸$vgpr0_vgpr1 = COPY $sgpr4_sgpr5', expand: moves }));
+    const split = finish(historyAt(log, snapshot.lines, line))![1];
+    assert.equal(
+      historyLine([{ ...split, uncertain: true }]),
+      `**History:** split into 2 instructions after \`expand\` (line ${split.line + 1}), where the trail ends (uncertain).`,
+    );
   });
 
   it('does not take a new instruction for an unrelated one that is gone', () => {
