@@ -3,23 +3,33 @@ import { perCfg } from '../ir/per-function';
 import { analyzeEnding, missingTargets, unexpectedSuccessors } from './branches';
 
 /** The blocks that the entry reaches, each before its successors but for those that close a loop. */
-export const reversePostorder = perCfg((fn): readonly Block[] => {
+export const reversePostorder = perCfg((fn): readonly Block[] =>
+  reversePostorderFrom(fn, fn.blocks.slice(0, 1), 'successors'),
+);
+
+/** The same along either kind of edge, from roots of which none reaches another. */
+export function reversePostorderFrom(
+  fn: MachineFunction,
+  roots: readonly Block[],
+  edges: 'successors' | 'predecessors',
+): Block[] {
   const postorder: Block[] = [];
-  const path = fn.blocks.slice(0, 1);
-  // For each block that has been entered, one more than the number of successors that it has tried.
-  const progress = new Uint32Array(fn.blocks.length).fill(1, 0, 1);
+  const path = [...roots];
+  // For each block that has been entered, one more than the number of edges that it has tried.
+  const progress = new Uint32Array(fn.blocks.length);
+  for (const { index } of roots) progress[index] = 1;
   for (let block = path.at(-1); block !== undefined; block = path.at(-1)) {
-    const successor = block.successors[(progress[block.index] as number)++ - 1];
-    if (successor === undefined) {
+    const next = block[edges][(progress[block.index] as number)++ - 1];
+    if (next === undefined) {
       postorder.push(block);
       path.pop();
-    } else if (progress[successor.index] === 0) {
-      progress[successor.index] = 1;
-      path.push(successor);
+    } else if (progress[next.index] === 0) {
+      progress[next.index] = 1;
+      path.push(next);
     }
   }
   return postorder.reverse();
-});
+}
 
 /** Whether the edges are surely those that the author means: no label, list or branch has a fault. */
 export function hasSoundEdges(fn: MachineFunction): boolean {

@@ -1,10 +1,13 @@
 import type { Block, MachineFunction } from '../ir/function';
-import { reversePostorder } from './control-flow';
+import { reversePostorder, reversePostorderFrom } from './control-flow';
 import type { Direction } from './dataflow';
 
 const NONE = -1;
 
-/** Which blocks lie on every path to which, or going backward, on every path from which to an exit. The work is done on ranks: positions in reverse postorder. */
+/**
+ * Which blocks lie on every path to which, or going backward, on every path from which to an exit. The work is done on
+ * ranks: positions in reverse postorder.
+ */
 export class Dominators {
   private readonly ranks: Int32Array;
   /** A block's subtree of the dominator tree is the `sizes[rank]` numbers from `numbers[rank]` on. */
@@ -51,22 +54,9 @@ export class Dominators {
 }
 
 /** The blocks that reach an exit, in reverse postorder of the reversed edges. */
-function backwardOrder({ blocks }: MachineFunction): Block[] {
-  const postorder: Block[] = [];
-  const entered = new Set<Block>();
-  const exits = blocks.filter(({ successors }) => successors.length === 0);
-  const path: { block?: Block; untried: Block[] }[] = [{ untried: exits }];
-  for (let top = path.at(-1); top !== undefined; top = path.at(-1)) {
-    const block = top.untried.pop();
-    if (block === undefined) {
-      if (top.block !== undefined) postorder.push(top.block);
-      path.pop();
-    } else if (!entered.has(block)) {
-      entered.add(block);
-      path.push({ block, untried: [...block.predecessors] });
-    }
-  }
-  return postorder.reverse();
+function backwardOrder(fn: MachineFunction): Block[] {
+  const exits = fn.blocks.filter(({ successors }) => successors.length === 0);
+  return reversePostorderFrom(fn, exits, 'predecessors');
 }
 
 /** The iteration of Cooper, Harvey and Kennedy. */
