@@ -6,6 +6,7 @@ import type { Operand, RegisterOperand } from '../ir/operands';
 import { RegisterFlag } from '../syntax/body/nodes';
 import type { PhysicalRegister } from '../target/model';
 import { Dataflow, type Direction } from './dataflow';
+import { repeatsMembers } from './register-parts';
 
 interface ReachingDefinitions {
   /** In file order. A register mask that clobbers the register counts as its def. */
@@ -158,11 +159,6 @@ class Search {
     const register = effectiveRegister(operand, this.fn.subtarget);
     return register.virtual ? 0n : this.unitsOf(register);
   }
-}
-
-/** The defs on a BUNDLE are those of its members, and take effect where the members stand. */
-function repeatsMembers(instruction: Instruction): boolean {
-  return instruction.isBundleHeader && instruction.opcode.name === 'BUNDLE';
 }
 
 function inFileOrder(operands: ReadonlySet<Operand>): Operand[] {

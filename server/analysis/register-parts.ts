@@ -17,7 +17,12 @@ export function partsOf({ register, subReg, bits }: RegisterOperand): readonly n
   return parts;
 }
 
-/** A debug instruction has no effect, and a BUNDLE only repeats what its members say. */
-export function effectiveOperands({ opcode, operands, isBundleHeader }: Instruction): readonly Operand[] {
-  return opcode.is.debug || (isBundleHeader && opcode.name === 'BUNDLE') ? [] : operands;
+/** A debug instruction has no effect, and a BUNDLE none of its own. */
+export function effectiveOperands(instruction: Instruction): readonly Operand[] {
+  return instruction.opcode.is.debug || repeatsMembers(instruction) ? [] : instruction.operands;
+}
+
+/** The operands of a BUNDLE are those of its members, and take effect where the members stand. */
+export function repeatsMembers({ isBundleHeader, opcode }: Instruction): boolean {
+  return isBundleHeader && opcode.name === 'BUNDLE';
 }

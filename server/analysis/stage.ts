@@ -6,6 +6,7 @@ import { waitOpcode } from '../target/amdgpu/counters';
 import type { Opcode } from '../target/model';
 import { reversePostorder } from './control-flow';
 import { paddingCoversHazard } from './hazards/covered';
+import { isAddedLater } from './hazards/terms';
 import { isEntryFunction } from './waits/counts';
 import { waitFlowOf } from './waits/flow';
 
@@ -105,7 +106,7 @@ export function hasFrameIndex({ opcode, operands }: Instruction): boolean {
 }
 
 function lateWork(fn: MachineFunction): string | undefined {
-  const late = reachable(fn, ({ canonical }) => canonical === 'S_DELAY_ALU' || canonical === 'S_SET_VGPR_MSB');
+  const late = reachable(fn, isAddedLater);
   if (late !== undefined) return `\`${late.opcode.name}\``;
   if (fn.context.guessed || irOf(fn).includes(NOP_INTRINSIC)) return undefined;
   return paddingCoversHazard(fn) ? 'a nop that covers a hazard' : undefined;

@@ -28,7 +28,7 @@ export function* hazardsCoveredBy(remedy: Instruction): Steps<Hazard[]> {
   const search = new Search(fn, fn.subtarget);
   const byPosition = exportSequenceOf(remedy, search) ?? shiftServedBy(remedy, search);
   if (byPosition !== undefined) return [byPosition];
-  if (remedy.opcode.is.LDSDIR) return awaitedByOperands(remedy);
+  if (remedy.opcode.is.LDSDIR) return awaitedByOperands(remedy, search);
   if (!isPadding(remedy) && !isCounterRemedy(remedy.opcode) && !isIdleMove(remedy)) return [];
   const without = yield* unresolvedHazards(fn, fn.subtarget, new Set([remedy]));
   return without.filter((hazard) => isLessIn(search, hazard));
@@ -65,12 +65,11 @@ function isIdleMove(move: Instruction): boolean {
   return canonical === 'S_MOV_B32' ? to?.name === 'sgpr_null' : canonical === 'V_MOV_B32_e32' && to === from;
 }
 
-function awaitedByOperands(load: Instruction): Hazard[] {
+function awaitedByOperands(load: Instruction, asItStands: Search): Hazard[] {
   const { fn } = load.block;
   const search = new Search(fn, fn.subtarget, {
     absent: new Set([load.operand('waitvdst'), load.operand('waitvsrc')]),
   });
-  const asItStands = new Search(fn, fn.subtarget);
   return catalogue(fn.subtarget)
     .filter(({ remedy }) => remedy?.kind === 'operand')
     .flatMap((row) => search.find(row, load) ?? [])

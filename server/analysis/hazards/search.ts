@@ -18,7 +18,7 @@ import {
   type Unit,
 } from './model';
 import { blocksOf, Paths, type Entry } from './paths';
-import { isHeader, registerOf, waitStatesOf, writes, writesScalar } from './terms';
+import { isAddedLater, isHeader, registerOf, waitStatesOf, writes, writesScalar } from './terms';
 
 /**
  * Searches that compare whole instructions cannot share their answers, and a path without VALUs never ends them. So
@@ -71,10 +71,8 @@ export class Search {
   }
 
   looksPast(instruction: Instruction): boolean {
-    const { canonical } = instruction.opcode;
-    if (this.asLlc) return false;
-    if (isNoCode(instruction.opcode) || this.isAbsent(instruction)) return true;
-    return canonical === 'S_DELAY_ALU' || canonical === 'S_SET_VGPR_MSB';
+    const { opcode } = instruction;
+    return !this.asLlc && (isNoCode(opcode) || isAddedLater(opcode) || this.isAbsent(instruction));
   }
 
   /** A fact of the function that no remedy changes, worked out once. */

@@ -27,6 +27,8 @@ export const isPermlane: OpcodeTest = matching(/^V_PERMLANE/);
 export const isReadLane: OpcodeTest = named('V_READLANE_B32', 'V_READFIRSTLANE_B32');
 export const isVectorNop: OpcodeTest = named('V_NOP_e32', 'V_NOP_e64', 'V_NOP_sdwa');
 export const isCounterWait: OpcodeTest = matching(/^S_WAITCNT_(?:VS|VM|EXP|LGKM)CNT$/);
+/** What passes after `post-RA-hazard-rec` put in. */
+export const isAddedLater: OpcodeTest = named('S_DELAY_ALU', 'S_SET_VGPR_MSB');
 
 export function named(...names: string[]): OpcodeTest {
   return ({ canonical }) => names.includes(canonical);

@@ -123,10 +123,10 @@ export class WaitFlow implements Findings {
   }
 
   private step(instruction: Instruction, role: Role, state: InFlight, findings: Findings): void {
-    const wait = (counts: Counts): void => {
-      const accesses = state.wait(counts);
+    const record = (accesses: readonly Access[]): void => {
       if (accesses.length > 0) findings.finishes.push({ by: instruction, accesses });
     };
+    const wait = (counts: Counts): void => record(state.wait(counts));
     if (role === 'ignored') return;
     if (role === 'wait') {
       const counts = countsOf(instruction, this.subtarget) as Counts;
@@ -142,8 +142,7 @@ export class WaitFlow implements Findings {
     else if (role === 'opaque') state.addUnknown(COUNTERS);
     else if (role === 'branch' || role === 'barrier') state.wait({ x: 0 });
     if (instruction.opcode.canonical === 'S_BARRIER_WAIT') {
-      const accesses = state.finish(({ kind }) => kind === 'barrier');
-      if (accesses.length > 0) findings.finishes.push({ by: instruction, accesses });
+      record(state.finish(({ kind }) => kind === 'barrier'));
     } else if (role === 'call') {
       wait(ALL_BUT_STORES);
       state.addUnknown(hasSplitCounters(this.subtarget) ? ['store', 'load'] : ['store']);

@@ -1,12 +1,12 @@
 // With XNACK, a run of memory instructions may be replayed after a page fault, so none may overwrite another's input.
 import type { Instruction } from '../../../ir/instruction';
-import type { RegisterOperand } from '../../../ir/operands';
+import { isDef } from '../../../ir/operands';
 import { mayUseXnack } from '../../../target/amdgpu/features';
 import { isVmem } from '../../../target/amdgpu/opcode-classes';
 import type { Subtarget } from '../../../target/model';
 import type { HazardRow, Hit, OpcodeTest } from '../model';
 import type { Search } from '../search';
-import { isHeader, isRegister, isSmem, reads } from '../terms';
+import { isHeader, isSmem, reads } from '../terms';
 import { isUsed } from '../used-registers';
 
 /** How many instructions llc remembers, without and with AGPRs in the function. */
@@ -39,13 +39,11 @@ export function clauseRows(subtarget: Subtarget): HazardRow[] {
 function conflictInRun(later: Instruction, search: Search, isOfKind: OpcodeTest): Hit | undefined {
   const run = runAbove(later, search, isOfKind);
   if (run.length === 0) return undefined;
-  const defsOf = ({ operands }: Instruction): RegisterOperand[] =>
-    operands.filter(isRegister).filter(({ isDef }) => isDef);
-  const loading = run.find((member) => defsOf(member).length > 0);
+  const loading = run.find((member) => member.operands.some(isDef));
   if (loading === undefined) return undefined;
   const members = [later, ...run];
   for (const writer of members) {
-    for (const { register } of defsOf(writer)) {
+    for (const { register } of writer.operands.filter(isDef)) {
       const reader = members.find((member) => reads(member, register));
       if (reader === undefined) continue;
       const earlier = run.find((member) => member === writer || member === reader) ?? loading;

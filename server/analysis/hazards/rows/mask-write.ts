@@ -1,6 +1,6 @@
 // In wave64 on gfx11, an SGPR that was read as a lane mask and then overwritten must not be read too soon.
 import type { Instruction } from '../../../ir/instruction';
-import type { Operand, RegisterOperand } from '../../../ir/operands';
+import { isDef, type Operand, type RegisterOperand } from '../../../ir/operands';
 import type { Register } from '../../../ir/virtual-register';
 import { encodeWait, fieldBits, type DependencyField } from '../../../target/amdgpu/dependency-waits';
 import { isNoCode } from '../../../target/amdgpu/opcode-classes';
@@ -66,7 +66,7 @@ function overwrite(passed: Instruction, state: number, { register }: Pick<Query,
   const units = register.virtual ? [] : register.units;
   let written = state;
   for (const operand of passed.operands) {
-    if (!isRegister(operand) || !operand.isDef || !overlaps(operand, register) || !isTracked(operand)) continue;
+    if (!isDef(operand) || !overlaps(operand, register) || !isTracked(operand)) continue;
     for (const [at, unit] of units.entries()) if (operand.physicalRegister?.units.includes(unit)) written |= 1 << at;
     if (written === 2 ** units.length - 1) return ENDED;
   }
@@ -88,9 +88,7 @@ function isIgnored(instruction: Instruction): boolean {
 }
 
 function firstTrackedDef({ operands }: Instruction): RegisterOperand | undefined {
-  return operands.find(
-    (operand): operand is RegisterOperand => isRegister(operand) && operand.isDef && isTracked(operand),
-  );
+  return operands.find((operand): operand is RegisterOperand => isDef(operand) && isTracked(operand));
 }
 
 function isTrackedUse(operand: Operand): boolean {

@@ -4,6 +4,7 @@ import { isVector } from '../../../ir/operands';
 import { isVmem } from '../../../target/amdgpu/opcode-classes';
 import { DWORD_BITS, specialRegister } from '../../../target/amdgpu/registers';
 import type { Opcode, Subtarget } from '../../../target/model';
+import { imageAddressNames } from '../../memory/location';
 import { endedBy, type HazardRow, type Query } from '../model';
 import {
   anything,
@@ -290,7 +291,7 @@ function interlockedRows(subtarget: Subtarget): HazardRow[] {
       about: 'a buffer access with bit 1 or 2 in its offset follows an image instruction with a long address list',
       on: subtarget.has('nsa-to-vmem-bug'),
       earlier: (opcode) =>
-        opcode.image?.encoding === 'gfx10nsa' && addressCount(opcode) > NSA_ADDRESSES_IN_THREE_DWORDS,
+        opcode.image?.encoding === 'gfx10nsa' && imageAddressNames(opcode).length > NSA_ADDRESSES_IN_THREE_DWORDS,
       later: ({ is }) => is.MUBUF || is.MTBUF,
       when: (later) => (later.field('offset') & NSA_OFFSET_BITS) !== 0,
       need: 1,
@@ -305,10 +306,6 @@ function interlockedRows(subtarget: Subtarget): HazardRow[] {
       need: 3,
     },
   ];
-}
-
-function addressCount({ slots }: Opcode): number {
-  return slots.filter(({ name }) => name?.startsWith('vaddr')).length;
 }
 
 function isWideStore(store: Instruction): boolean {
