@@ -1,13 +1,12 @@
 // Inputs that need no llc: a test as people write them, and shapes that would expose quadratic work.
 import { EXEC, PROCESSORS, type Processor } from '../generators/builder';
-import { generateFunction } from '../generators/index';
+import { BLOCK_PASSES, generateFunction, type BlockPass } from '../generators/index';
+import { forSeeds, functionDocument } from '../generators/text';
 
 const RUN_LINE = '# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none -o - %s\n';
 const LDS_LOAD = `${EXEC} :: (load (s32), addrspace 3)`;
 const LDS_STORE = `${EXEC} :: (store (s32), addrspace 3)`;
 const PREFIXES = ['FIRST', 'SECOND'];
-const GENERATED_PASSES = ['si-load-store-opt', 'si-shrink-instructions', 'si-fold-operands'] as const;
-type GeneratedPass = (typeof GENERATED_PASSES)[number];
 const GFX900 = PROCESSORS.find(({ name }) => name === 'gfx900') as Processor;
 
 /** A test as people write them: many short functions, and more CHECK lines than code. */
@@ -18,10 +17,8 @@ export function testFile(functions: number): string {
     return document.replace(/^ {4}[%$A-Z]/m, (first) => checks.join('') + first);
   };
   const runLines = PREFIXES.map((prefix) => `${RUN_LINE.trimEnd()} | FileCheck -check-prefix=${prefix} %s\n`);
-  const passOf = (seed: number): GeneratedPass => GENERATED_PASSES[seed % GENERATED_PASSES.length] as GeneratedPass;
-  return (
-    runLines.join('') + times(functions, (seed) => withChecks(generateFunction(passOf(seed), GFX900, seed))).join('')
-  );
+  const passOf = (seed: number): BlockPass => BLOCK_PASSES[seed % BLOCK_PASSES.length] as BlockPass;
+  return runLines.join('') + forSeeds(0, functions, (seed) => withChecks(generateFunction(passOf(seed), GFX900, seed)));
 }
 
 export const AWKWARD_SHAPES = {
@@ -57,8 +54,7 @@ function oneFunction(count: number, step: (index: number) => string[]): string {
 
 function machineFunction(name: string, lines: readonly string[]): string {
   const entry = ['bb.0:', 'liveins: $vgpr0, $vgpr1', '%0:vgpr_32 = COPY $vgpr0', '%1:vgpr_32 = COPY $vgpr1'];
-  const body = entry.concat(lines, 'S_ENDPGM 0').map((line) => `${line.startsWith('bb.') ? '  ' : '    '}${line}\n`);
-  return `---\nname: ${name}\ntracksRegLiveness: true\nbody: |\n${body.join('')}...\n`;
+  return functionDocument(name, ['tracksRegLiveness: true'], entry.concat(lines, 'S_ENDPGM 0'));
 }
 
 function times<Item>(count: number, make: (index: number) => Item): Item[] {

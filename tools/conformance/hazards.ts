@@ -14,6 +14,7 @@ import { finish } from '../../server/ir/steps';
 import { applyEdits, shifted } from '../../server/syntax/span';
 import { HazardGenerator, type HazardTarget } from '../generators/hazards';
 import { Random } from '../generators/random';
+import { forSeeds, functionDocument } from '../generators/text';
 import type { Llc } from './llc';
 import { comparePass, widenVcc } from './passes';
 import type { Sample } from './sample';
@@ -27,7 +28,7 @@ type Verdict = readonly [Result, evidence?: string];
 
 export function hazardFunctions(processor: HazardTarget, seed: number, count: number): string {
   const generator = new HazardGenerator(processor);
-  return Array.from({ length: count }, (_, index) => generator.generate(seed + index)).join('');
+  return forSeeds(seed, count, (each) => generator.generate(each));
 }
 
 export function compareHazards(llc: Llc, tally: Tally, processor: HazardTarget, seed: number, count: number): void {
@@ -100,8 +101,7 @@ function overlooked(hazards: readonly Hazard[], pad: (text: string) => Snapshot)
     const known = knownGap(hazard);
     if (known !== undefined) return ['deliberate', `${text}; llc ${known}`];
     const line = straightLine(hazard);
-    const body = line.map((each) => `    ${each}\n`).join('');
-    const [padded] = functionsOf(pad(`---\nname: path\nbody: |\n  bb.0:\n${body}...\n`));
+    const [padded] = functionsOf(pad(functionDocument('path', [], ['bb.0:', ...line])));
     const isPadded = (padded?.instructions.length ?? 0) > line.length;
     return isPadded && hazard.path !== undefined ? ['llcOverlooks', text] : ['different', text];
   });

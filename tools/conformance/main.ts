@@ -9,6 +9,7 @@ import { HAZARD_TARGETS, type HazardTarget } from '../generators/hazards';
 import { BLOCK_PASSES, generateFunction, type BlockPass } from '../generators/index';
 import { generateLoop } from '../generators/loops';
 import { Random } from '../generators/random';
+import { forSeeds } from '../generators/text';
 import { WAIT_PROCESSORS } from '../generators/waits';
 import { compareHazards, HAZARD_PASS, hazardFunctions } from './hazards';
 import { Llc } from './llc';
@@ -183,9 +184,9 @@ function printHazardFunctions({ hazardTargets, seed, count }: Plan): number {
 }
 
 function loopsFor({ seed, count }: Plan, processor: Processor): string {
-  return Array.from({ length: count }, (_, index) => generateLoop(processor, seed + index)).join('');
+  return forSeeds(seed, count, (each) => generateLoop(processor, each));
 }
 
 function functionsFor({ seed, count }: Plan, pass: BlockPass, processor: Processor): string {
-  return Array.from({ length: count }, (_, index) => generateFunction(pass, processor, seed + index)).join('');
+  return forSeeds(seed, count, (each) => generateFunction(pass, processor, each));
 }

@@ -7,6 +7,7 @@ import { isDef, overlap } from '../../server/ir/operands';
 import { applyEdits } from '../../server/syntax/span';
 import type { Processor } from '../generators/builder';
 import { Random } from '../generators/random';
+import { forSeeds } from '../generators/text';
 import { generateWaitFunction } from '../generators/waits';
 import { listingsOf, sameListing } from './listing';
 import type { Llc } from './llc';
@@ -22,9 +23,7 @@ const WAIT = /^S_WAIT(?:CNT|CNT_VSCNT|_[A-Z_]+CNT)$/;
 const REACH = 12;
 
 export function waitFunctions(processor: Processor, seed: number, count: number, hasWaits = true): string {
-  return Array.from({ length: count }, (_, index) => generateWaitFunction(processor, seed + index, { hasWaits })).join(
-    '',
-  );
+  return forSeeds(seed, count, (each) => generateWaitFunction(processor, each, { hasWaits }));
 }
 
 export function compareWaits(llc: Llc, tally: Tally, processor: Processor, seed: number, count: number): void {

@@ -1,5 +1,6 @@
 // Writes one valid single-block function in LLVM 22's syntax, and keeps track of the values that it can read.
 import type { Random } from './random';
+import { functionDocument } from './text';
 
 export interface Processor {
   readonly name: string;
@@ -135,8 +136,8 @@ export class FunctionBuilder {
   /** The function as a YAML document. */
   finish(name: string): string {
     this.emit(['S_ENDPGM 0', ...[...this.observed].map((register) => `implicit ${register}`)].join(', '));
-    const body = [`liveins: ${this.inputs.join(', ')}`, ...this.withKillFlags()].map((line) => `    ${line}\n`);
-    return `---\nname: ${name}\ntracksRegLiveness: ${this.tracksLiveness}\nbody: |\n  bb.0:\n${body.join('')}...\n`;
+    const body = ['bb.0:', `liveins: ${this.inputs.join(', ')}`, ...this.withKillFlags()];
+    return functionDocument(name, [`tracksRegLiveness: ${this.tracksLiveness}`], body);
   }
 
   private input(className: string, physical: string): string {

@@ -1,5 +1,6 @@
 // Functions of several blocks, with branches, loops, PHIs and a header that the body depends on.
 import type { Random } from './random';
+import { functionDocument } from './text';
 
 export function branchingFunction(random: Random, name: string): string {
   const count = random.between(3, 7);
@@ -19,15 +20,14 @@ export function branchingFunction(random: Random, name: string): string {
       target !== undefined && `S_CBRANCH_SCC1 %bb.${target}, implicit $scc`,
       successors.length === 0 ? 'S_ENDPGM 0' : random.chance(50) && `S_BRANCH %bb.${index + 1}`,
     ];
-    return [`  bb.${index}:`, ...lines.flatMap((line) => (line === false ? [] : `    ${line}`)), ''];
+    return [`bb.${index}:`, ...lines.filter((line) => line !== false), ''];
   });
   const header = [
-    `name: ${name}`,
     'tracksRegLiveness: true',
     'registers:',
     '  - { id: 0, class: sreg_32 }',
     'stack:',
     '  - { id: 0, size: 4, alignment: 4 }',
   ];
-  return ['---', ...header, 'body: |', ...body.slice(0, -1), '...', ''].join('\n');
+  return functionDocument(name, header, body.slice(0, -1));
 }

@@ -5,6 +5,7 @@ import { isWideShift } from '../../server/analysis/hazards/rows/shift';
 import { bundledTarget } from '../../server/target/load';
 import { NEWEST_RELEASE, type Opcode, type OperandSlot, type Subtarget, type Target } from '../../server/target/model';
 import { Random } from './random';
+import { functionDocument, instructionText } from './text';
 
 export interface HazardTarget {
   readonly name: string;
@@ -125,15 +126,14 @@ export class HazardGenerator {
       lines.push(`bb.${block}:`);
       for (let left = blockCount === 1 ? random.between(8, 24) : random.between(0, 8); left > 0; left--) {
         const next = (): string => this.instruction(...random.pick(kinds));
-        if (bundles && random.chance(6)) lines.push('  BUNDLE {', `    ${next()}`, `    ${next()}`, '  }');
-        else lines.push(`  ${random.chance(8) ? this.otherLine() : next()}`);
+        if (bundles && random.chance(6)) lines.push('BUNDLE {', `  ${next()}`, `  ${next()}`, '}');
+        else lines.push(random.chance(8) ? this.otherLine() : next());
       }
-      if (block === blockCount - 1) lines.push('  S_ENDPGM 0');
-      else if (random.chance(60))
-        lines.push(`  S_CBRANCH_SCC1 %bb.${random.between(1, blockCount - 1)}, implicit $scc`);
-      else if (random.chance(40)) lines.push(`  S_BRANCH %bb.${random.between(1, blockCount - 1)}`);
+      if (block === blockCount - 1) lines.push('S_ENDPGM 0');
+      else if (random.chance(60)) lines.push(`S_CBRANCH_SCC1 %bb.${random.between(1, blockCount - 1)}, implicit $scc`);
+      else if (random.chance(40)) lines.push(`S_BRANCH %bb.${random.between(1, blockCount - 1)}`);
     }
-    return `---\nname: seed_${seed}\nbody: |\n${lines.map((line) => `  ${line}\n`).join('')}...\n`;
+    return functionDocument(`seed_${seed}`, [], lines);
   }
 
   private kindsOf(test: OpcodeTest): Choice[] {
@@ -154,16 +154,14 @@ export class HazardGenerator {
       const choice = String(this.random.pick(choices[slot.name ?? ''] ?? ['v']));
       operands.push(operands[slot.tiedTo] ?? (choice === 'v' || choice === 's' ? this.operand(slot, choice) : choice));
     }
-    const defs = operands.splice(0, opcode.defCount);
-    operands.push(...opcode.implicitDefs.map(({ name }) => `implicit-def $${name}`));
-    operands.push(...opcode.implicitUses.map(({ name }) => `implicit $${name}`));
+    const extra: string[] = [];
     if (this.random.chance(8)) {
       // The parts of a tuple's copy name the whole tuple like this.
       const file = opcode.is.SALU ? 'sgpr' : opcode.is.MAI && this.random.chance(50) ? 'agpr' : 'vgpr';
-      operands.push(`${this.random.pick(['implicit', 'implicit-def'])} $${file}0_${file}1_${file}2_${file}3`);
+      extra.push(`${this.random.pick(['implicit', 'implicit-def'])} $${file}0_${file}1_${file}2_${file}3`);
     }
     const memory = opcode.image === undefined ? '' : ' :: (load (s32))';
-    return `${defs.length > 0 ? `${defs.join(', ')} = ` : ''}${opcode.name} ${operands.join(', ')}`.trimEnd() + memory;
+    return instructionText(opcode, operands, extra) + memory;
   }
 
   private operand(slot: OperandSlot, wanted: 'v' | 's'): string {

@@ -1,8 +1,7 @@
 // Functions of one instruction each, made from a release's tables. Not all of them are valid.
-import { implicitOperands } from '../../server/ir/edit/operand-lists';
-import { printDefs, printRegister } from '../../server/ir/print';
 import type { Opcode, OperandSlot, Subtarget } from '../../server/target/model';
 import type { Random } from './random';
+import { explicitOperands, functionDocument, instructionText } from './text';
 
 const FAMILIES = ['MUBUF', 'MTBUF', 'FLAT', 'SMRD', 'DS', 'SOP1', 'SOP2', 'VOP1', 'VOP2', 'VOP3', 'VOPC'] as const;
 const ENCODED = /_(?:si|ci|vi|gfx\d\w*)$/;
@@ -18,18 +17,10 @@ export function generateInstructions(subtarget: Subtarget, random: Random, count
     .filter((opcode) => opcode.bytes > 0 && opcode.is.pseudo && subtarget.supports(opcode) === true);
   const families = FAMILIES.map((family) => opcodes.filter(({ is }) => is[family])).filter(({ length }) => length > 0);
   return Array.from({ length: count }, (_, index) => {
-    const line = instructionOf(random.pick(random.pick(families)), subtarget, random);
-    return `---\nname: f${index}\nbody: |\n  bb.0:\n    ${line}\n...\n`;
+    const opcode = random.pick(random.pick(families));
+    const operands = explicitOperands(opcode, (slot) => operandOf(slot, subtarget, random));
+    return functionDocument(`f${index}`, [], ['bb.0:', instructionText(opcode, operands)]);
   }).join('');
-}
-
-function instructionOf(opcode: Opcode, subtarget: Subtarget, random: Random): string {
-  const operands: string[] = [];
-  for (const slot of opcode.slots) operands.push(operands[slot.tiedTo] ?? operandOf(slot, subtarget, random));
-  const uses = operands
-    .slice(opcode.defCount)
-    .concat(implicitOperands(opcode).map((each) => printRegister(each, false)));
-  return `${printDefs(operands.slice(0, opcode.defCount))}${opcode.name} ${uses.join(', ')}`;
 }
 
 function operandOf(slot: OperandSlot, subtarget: Subtarget, random: Random): string {

@@ -1,6 +1,7 @@
 // Seeded functions that are all liveness: a loop with PHIs, tuples read or built in parts, unused and early-clobber results.
 import { PROCESSORS, type Processor } from './builder';
 import { Random } from './random';
+import { functionDocument } from './text';
 
 interface Value {
   readonly name: string;
@@ -60,6 +61,6 @@ export function generateLoop(processor: Processor, seed: number): string {
     [...latch, 'S_BRANCH %bb.1'],
     [...exit, 'S_ENDPGM 0'],
   ];
-  const body = blocks.flatMap((lines, index) => [`  bb.${index}:`, ...lines.map((line) => `    ${line}`)]);
-  return ['---', `name: seed_${seed}`, 'tracksRegLiveness: true', 'body: |', ...body, '...', ''].join('\n');
+  const body = blocks.flatMap((lines, index) => [`bb.${index}:`, ...lines]);
+  return functionDocument(`seed_${seed}`, ['tracksRegLiveness: true'], body);
 }

@@ -4,6 +4,7 @@ import { bundledTarget } from '../../server/target/load';
 import { NEWEST_RELEASE, type Opcode, type OperandSlot, type Subtarget, type Target } from '../../server/target/model';
 import { PROCESSORS, type Processor } from './builder';
 import { Random } from './random';
+import { explicitOperands, functionDocument, instructionText } from './text';
 
 export const WAIT_PROCESSORS: readonly Processor[] = [
   ...PROCESSORS,
@@ -58,9 +59,9 @@ export function generateWaitFunction(processor: Processor, seed: number, { hasWa
     );
     if (block === blockCount - 1) code.push(isEntry ? 'S_ENDPGM 0' : 'SI_RETURN');
     else if (random.chance(60)) code.push(writer.branch(random.between(1, blockCount - 1)));
-    lines.push(`  bb.${block}:`, ...code.map((line) => `    ${line}`));
+    lines.push(`bb.${block}:`, ...code);
   }
-  return `---\nname: seed_${seed}\nmachineFunctionInfo: { isEntryFunction: ${isEntry} }\nbody: |\n${lines.join('\n')}\n...\n`;
+  return functionDocument(`seed_${seed}`, [`machineFunctionInfo: { isEntryFunction: ${isEntry} }`], lines);
 }
 
 /** Fills an opcode's operands from the tables, with so few registers that instructions often share one. */
@@ -77,15 +78,8 @@ class InstructionWriter {
   }
 
   write(opcode: Opcode): string {
-    const operands: string[] = [];
-    for (const slot of opcode.slots) operands.push(operands[slot.tiedTo] ?? this.operand(slot, opcode));
-    const defs = operands.splice(0, opcode.defCount);
-    operands.push(...opcode.implicitDefs.map(({ name }) => `implicit-def $${name}`));
-    operands.push(...opcode.implicitUses.map(({ name }) => `implicit $${name}`));
-    return (
-      `${defs.length > 0 ? `${defs.join(', ')} = ` : ''}${opcode.name} ${operands.join(', ')}`.trimEnd() +
-      this.memory(opcode)
-    );
+    const operands = explicitOperands(opcode, (slot) => this.operand(slot, opcode));
+    return instructionText(opcode, operands) + this.memory(opcode);
   }
 
   wait(): string {
