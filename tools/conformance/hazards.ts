@@ -11,11 +11,11 @@ import type { MachineFunction } from '../../server/ir/function';
 import type { Instruction } from '../../server/ir/instruction';
 import { printInstruction } from '../../server/ir/print';
 import { finish } from '../../server/ir/steps';
-import { applyEdits, shifted } from '../../server/syntax/span';
 import { HazardGenerator, type HazardTarget } from '../generators/hazards';
 import { Random } from '../generators/random';
 import { forSeeds, functionDocument } from '../generators/text';
 import type { Llc } from './llc';
+import { withOneDeleted } from './mutations';
 import { comparePass, widenVcc } from './passes';
 import type { Sample } from './sample';
 import type { Result, Tally } from './tally';
@@ -37,14 +37,14 @@ export function compareHazards(llc: Llc, tally: Tally, processor: HazardTarget, 
     text: hazardFunctions(processor, seed, count),
     target: { llvm: llc.release, mtriple: 'amdgcn', mcpu: processor.name, mattr: processor.mattr },
   };
-  comparePass({ llc, tally, pass: HAZARD_PASS, heading: HAZARD_PASS }, sample);
+  comparePass({ llc, tally, pass: HAZARD_PASS }, sample);
   const pad = (text: string): Snapshot => {
     const answer = llc.run(HAZARD_PASS, text, sample.target);
     if (answer.printed === undefined) throw new Error(`llc fails on ${sample.label}: ${answer.complaint}`);
     return new Snapshot(widenVcc(answer.printed), sample.target);
   };
   const output = pad(sample.text);
-  const mutants = new Snapshot(withPaddingDeleted(output, new Random(seed)), sample.target);
+  const mutants = new Snapshot(withOneDeleted(output, isPadding, new Random(seed)), sample.target);
   const [outputAgain, mutantsAgain] = [output, mutants].map(({ text }) => functionsOf(pad(text))) as [
     MachineFunction[],
     MachineFunction[],
@@ -84,14 +84,6 @@ function paddingOf(fn: MachineFunction): number {
     (sum, each) => sum + waitStatesOf(each) - each.field('waitvdst') - each.field('waitvsrc'),
     0,
   );
-}
-
-function withPaddingDeleted(output: Snapshot, random: Random): string {
-  const edits = output.functions().flatMap(({ model, start }) => {
-    const padding = model.fn.instructions.filter(isPadding);
-    return padding.length === 0 ? [] : [{ ...shifted(random.pick(padding).span, start), text: '' }];
-  });
-  return applyEdits(output.text, edits);
 }
 
 /** A warning where llc adds nothing must be borne out by llc itself, once the path is a straight line. */

@@ -20,7 +20,7 @@ import { comparePressure, PRESSURE } from './pressure';
 import { fileSample, generatedSample } from './sample';
 import { Tally } from './tally';
 import { checkGeneratedUpgrades, checkUpgradeOfFile, UPGRADE } from './upgrades';
-import { compareVerdict } from './verdicts';
+import { CHECK, compareVerdict } from './verdicts';
 import { compareWaits, WAIT_PASS, waitFunctions } from './waits';
 
 const USAGE = `usage: npm run conformance -- [OPTIONS] [PATH...]
@@ -40,7 +40,7 @@ Compares generated functions, or else the .mir files under each PATH.
 const OPTIONS = {
   llc: { type: 'string', default: 'llc-22' },
   'old-llc': { type: 'string' },
-  only: { type: 'string', multiple: true, default: [...PASS_NAMES, 'check', PRESSURE, OCCUPANCY, UPGRADE] as string[] },
+  only: { type: 'string', multiple: true, default: [...PASS_NAMES, CHECK, PRESSURE, OCCUPANCY, UPGRADE] as string[] },
   seed: { type: 'string', default: '1' },
   count: { type: 'string', default: '25' },
   mutants: { type: 'string', default: '80' },
@@ -110,7 +110,7 @@ function readPlan(): Plan {
     program: values.llc,
     paths,
     passes: PASS_NAMES.filter((pass) => values.only.includes(pass)),
-    checks: values.only.includes('check'),
+    checks: values.only.includes(CHECK),
     pressure: values.only.includes(PRESSURE),
     upgrades: values.only.includes(UPGRADE),
     oldLlc: values['old-llc'] === undefined ? undefined : new Llc(values['old-llc']),
@@ -128,8 +128,8 @@ function readPlan(): Plan {
 function compareFiles(plan: Plan, llc: Llc, tally: Tally): void {
   for (const path of plan.paths) {
     const sample = fileSample(path, llc.release);
-    for (const pass of plan.passes) comparePass({ llc, tally, pass, heading: pass }, sample);
-    if (plan.checks) compareVerdict(llc, tally, 'check', sample);
+    for (const pass of plan.passes) comparePass({ llc, tally, pass }, sample);
+    if (plan.checks) compareVerdict(llc, tally, sample);
     if (plan.pressure) comparePressure(llc, tally, sample);
     if (plan.upgrades) checkUpgradeOfFile({ llc, oldLlc: plan.oldLlc, tally }, path);
   }
@@ -139,7 +139,7 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
   for (const pass of BLOCK_PASSES.filter((each) => plan.passes.includes(each))) {
     for (const processor of plan.processors) {
       const sample = generatedSample('generated for', functionsFor(plan, pass, processor), processor, llc.release);
-      comparePass({ llc, tally, pass, heading: pass }, sample);
+      comparePass({ llc, tally, pass }, sample);
     }
   }
   for (const processor of plan.waitProcessors) compareWaits(llc, tally, processor, plan.seed, plan.count);
@@ -154,7 +154,7 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
     const [pass, processor] = [random.pick(BLOCK_PASSES), random.pick(plan.processors)];
     const { text, was, is } = mutate(generateFunction(pass, processor, seed), random);
     const sample = generatedSample(`mutant of ${pass} seed_${seed} for`, text, processor, llc.release);
-    compareVerdict(llc, tally, 'check', sample, [`was:  ${was}`, `is:   ${is}`]);
+    compareVerdict(llc, tally, sample, [`was:  ${was}`, `is:   ${is}`]);
   }
 }
 

@@ -1,4 +1,7 @@
 // One-line slips of the kinds that people make. Some leave the function valid, which tests for false errors.
+import type { Snapshot } from '../../server/ide/snapshot';
+import type { Instruction } from '../../server/ir/instruction';
+import { applyEdits, shifted } from '../../server/syntax/span';
 import type { Random } from '../generators/random';
 
 type Mutation = readonly [pattern: RegExp, replacements: readonly string[]];
@@ -44,4 +47,13 @@ export function mutate(text: string, random: Random): Mutant {
       was.slice(0, at) + random.pick(replacements).replaceAll('$&', () => found) + was.slice(at + found.length);
     if (is !== was) return { text: lines.with(index, is).join('\n'), was: was.trim(), is: is.trim() };
   }
+}
+
+/** The file's text without one of each function's candidates. */
+export function withOneDeleted(file: Snapshot, isCandidate: (each: Instruction) => boolean, random: Random): string {
+  const edits = file.functions().flatMap(({ model, start }) => {
+    const candidates = model.fn.instructions.filter(isCandidate);
+    return candidates.length === 0 ? [] : [{ ...shifted(random.pick(candidates).span, start), text: '' }];
+  });
+  return applyEdits(file.text, edits);
 }

@@ -14,7 +14,6 @@ import type { Tally } from './tally';
 interface Comparison {
   readonly llc: Llc;
   readonly tally: Tally;
-  readonly heading: string;
   readonly pass: string;
 }
 
@@ -27,12 +26,12 @@ interface Side {
 type Sides = Readonly<Record<'input' | 'theirs' | 'ours', Side>>;
 
 export function comparePass(comparison: Comparison, sample: Sample): void {
-  const { llc, tally, heading, pass } = comparison;
+  const { llc, tally, pass } = comparison;
   const snapshot = new Snapshot(sample.text, sample.target);
   const names = snapshot.functions().map(({ model }) => model.document.name?.text ?? '');
   if (names.length === 0 || snapshot.parts[0]?.context.target.architecture !== 'amdgpu') return;
   const input = llc.run('none', sample.text, sample.target);
-  if (input.printed === undefined) return names.forEach(() => tally.add(heading, 'rejected'));
+  if (input.printed === undefined) return names.forEach(() => tally.add(pass, 'rejected'));
 
   const theirs = llc.run(pass, sample.text, sample.target);
   const ours = runOurs(comparison, snapshot, sample);
@@ -56,8 +55,8 @@ export function comparePass(comparison: Comparison, sample: Sample): void {
     );
   }
   const where = `${sample.label} ${names[0]}`;
-  if (ours.printed === undefined) tally.add(heading, 'different', [where, `our output: ${ours.complaint}`]);
-  else if (theirs.printed === undefined) tally.add(heading, 'llcFails', [`${where}: ${theirs.complaint}`]);
+  if (ours.printed === undefined) tally.add(pass, 'different', [where, `our output: ${ours.complaint}`]);
+  else if (theirs.printed === undefined) tally.add(pass, 'llcFails', [`${where}: ${theirs.complaint}`]);
 }
 
 /** Our result as llc prints it, which also has llc verify it. */
@@ -67,13 +66,13 @@ function runOurs({ llc, pass }: Comparison, snapshot: Snapshot, { text, target }
 }
 
 function compareListings(comparison: Comparison, sample: Sample, snapshot: Snapshot, sides: Sides): void {
-  const { llc, tally, heading, pass } = comparison;
+  const { llc, tally, pass } = comparison;
   const { input, theirs, ours } = sides;
   for (const { model } of snapshot.functions()) {
     const name = model.document.name?.text ?? '';
     const [before = [], wanted = [], got = []] = [input, theirs, ours].map(({ listings }) => listings.get(name));
     if (sameListing(wanted, got)) {
-      tally.add(heading, sameListing(wanted, before) ? 'untouched' : 'same');
+      tally.add(pass, sameListing(wanted, before) ? 'untouched' : 'same');
       continue;
     }
     const { result, evidence } = classifyDifference({
@@ -89,7 +88,7 @@ function compareListings(comparison: Comparison, sample: Sample, snapshot: Snaps
       },
     });
     const where = `${sample.label} ${name}${evidence === undefined ? '' : `: ${evidence}`}`;
-    tally.add(heading, result, result === 'different' ? [where, ...excerpt(wanted, got)] : [where]);
+    tally.add(pass, result, result === 'different' ? [where, ...excerpt(wanted, got)] : [where]);
   }
 }
 

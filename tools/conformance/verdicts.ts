@@ -6,15 +6,17 @@ import type { Llc } from './llc';
 import type { Sample } from './sample';
 import type { Tally } from './tally';
 
-export function compareVerdict(llc: Llc, tally: Tally, heading: string, sample: Sample, notes: string[] = []): void {
+export const CHECK = 'check';
+
+export function compareVerdict(llc: Llc, tally: Tally, sample: Sample, notes: string[] = []): void {
   const snapshot = new Snapshot(sample.text, sample.target);
   const error = finish(diagnose(snapshot)).find(({ severity }) => severity === 'error');
   const answer = llc.run('none', sample.text, sample.target);
   if (answer.printed === undefined) {
-    if (error !== undefined) return tally.add(heading, 'bothReject');
-    return tally.add(heading, 'different', [`${sample.label}: missed error`, ...notes, `llc:  ${answer.complaint}`]);
+    if (error !== undefined) return tally.add(CHECK, 'bothReject');
+    return tally.add(CHECK, 'different', [`${sample.label}: missed error`, ...notes, `llc:  ${answer.complaint}`]);
   }
-  if (error === undefined) return tally.add(heading, 'bothAccept');
+  if (error === undefined) return tally.add(CHECK, 'bothAccept');
   const ours = `ours: line ${snapshot.lines.lineOf(error.start) + 1}: ${error.message} [${error.code}]`;
-  tally.add(heading, 'different', [`${sample.label}: false error`, ...notes, ours]);
+  tally.add(CHECK, 'different', [`${sample.label}: false error`, ...notes, ours]);
 }

@@ -11,6 +11,7 @@ import { forSeeds } from '../generators/text';
 import { generateWaitFunction } from '../generators/waits';
 import { listingsOf, sameListing } from './listing';
 import type { Llc } from './llc';
+import { withOneDeleted } from './mutations';
 import { comparePass, widenVcc } from './passes';
 import { generatedSample, type Sample } from './sample';
 import type { Tally } from './tally';
@@ -29,7 +30,7 @@ export function waitFunctions(processor: Processor, seed: number, count: number,
 export function compareWaits(llc: Llc, tally: Tally, processor: Processor, seed: number, count: number): void {
   const sample = (hasWaits: boolean): Sample =>
     generatedSample('generated for', waitFunctions(processor, seed, count, hasWaits), processor, llc.release);
-  comparePass({ llc, tally, pass: WAIT_PASS, heading: WAIT_PASS }, sample(true));
+  comparePass({ llc, tally, pass: WAIT_PASS }, sample(true));
   // llc trusts a written count even where accesses may finish out of order, so here all waits are its own.
   compareDeletedWaits(llc, tally, sample(false), new Random(seed));
 }
@@ -44,12 +45,7 @@ function compareDeletedWaits(llc: Llc, tally: Tally, sample: Sample, random: Ran
   if (text === undefined) return tally.add(DELETED_WAITS, 'rejected');
   const finished = read(text);
   const warnedBefore = warningsOf(finished);
-  const deletions = finished.functions().flatMap(({ model, start }) => {
-    const waits = model.fn.instructions.filter((each) => WAIT.test(each.opcode.name) && !each.isBundled);
-    const { span } = waits.length > 0 ? random.pick(waits) : { span: undefined };
-    return span === undefined ? [] : [{ start: start + span.start, end: start + span.end, text: '' }];
-  });
-  const mutant = read(applyEdits(text, deletions));
+  const mutant = read(withOneDeleted(finished, (each) => WAIT.test(each.opcode.name) && !each.isBundled, random));
   const warned = warningsOf(mutant);
   const [without, mended] = [mutant, read(finish(mutant.text) ?? '')].map(listingsOf);
   const warnedAfterFixes = warningsOf(withFixes(mutant, read));
