@@ -2,6 +2,7 @@
 import { FINDINGS_CUT, REFUSED } from '../server/ide/limits';
 import { RULE_GROUPS, RULES } from '../server/lint/rules';
 import type { Rule } from '../server/verify/rule';
+import { dedent } from './dedent';
 
 const INTRODUCTION = `# Rules
 
@@ -49,7 +50,5 @@ function entry({ code, severity, docs }: Rule): string {
 }
 
 function example(text: string): string {
-  const lines = text.replace(/^\n/, '').trimEnd().split('\n');
-  const indent = Math.min(...lines.filter((line) => line.trim() !== '').map((line) => line.search(/\S/)));
-  return `\`\`\`text\n${lines.map((line) => line.slice(indent)).join('\n')}\n\`\`\``;
+  return `\`\`\`text\n${dedent(text)}\n\`\`\``;
 }

@@ -2,6 +2,9 @@
 import assert from 'node:assert/strict';
 import { Snapshot } from '../../server/ide/snapshot';
 import { setFaultLog } from '../../server/verify/faults';
+import { dedent } from '../../tools/dedent';
+
+export { dedent };
 
 /** Makes any internal fault fail the test that caused it. */
 export const failOnFaults = () => setFaultLog((message) => assert.fail(message));
@@ -21,12 +24,6 @@ export interface FixtureOptions {
   verbatim?: boolean;
   /** Anything else for the service, such as `rules`. */
   options?: object;
-}
-
-export function dedent(text: string) {
-  const lines = text.replace(/^\n/, '').trimEnd().split('\n');
-  const indent = Math.min(...lines.filter((line) => line.trim() !== '').map((line) => line.search(/\S/)));
-  return lines.map((line) => line.slice(indent)).join('\n');
 }
 
 const indented = (text: string) => text.replace(/^(?=.)/gm, '  ');
