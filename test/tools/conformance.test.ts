@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { passNamed } from '../../server/ide/passes';
 import { classifyDifference } from '../../tools/conformance/differences';
 import { listingsOf } from '../../tools/conformance/listing';
@@ -55,6 +56,14 @@ describe('the conformance run', () => {
     assert.equal(classify(moves, [SAVE, SWAP, moves[2]!], moves), 'deliberate');
     const withMove = [...moves, '$sgpr0 = S_MOV_B32 1000'];
     assert.equal(classify(withMove, [...moves, '$sgpr0 = S_MOVK_I32 1000'], withMove), 'different');
+  });
+
+  it('refuses to print for a processor that the pass has no generator for', () => {
+    const flags = ['--print', '--only', 'post-RA-hazard-rec', '--mcpu', 'gfx803'];
+    const main = require.resolve('../../tools/conformance/main');
+    const { status, stderr } = spawnSync(process.execPath, ['--require', 'tsx/cjs', main, ...flags]);
+    assert.equal(status, 2);
+    assert.match(String(stderr), /^--print needs/);
   });
 
   it('makes the same function and the same one-line mutant from the same seed', () => {

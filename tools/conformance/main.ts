@@ -160,7 +160,8 @@ function compareGenerated(plan: Plan, llc: Llc, tally: Tally): void {
 
 function printFunctions(plan: Plan): number {
   const [pass, ...otherPasses] = plan.pressure ? [...plan.passes, 'amdgpu-print-rp' as const] : plan.passes;
-  if (pass === HAZARD_PASS && otherPasses.length === 0) return printHazardFunctions(plan);
+  if (pass === HAZARD_PASS && otherPasses.length === 0 && plan.hazardTargets.length > 0)
+    return printHazardFunctions(plan);
   const [processor, ...otherProcessors] = pass === WAIT_PASS ? plan.waitProcessors : plan.processors;
   if (!pass || pass === HAZARD_PASS || !processor || otherPasses.length + otherProcessors.length > 0) {
     throw new Error('--print needs one pass or pressure in --only, and --mcpu');
