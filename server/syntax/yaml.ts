@@ -4,6 +4,9 @@ import type { YamlMapping, YamlNode, YamlScalar } from './tree';
 
 const TRUE = /^(?:true|True|TRUE|yes|Yes|YES|on|On|ON|y|Y)$/;
 const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF|n|N)$/;
+const INTEGER = /^(-?)(?:(0x[\da-f]+|0b[01]+|0o[0-7]+|[1-9]\d*)|0([0-7]*))$/i;
+const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
+const LONGEST_INTEGER = 80;
 
 /** Follows `keys` through nested mappings. */
 export function valueAt(node: YamlNode | undefined, ...keys: string[]): YamlNode | undefined {
@@ -41,5 +44,15 @@ export function booleanAt(node: YamlNode | undefined, ...keys: string[]): boolea
 
 export function numberAt(node: YamlNode | undefined, ...keys: string[]): number | undefined {
   const text = scalarAt(node, ...keys)?.text ?? '';
-  return /^(?:-?\d+|0x[\da-f]+)$/i.test(text) ? Number(text) : undefined;
+  const value = SMALL_DECIMAL.test(text) ? text : integerValue(text);
+  return value === undefined ? undefined : Number(value);
+}
+
+/** A number as llc reads it: decimal, or hexadecimal, binary or octal by its prefix. */
+export function integerValue(text: string): bigint | undefined {
+  if (SMALL_DECIMAL.test(text)) return BigInt(text);
+  const [, minus, prefixed, octal] = (text.length < LONGEST_INTEGER && INTEGER.exec(text)) || [];
+  if (minus === undefined) return undefined;
+  const magnitude = BigInt(prefixed ?? `0o0${octal}`);
+  return minus === '' ? magnitude : -magnitude;
 }

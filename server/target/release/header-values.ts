@@ -1,7 +1,7 @@
 // The kinds of value that the keys of a function's YAML header take.
 import { memoize } from '../../syntax/memoize';
 import type { YamlNode, YamlScalar } from '../../syntax/tree';
-import { booleanAt } from '../../syntax/yaml';
+import { booleanAt, integerValue } from '../../syntax/yaml';
 import { EVERY_RELEASE, includes, since, type Releases } from './releases';
 
 export interface HeaderKey {
@@ -57,9 +57,6 @@ export type ValueKind =
         | 'unknown';
     };
 
-const INTEGER = /^(-?)(?:(0x[\da-f]+|0b[01]+|0o[0-7]+|[1-9]\d*)|0([0-7]*))$/i;
-const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
-const LONGEST_INTEGER = 80;
 const NULL = /^(?:null|Null|NULL|~)$/;
 /** Earlier releases read only `true` and `false`. */
 const LOOSE_BOOLEANS = since(12);
@@ -110,15 +107,6 @@ function all(reads: boolean): Releases {
 /** Whether a key has nothing after it. */
 export function isAbsent(node: YamlNode): boolean {
   return node.kind === 'scalar' && node.style === 'plain' && node.text === '';
-}
-
-/** A number as llc reads it: decimal, or hexadecimal, binary or octal by its prefix. */
-export function integerValue(text: string): bigint | undefined {
-  if (SMALL_DECIMAL.test(text)) return BigInt(text);
-  const [, minus, prefixed, octal] = (text.length < LONGEST_INTEGER && INTEGER.exec(text)) || [];
-  if (minus === undefined) return undefined;
-  const magnitude = BigInt(prefixed ?? `0o0${octal}`);
-  return minus === '' ? magnitude : -magnitude;
 }
 
 /** What a value of this kind must be, for messages and completion. */

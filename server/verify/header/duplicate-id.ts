@@ -1,6 +1,5 @@
 import type { YamlNode, YamlScalar } from '../../syntax/tree';
-import { itemsAt, scalarAt } from '../../syntax/yaml';
-import { integerValue } from '../../target/release/header-values';
+import { integerValue, itemsAt, scalarAt } from '../../syntax/yaml';
 import type { Rule, RuleContext } from '../rule';
 
 const LISTS: readonly (readonly [prefix: string, ...path: string[]])[] = [

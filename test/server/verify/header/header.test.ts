@@ -85,6 +85,13 @@ describe('invalid-value', () => {
     checkFix(/Remove/, { before: fn("frameInfo:\n  savePoint: ‸''"), after: fn('frameInfo:') }));
 });
 
+describe('numbers in the header', () => {
+  it('reads octal and binary ids as llc does', () => {
+    const keys = 'registers:\n  - { id: 010, class: vgpr_32 }\nstack:\n  - { id: 0b11, size: 4 }';
+    checkClean(fn(keys, '%8 = V_MOV_B32_e32 %stack.3, implicit $exec\n    S_ENDPGM 0, implicit %8'));
+  });
+});
+
 describe('header-register', () => {
   cases('header-register', [
     fn('registers:\n  - { id: 0, class: «vgpr_64» }'),
