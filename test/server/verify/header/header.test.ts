@@ -73,6 +73,7 @@ describe('invalid-value', () => {
     [fn("frameInfo: { savePoint: '' }"), { llvm: '21' }],
     fn("frameInfo: { stackProtector: «'0'» }"),
     fn('stack:\n  - { id: 0, size: 4, stack-id: «wasm-local» }'),
+    [fn('stack:\n  - { id: 0, size: 4, stack-id: 255 }\n  - { id: 1, size: 4, stack-id: «256» }'), { llvm: '8' }],
     fn('stack:\n  - { id: 0, type: «variable-size» }'),
     fn(
       "liveins:\n  - { reg: «'%0'» }\n  - { reg: $vgpr0, virtual-reg: «$vgpr1» }\n  - { reg: $vgpr1, virtual-reg: '' }",
