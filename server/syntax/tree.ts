@@ -32,6 +32,8 @@ export interface TriviaDocument extends DocumentBase {
 
 export interface ModuleDocument extends DocumentBase {
   readonly kind: 'module';
+  /** Where the IR stands, without the YAML around it. */
+  readonly content: Span;
   readonly outline: IrModule;
 }
 

@@ -1,7 +1,7 @@
 // Drops what the functions do not use of their IR module, or all of it. Edits are relative to the module's document.
 import { referencesIn } from '../../syntax/body/references';
 import { composeEdits } from '../../syntax/compose';
-import { contentOf, itemsOf, keysNamedBy, symbolOf, type ModuleItem } from '../../syntax/module/items';
+import { itemsOf, keysNamedBy, symbolOf, type ModuleItem } from '../../syntax/module/items';
 import { afterGroup, IrScanner, type IrToken } from '../../syntax/module/scanner';
 import { applyEdits, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineStart, nextLineStart } from '../../syntax/text';
@@ -43,7 +43,7 @@ export function pruneModule(document: ModuleDocument, plan: ModulePlan): TextEdi
   const kept = keptItems(document, plan);
   const edits = itemsOf(document).flatMap((item) => kept.get(item)?.edits ?? replaced(text, item, item, []));
   const pruned = applyEdits(text, edits);
-  const { start, end } = contentOf(document);
+  const { start, end } = document.content;
   const indent = /^[ \t]*(?=\S)/m.exec(text.slice(start, end))?.[0] ?? '';
   return composeEdits(edits, pruned, withoutClutter(pruned, { start, end: end + pruned.length - text.length }, indent));
 }
@@ -58,8 +58,7 @@ export function keptBesideSignatures(document: ModuleDocument, plan: ModulePlan)
 
 /** Comments that llc did not write stay, as comments of the file. */
 export function dropModule(document: ModuleDocument): TextEdit[] {
-  const { text } = document;
-  const content = contentOf(document);
+  const { text, content } = document;
   const comments = commentsIn(text, content).map((comment) => comment.replace(/^;+/, '#') + lineBreakOf(text));
   const after = text.slice(content.end).replace(/^\.\.\.[ \t]*(?:\r\n?|\n|$)/m, '');
   return [{ start: text.startsWith('\uFEFF') ? 1 : 0, end: text.length, text: comments.join('') + after }];

@@ -4,7 +4,6 @@ import type { Directive } from '../../syntax/filecheck/directives';
 import { checksOf, ownedChecks } from '../../syntax/filecheck/owners';
 import { mentionsIn, piecesOf } from '../../syntax/filecheck/pattern';
 import { LIT_KEYWORD } from '../../syntax/lit/test';
-import { contentOf } from '../../syntax/module/items';
 import { indexAt, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineEnd, lineStart, nextLineStart } from '../../syntax/text';
 import type { Document, FunctionDocument, SourceFile } from '../../syntax/tree';
@@ -98,7 +97,7 @@ function endOfContent(document: Exclude<Document, { kind: 'trivia' }>): number {
   const { text } = document;
   const marker = /^\.\.\./m.exec(text)?.index;
   if (marker !== undefined) return nextLineStart(text, marker);
-  if (document.kind === 'module') return contentOf(document).end;
+  if (document.kind === 'module') return document.content.end;
   const last = document.header.entries.at(-1)?.value.end ?? text.length;
   return nextLineStart(text, text.slice(0, last).trimEnd().length);
 }

@@ -28,7 +28,7 @@ export function parseDocument(chunk: Chunk, previous?: FunctionDocument, lines?:
   if (content.start >= content.end) return trivia;
   if (text[content.start] === '|' || text[content.start] === '>') {
     const scalar = readBlockScalar(text, { header: content.start, limit: content.end }, problems);
-    return { kind: 'module', ...base, outline: parseModule(text, scalar.content) };
+    return { kind: 'module', ...base, content: scalar.content, outline: parseModule(text, scalar.content) };
   }
   if (chunk.role === 'whole' && isSnippet(text, content.start)) {
     const header = { kind: 'mapping', start: 0, end: 0, flow: false, entries: [] } as const;

@@ -1,6 +1,4 @@
 // Cuts an IR module into its top-level items. Spans are relative to the module's document.
-import { readBlockScalar } from '../container/block-scalar';
-import { skipProperties } from '../container/header';
 import { memoize } from '../memoize';
 import { IrScanner, nameOf, nesting, type IrToken } from './scanner';
 import type { Span } from '../span';
@@ -17,14 +15,8 @@ export interface ModuleItem extends Span {
 const KEYWORD = /^(?:define|declare|attributes|source_filename|module|uselistorder(?:_bb)?)$/;
 const SYMBOL = /^(?:[@%$].|[#!]\d)/;
 
-/** Where the IR stands, without the YAML around it. */
-export function contentOf({ text }: ModuleDocument): Span {
-  const header = skipProperties(text, /^\uFEFF?(?:---)?/.exec(text)?.[0].length ?? 0);
-  return readBlockScalar(text, { header, limit: /^\.\.\./m.exec(text)?.index ?? text.length }, []).content;
-}
-
 export const itemsOf = memoize((document: ModuleDocument): readonly ModuleItem[] => {
-  const scanner = new IrScanner(document.text, contentOf(document));
+  const scanner = new IrScanner(document.text, document.content);
   const groups: { tokens: IrToken[]; brace?: number }[] = [];
   let depth = 0;
   for (let token = scanner.take(); token !== undefined; token = scanner.take()) {
