@@ -21,7 +21,7 @@ export function parseDumpOperand(lexer: Lexer): ValueSyntax | undefined {
   const mask = take(lexer, REGISTER_MASK);
   if (mask === undefined) return parseDumpNode(lexer);
 
-  const written = lexer.text.slice(lexer.base + mask.start, lexer.base + mask.end);
+  const written = lexer.written(mask.start, mask.end);
   const registers = [...written.matchAll(/\$\w+/g)].map(({ 0: name, index }) => ({
     start: mask.start + index,
     end: mask.start + index + name.length,

@@ -76,7 +76,7 @@ function readNotes(lexer: Lexer, draft: InstructionDraft): void {
     last = rank;
     const keyword = lexer.takeName();
     const value = parseNoteValue(lexer, keyword.text);
-    const text = lexer.text.slice(lexer.base + keyword.start, lexer.base + value.end);
+    const text = lexer.written(keyword.start, value.end);
     draft.notes = draft.notes.concat({ start: keyword.start, end: value.end, text, keyword, value });
     if (keyword.text === 'debug-location' || atOperandsEnd(lexer)) continue;
     if (!lexer.accept(Token.Comma) && !COMMA_OPTIONAL_AFTER.has(keyword.text)) reportMissingComma(lexer);

@@ -1,3 +1,4 @@
+import { NONE } from '../lists';
 import type { Name, Span } from '../span';
 import { isLineBreak, lineEnd, quoted } from '../text';
 import type { DialectForm, DialectMark, SyntaxProblem } from './nodes';
@@ -100,7 +101,6 @@ const NAMED_PREFIXES: readonly (readonly [string, Token])[] = [
 const SYMBOL_PREFIX = '<mcsymbol ';
 const HEX = /0[xX]([HRKLM]?)[\da-fA-F]+/y;
 const FRACTION = /\.\d*(?:[eE][+-]?\d+)?/y;
-export const NO_MARKS: readonly DialectMark[] = [];
 
 /** Thrown to leave a statement that cannot be read on. It has no stack trace, which would cost more than the parse. */
 export const ABANDONED: unique symbol = Symbol('abandoned statement');
@@ -118,7 +118,7 @@ export class Lexer {
   /** Where the number of a label or reference ends. */
   numberEnd = 0;
   problem: SyntaxProblem | undefined;
-  marks = NO_MARKS;
+  marks: readonly DialectMark[] = NONE;
   /** Whether the text is a pasted snippet, which may come from a dump. */
   bare = false;
   private lastCommentEnd: number | undefined;
@@ -130,7 +130,7 @@ export class Lexer {
     this.base = base;
     this.end = offset;
     this.problem = undefined;
-    this.marks = NO_MARKS;
+    this.marks = NONE;
     this.advance();
   }
 
@@ -191,6 +191,11 @@ export class Lexer {
 
   span(): Span {
     return { start: this.start - this.base, end: this.end - this.base };
+  }
+
+  /** The text between two offsets of the statement. */
+  written(start: number, end: number): string {
+    return this.text.slice(this.base + start, this.base + end);
   }
 
   /** Where the token starts in the statement. */

@@ -98,12 +98,8 @@ export function parseMemoryOperand(lexer: Lexer): ParsedMemoryOperand {
     baseAlign: baseAlign?.value,
     addressSpace: addressSpace?.value,
     metadata,
-    source: { start, end, text: textOf(lexer, start, end), size: sizeSpan, align, addressSpace },
+    source: { start, end, text: lexer.written(start, end), size: sizeSpan, align, addressSpace },
   };
-}
-
-function textOf(lexer: Lexer, start: number, end: number): string {
-  return lexer.text.slice(lexer.base + start, lexer.base + end);
 }
 
 function parseScope(lexer: Lexer): string {
@@ -144,7 +140,7 @@ function parsePointer(lexer: Lexer): MemoryPointer {
   const read = (): Span & { text: string } => ({
     start,
     end: lexer.consumed,
-    text: textOf(lexer, start, lexer.consumed),
+    text: lexer.written(start, lexer.consumed),
   });
   if (lexer.at(Token.IrValue) || lexer.at(Token.Global)) {
     return { kind: lexer.at(Token.Global) ? 'global' : 'irValue', name: takeIrName(lexer), ...read() };

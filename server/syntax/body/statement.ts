@@ -1,10 +1,10 @@
-import { compact } from '../lists';
+import { compact, NONE } from '../lists';
 import type { Span } from '../span';
 import { isLineBreak, lineEnd, nextLineStart } from '../text';
 import { readLabelTail, readLiveIns, readSuccessors } from './block-header';
 import { braceAfterComment } from './dump';
 import { parseInstruction } from './instruction';
-import { attempt, NO_MARKS, Token, type Lexer } from './lexer';
+import { attempt, Token, type Lexer } from './lexer';
 import { takeNumberedName } from './literals';
 import type { BlankStatement, BlockAttribute, LiveInSyntax, Statement, SuccessorSyntax } from './nodes';
 
@@ -116,7 +116,7 @@ function skipLine(lexer: Lexer, base: number, codeStart: number): BlankStatement
 
 function skipTo(base: number, codeStart: number, end: number): BlankStatement {
   const start = codeStart - base;
-  return { kind: 'blank', start, end: start, length: end - base, problem: undefined, marks: NO_MARKS };
+  return { kind: 'blank', start, end: start, length: end - base, problem: undefined, marks: NONE };
 }
 
 function skipTokens(lexer: Lexer): void {

@@ -108,7 +108,7 @@ function parseSymbolicImmediate(lexer: Lexer): NamedSyntax {
   lexer.advance();
   const hasNumber = lexer.accept(Token.Integer);
   if (!lexer.accept(Token.Word) && !hasNumber) lexer.fail('the name of a symbolic immediate after `.`');
-  const text = lexer.text.slice(lexer.base + start + 1, lexer.previousEnd).trim();
+  const text = lexer.written(start + 1, lexer.consumed).trim();
   return named('symbolicImmediate', { start, end: lexer.consumed, text });
 }
 
