@@ -13,6 +13,10 @@ export interface TextEdit extends Span {
   readonly text: string;
 }
 
+export function nameAt(start: number, text: string): Name {
+  return { start, end: start + text.length, text };
+}
+
 export function shifted(span: Span, by: number): Span {
   return { start: span.start + by, end: span.end + by };
 }
@@ -37,11 +41,7 @@ export function inOrder<Item extends Span>(items: readonly Item[]): Item[] {
 
 /** The matches of a global expression in a text that stands at `start`. */
 export function matchesIn({ text, start }: Pick<Name, 'text' | 'start'>, expression: RegExp): Name[] {
-  return Array.from(text.matchAll(expression), ({ 0: match, index }) => ({
-    start: start + index,
-    end: start + index + match.length,
-    text: match,
-  }));
+  return Array.from(text.matchAll(expression), ({ 0: match, index }) => nameAt(start + index, match));
 }
 
 /** Applies edits that do not overlap. Insertions at one offset keep their order. */

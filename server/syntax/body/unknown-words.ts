@@ -1,5 +1,5 @@
 // Reads a statement of a later LLVM by passing over the words that no known release has.
-import type { Name } from '../span';
+import { matchesIn, type Name } from '../span';
 import { CFI_DIRECTIVES } from './cfi';
 import * as keywords from './keywords';
 import { Lexer } from './lexer';
@@ -53,9 +53,8 @@ export function withoutUnknownWords(written: string, statement: Statement, bare:
 /** Those that look like keywords and are none. */
 export function unknownWordsIn(written: string, statement: Statement): Name[] {
   if (written.length > MAX_LENGTH) return [];
-  return [...written.slice(0, statement.end).matchAll(WORD)]
-    .filter(([word]) => !KEYWORDS.has(word) && !TYPE.test(word))
-    .map(({ 0: text, index: start }) => ({ start, end: start + text.length, text }));
+  const words = matchesIn({ text: written.slice(0, statement.end), start: 0 }, WORD);
+  return words.filter(({ text }) => !KEYWORDS.has(text) && !TYPE.test(text));
 }
 
 /** The text without the word as a directive, as a flag, or as an item of a list. Every other character stays in place. */

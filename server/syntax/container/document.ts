@@ -3,7 +3,7 @@ import type { SyntaxProblem } from '../body/nodes';
 import { parseBody } from '../body/parse';
 import { LIT_KEYWORD } from '../lit/test';
 import { parseModule } from '../module/parse';
-import type { Name, Span } from '../span';
+import { nameAt, type Name, type Span } from '../span';
 import { lineEnd, lineStart } from '../text';
 import type { Document, FunctionDocument, TriviaDocument } from '../tree';
 import { readBlockScalar } from './block-scalar';
@@ -69,7 +69,7 @@ function isSnippet(text: string, start: number): boolean {
 function dumpName(text: string): Name | undefined {
   const [, title, name] = DUMP_NAME.exec(text) ?? [];
   if (title === undefined || name === undefined) return undefined;
-  return { start: title.length, end: title.length + name.length, text: name };
+  return nameAt(title.length, name);
 }
 
 function findCommands(text: string): Name[] {

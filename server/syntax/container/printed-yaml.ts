@@ -1,7 +1,7 @@
 // Reads the small part of YAML that llc prints: keys, lists, single words and simple quotes. The library is slow
 // on a list of registers, and a short run is spared loading it.
 import { compact } from '../lists';
-import type { Name } from '../span';
+import { nameAt, type Name } from '../span';
 import type { YamlEntry, YamlMapping, YamlNode } from '../tree';
 
 const KEY = /[A-Za-z_][\w-]{0,99}:(?: *\r(?=\n)| +|(?=\n|$))/y;
@@ -142,7 +142,7 @@ class Reader {
     const written = this.source.slice(from, this.source.indexOf(':', from));
     const text = this.keys.get(written) ?? written;
     this.keys.set(text, text);
-    return { start, end: start + text.length, text };
+    return nameAt(start, text);
   }
 
   /** Goes to the next line's content, if this line has no more. */

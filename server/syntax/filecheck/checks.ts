@@ -1,6 +1,6 @@
 // A test's CHECK lines. Offsets are absolute, unless a function takes a document.
 import { memoize } from '../memoize';
-import type { Name } from '../span';
+import { nameAt, type Name } from '../span';
 import { lineEnd } from '../text';
 import type { Document, SourceFile } from '../tree';
 import { DEFAULT_COMMENT_PREFIXES, readFileCheckCommands, type FileCheckCommand } from './commands';
@@ -77,6 +77,5 @@ export function generatorOf({ text }: SourceFile): string | undefined {
 export function labelledFunction(directive: Directive): Name | undefined {
   const [, key, text] = (directive.kind === 'LABEL' && FUNCTION_LABEL.exec(directive.pattern)) || [];
   if (key === undefined || text === undefined) return undefined;
-  const start = patternStart(directive) + key.length;
-  return { start, end: start + text.length, text };
+  return nameAt(patternStart(directive) + key.length, text);
 }

@@ -2,7 +2,7 @@
 import { allDirectives, readChecks } from './checks';
 import { patternStart, type Directive } from './directives';
 import { memoize } from '../memoize';
-import { indexAt, type Name } from '../span';
+import { indexAt, matchesIn, nameAt, type Name } from '../span';
 import type { FunctionDocument, SourceFile } from '../tree';
 
 export interface OwnedCheck {
@@ -86,17 +86,16 @@ function namedFunction(
   byName: ReadonlyMap<string, FunctionDocument>,
 ): { owner: FunctionDocument; label: Name } | undefined {
   const { pattern, kind } = directive;
-  const found = (
-    owner: FunctionDocument | undefined,
-    index: number,
-    text: string,
-  ): ReturnType<typeof namedFunction> => {
-    const start = patternStart(directive) + index;
-    return owner && { owner, label: { start, end: start + text.length, text } };
-  };
+  const start = patternStart(directive);
+  const found = (owner: FunctionDocument | undefined, label: Name): ReturnType<typeof namedFunction> =>
+    owner && { owner, label };
   const [, key, name] = (kind !== 'NOT' && NAME_KEY.exec(pattern)) || [];
   if (key !== undefined && name !== undefined)
-    return found(byName.get(name) ?? [...byName].find(([whole]) => whole.startsWith(name))?.[1], key.length, name);
-  const word = kind === 'LABEL' ? [...pattern.matchAll(WORD)].findLast(([text]) => byName.has(text)) : undefined;
-  return word && found(byName.get(word[0]), word.index, word[0]);
+    return found(
+      byName.get(name) ?? [...byName].find(([whole]) => whole.startsWith(name))?.[1],
+      nameAt(start + key.length, name),
+    );
+  const word =
+    kind === 'LABEL' ? matchesIn({ text: pattern, start }, WORD).findLast(({ text }) => byName.has(text)) : undefined;
+  return word && found(byName.get(word.text), word);
 }

@@ -1,5 +1,5 @@
 // The parts of a directive's pattern. Spans are relative to whatever the directive's are.
-import type { Name, Span } from '../span';
+import { matchesIn, nameAt, type Name, type Span } from '../span';
 import { patternStart, type WrittenPattern } from './directives';
 
 /** The pieces of a pattern add up to it. Each span includes the brackets. */
@@ -79,7 +79,8 @@ function readSubstitution(pattern: string, at: number, base: number): Piece {
   if (LINE_NUMBER.test(inner)) return { kind: 'numeric', start, end, defines: undefined, uses: [] };
   if (inner.startsWith('#')) {
     const [head = '', format = '', defined] = NUMERIC_HEAD.exec(inner) ?? [];
-    if (!EXPRESSION.test(inner.slice(head.length).replace(/\s/g, ''))) {
+    const expression = nameAt(start + 2 + head.length, inner.slice(head.length));
+    if (!EXPRESSION.test(expression.text.replace(/\s/g, ''))) {
       return {
         kind: 'malformed',
         start,
@@ -87,9 +88,7 @@ function readSubstitution(pattern: string, at: number, base: number): Piece {
         problem: '`[[#` takes a sum of numbers and variables, not a regular expression',
       };
     }
-    const uses = Array.from(inner.slice(head.length).matchAll(OPERAND), ({ 0: text, index }) =>
-      nameAt(start + 2 + head.length + index, text),
-    );
+    const uses = matchesIn(expression, OPERAND);
     const defines = defined === undefined ? undefined : nameAt(start + 2 + format.length, defined);
     return { kind: 'numeric', start, end, defines, uses };
   }
@@ -113,8 +112,4 @@ function closingBracket(pattern: string, from: number): number {
     else if (character === ']' && depth-- === 0) return at;
   }
   return -1;
-}
-
-function nameAt(start: number, text: string): Name {
-  return { start, end: start + text.length, text };
 }

@@ -2,7 +2,7 @@
 import { RULE_LEVELS, STAGES, type RuleLevel, type Stage } from '../../../shared/settings';
 import { textOfStatement } from '../../syntax/body/parse';
 import { memoize } from '../../syntax/memoize';
-import { indexAt, shifted, type Name, type Span } from '../../syntax/span';
+import { indexAt, matchesIn, nameAt, shifted, type Name, type Span } from '../../syntax/span';
 import { lineEnd, lineStart, quoted } from '../../syntax/text';
 import type { Document, SourceFile } from '../../syntax/tree';
 import { DESCRIBED_RELEASE, OLDEST_RELEASE } from '../model';
@@ -84,14 +84,8 @@ function parseDirectives(file: SourceFile): Directives {
     } else if (value.text === '') {
       fault(key, `expected \`llvm=N\`, \`disable=CODE\` or \`CODE=LEVEL\`, found ${quoted(key.text)}`);
     } else if (key.text === 'disable') {
-      for (const { 0: code, index } of value.text.matchAll(/[^\s,]+/g)) {
-        rules.push({
-          code,
-          level: 'off',
-          scope,
-          span: shifted({ start: index, end: index + code.length }, value.start),
-        });
-      }
+      for (const { text: code, start, end } of matchesIn(value, /[^\s,]+/g))
+        rules.push({ code, level: 'off', scope, span: { start, end } });
     } else if (level !== undefined) {
       rules.push({ code: key.text, level, scope, span: { start: key.start, end: key.end } });
     } else {
@@ -122,11 +116,7 @@ function pairsOf(comment: Name, base: number): [key: Name, value: Name][] {
   const [list = ''] = comment.text.slice(column).split(/\s--(?:\s|$)/);
   return [...list.matchAll(DIRECTIVE)].map(({ 0: written, 1: key = '', 2: value = '', index }) => {
     const start = base + comment.start + column + index;
-    const end = start + written.length;
-    return [
-      { start, end: start + key.length, text: key },
-      { start: end - value.length, end, text: value },
-    ];
+    return [nameAt(start, key), nameAt(start + written.length - value.length, value)];
   });
 }
 
