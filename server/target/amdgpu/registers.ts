@@ -16,7 +16,7 @@ export function vccRegister(subtarget: Subtarget): PhysicalRegister {
   return specialRegister(subtarget.target, subtarget.waveSize === 32 ? 'vcc_lo' : 'vcc');
 }
 
-function needsAlignedTuples(subtarget: Subtarget): boolean {
+export function needsAlignedTuples(subtarget: Subtarget): boolean {
   return subtarget.has('gfx90a-insts') || subtarget.has('gfx1250-insts');
 }
 

@@ -54,10 +54,10 @@ export function fileContext(fields: ContextFields, previous: readonly FileContex
 }
 
 const inTargets = memoize((context: FileContext) =>
-  memoize((target: Target): FileContext | null => {
+  memoize((target: Target): FileContext | undefined => {
     const fields = fieldsOf.get(context) as ContextFields;
     const cpuOf = ({ cpu, relative }: Subtarget): string => relative ?? cpu;
-    if (!fields.subtargets.every((each) => knowsProcessor(target, cpuOf(each)))) return null;
+    if (!fields.subtargets.every((each) => knowsProcessor(target, cpuOf(each)))) return undefined;
     const subtargets = distinct(
       fields.subtargets.map((each) => target.subtarget(each.triple, cpuOf(each), each.features)),
     );
@@ -70,7 +70,7 @@ const inTargets = memoize((context: FileContext) =>
 
 /** The file as another release would take it, to the letter. Undefined if that lacks one of its processors. */
 export function inTarget(context: FileContext, target: Target): FileContext | undefined {
-  return inTargets(context)(target) ?? undefined;
+  return inTargets(context)(target);
 }
 
 /** Tables hold no syntax, so this is so even with the user's own. */

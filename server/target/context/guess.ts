@@ -1,4 +1,5 @@
 // The target and the processor of a text that names neither.
+import { needsAlignedTuples } from '../amdgpu/registers';
 import type { Architecture, Subtarget, Target } from '../model';
 import { releasesKnowing, TABLED_ARCHITECTURES, type NameKind } from '../release-index';
 import { opcodeNames, type Census } from '../release/census';
@@ -44,7 +45,7 @@ export function guessSubtarget(target: Target, triple: string, features: string,
     const subtarget = target.subtarget(triple, cpu, features);
     const lacking =
       opcodes.filter((opcode) => subtarget.supports(opcode) === false).length +
-      (alignsTuples && !subtarget.has('gfx90a-insts') && !subtarget.has('gfx1250-insts') ? 1 : 0) +
+      (alignsTuples && !needsAlignedTuples(subtarget) ? 1 : 0) +
       (wave32 && subtarget.waveSize !== 32 ? 1 : 0);
     if (lacking === 0) return subtarget;
     if (lacking < best.lacking) best = { subtarget, lacking };

@@ -78,12 +78,14 @@ function readArguments(words: readonly Word[], isFed: boolean): { flags: RunFlag
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as Word;
     const [written, name, sign] = FLAG.exec(word.text) ?? [];
-    if (written === undefined || name === undefined) bare.push({ word, owner });
-    owner = undefined;
-    if (written === undefined || name === undefined) continue;
+    if (written === undefined || name === undefined) {
+      bare.push({ word, owner });
+      owner = undefined;
+      continue;
+    }
     const next = sign === '' && TAKES_VALUE.test(name) ? words[++index] : undefined;
     const value = sign === '' ? next : restOf(word, written.length);
-    if (value === undefined) owner = flags.length;
+    owner = value === undefined ? flags.length : undefined;
     flags.push({ name, value, words: next === undefined ? [word] : [word, next] });
   }
 
