@@ -1,5 +1,4 @@
 import { LineCache } from './body/line-cache';
-import { textOfStatement } from './body/parse';
 import { afterBodyEdit } from './container/body-edit';
 import { parseDocument } from './container/document';
 import { splitDocuments, type Chunk } from './container/split';
@@ -22,17 +21,6 @@ export function parseFile(text: string, previous?: SourceFile): SourceFile {
   let offset = 0;
   const starts = documents.map((document) => (offset += document.text.length) - document.text.length);
   return { text, documents, starts };
-}
-
-export function printFile(file: SourceFile): string {
-  return file.documents.map(printDocument).join('');
-}
-
-function printDocument(document: Document): string {
-  if (document.kind !== 'function') return document.text;
-  const { text, body } = document;
-  const statements = body.statements.map((_, index) => textOfStatement(document, index));
-  return text.slice(0, body.start) + statements.join('') + text.slice(body.end);
 }
 
 function reparseOneBody(text: string, previous: SourceFile): Document[] | undefined {

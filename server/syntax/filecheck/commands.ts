@@ -28,9 +28,9 @@ export interface Define extends Name {
 
 /** Before this release, one prefix with directives was enough. */
 export const UNUSED_PREFIXES_REFUSED_SINCE = 13;
-export const DEFAULT_PREFIX = 'CHECK';
+const DEFAULT_PREFIX = 'CHECK';
 export const DEFAULT_COMMENT_PREFIXES: readonly string[] = ['COM', 'RUN'];
-export const FILECHECK = /^(?:.*[/\\])?(?:%?FileCheck(?:-\d+)?(?:\.exe)?|%[{]FileCheck[}])$/;
+const FILECHECK = /^(?:.*[/\\])?(?:%?FileCheck(?:-\d+)?(?:\.exe)?|%[{]FileCheck[}])$/;
 
 const FLAG = /^--?(D|[^=]+)(=?)/;
 const DEFINE = /^((?:#(?:[^,=]*,)?\s*)?)([$]?\w+)\s*=(.*)/;
@@ -43,7 +43,7 @@ export const readFileCheckCommands = memoize((file: SourceFile): readonly FileCh
   ),
 );
 
-export function readFileCheck(command: ShellCommand, run: RunLine): FileCheckCommand {
+function readFileCheck(command: ShellCommand, run: RunLine): FileCheckCommand {
   const prefixes: Name[] = [];
   const commentPrefixes: string[] = [];
   const defines: Define[] = [];

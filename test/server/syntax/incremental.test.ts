@@ -1,14 +1,23 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { textOfStatement } from '../../../server/syntax/body/parse';
-import { parseFile, printFile } from '../../../server/syntax/parse';
-import type { FunctionDocument, SourceFile } from '../../../server/syntax/tree';
+import { parseFile } from '../../../server/syntax/parse';
+import type { Document, FunctionDocument, SourceFile } from '../../../server/syntax/tree';
 import { arbitraryEdit, edited, fuzzSettings, SAMPLE } from '../../support/sample';
 
 /** An outline's methods cannot be compared, and it is made afresh from its text. */
 const comparable = (file: SourceFile) => file.documents.map((document) => ({ ...document, outline: undefined }));
 const functionsOf = (file: SourceFile) =>
   file.documents.filter((document): document is FunctionDocument => document.kind === 'function');
+
+const printFile = (file: SourceFile) => file.documents.map(printDocument).join('');
+
+function printDocument(document: Document): string {
+  if (document.kind !== 'function') return document.text;
+  const { text, body } = document;
+  const statements = body.statements.map((_, index) => textOfStatement(document, index));
+  return text.slice(0, body.start) + statements.join('') + text.slice(body.end);
+}
 
 describe('parsing', () => {
   it('restores every byte of any text', () => {
