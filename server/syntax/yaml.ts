@@ -48,6 +48,12 @@ export function numberAt(node: YamlNode | undefined, ...keys: string[]): number 
   return value === undefined ? undefined : Number(value);
 }
 
+/** Unlike other numbers, an alignment with a leading zero is decimal. */
+export function alignmentAt(node: YamlNode | undefined): number | undefined {
+  const text = scalarAt(node)?.text ?? '';
+  return /^\d+$/.test(text) ? Number(text) : numberAt(node);
+}
+
 /** A number as llc reads it: decimal, or hexadecimal, binary or octal by its prefix. */
 export function integerValue(text: string): bigint | undefined {
   if (SMALL_DECIMAL.test(text)) return BigInt(text);

@@ -2,7 +2,7 @@
 import { shifted, shiftedEdits, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineStart } from '../../syntax/text';
 import type { FunctionDocument, YamlEntry, YamlMapping, YamlNode } from '../../syntax/tree';
-import { booleanAt, numberAt, valueAt } from '../../syntax/yaml';
+import { alignmentAt, booleanAt, numberAt, valueAt } from '../../syntax/yaml';
 import type { Target } from '../../target/model';
 import { headerSchema } from '../../target/release/header-keys';
 import { keysNamed, releasesReading, type MappingKind, type ValueKind } from '../../target/release/header-values';
@@ -46,7 +46,7 @@ export function headerSites(document: FunctionDocument, offset: number, speller:
   header.visit(headerSchema(to.architecture), document.header);
   if (era < SINCE.adjustsStack && to.release >= SINCE.adjustsStack) header.setAdjustsStack();
   const alignment = valueAt(document.header, 'alignment');
-  const value = numberAt(alignment);
+  const value = alignmentAt(alignment);
   if (alignment !== undefined && value)
     header.sites.push(alignmentSite(shifted({ start: alignment.start, end: alignment.end }, offset), value, to));
   return header.sites;
