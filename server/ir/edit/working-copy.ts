@@ -65,9 +65,9 @@ export class WorkingCopy {
     }
   }
 
-  /** The instructions and registers that were changed, made or erased since a checkpoint. */
-  touched(since = 0): Set<Instruction | VirtualRegister> {
-    return new Set(this.journal.slice(since).map((change) => change.subject));
+  /** The instructions and registers that were changed, made or erased. */
+  touched(): Set<Instruction | VirtualRegister> {
+    return new Set(this.journal.map((change) => change.subject));
   }
 
   createRegister(registerClass: RegisterClass): VirtualRegister {
@@ -120,7 +120,9 @@ export class WorkingCopy {
     return this.insert(made, anchor.block, anchor, offset, anchor.isBundleHeader ? anchor : anchor.bundle);
   }
 
-  append(block: Block, made: Instruction): Instruction {
+  /** Without an instruction to stand `before`, it ends the block. */
+  insertAt(block: Block, before: Instruction | undefined, made: Instruction): Instruction {
+    if (before !== undefined) return this.insertBefore(before, made);
     return this.insert(made, block, block.last, block.end, undefined);
   }
 

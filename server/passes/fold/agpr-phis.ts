@@ -132,6 +132,5 @@ function insertAfterPhis({ copy }: Folder, first: Instruction, made: Instruction
 function insertBeforeTerminators({ copy }: Folder, block: Block, made: Instruction): void {
   let anchor: Instruction | undefined;
   for (let last = block.last; last?.opcode.is.terminator === true; last = last.previous) anchor = last;
-  if (anchor === undefined) copy.append(block, made);
-  else copy.insertBefore(anchor, made);
+  copy.insertAt(block, anchor, made);
 }

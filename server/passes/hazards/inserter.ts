@@ -23,7 +23,7 @@ export class Inserter {
     const { next, bundle, block } = anchor;
     const made = this.create(anchor, name, operands);
     if (bundle === undefined || next?.bundle === bundle) return this.keepOffsets(copy.insertAfter(anchor, made));
-    return next === undefined ? copy.append(block, made) : copy.insertBefore(next, made);
+    return copy.insertAt(block, next, made);
   }
 
   nops(anchor: Instruction, waitStates: number): void {

@@ -106,7 +106,7 @@ function nullRegister({ target }: WorkingCopy, flags: number): RegisterOperand {
 function setEntryPriority(copy: WorkingCopy): Instruction {
   const entry = copy.fn.blocks[0] as Block;
   const made = copy.create(requiredOpcode(copy.target, 'S_SETPRIO'), [NORMAL_PRIORITY]);
-  return entry.first === undefined ? copy.append(entry, made) : copy.insertBefore(entry.first, made);
+  return copy.insertAt(entry, entry.first, made);
 }
 
 function awaitExports(inserter: Inserter, lastExport: Instruction, endsShader: boolean): void {

@@ -112,7 +112,7 @@ export function insertAt(
   notes = before === undefined ? [] : debugLocationOf(before),
 ): Instruction {
   const made = copy.create(requiredOpcode(copy.target, name), operands, { notes });
-  return before === undefined ? copy.append(block, made) : copy.insertBefore(before, made);
+  return copy.insertAt(block, before, made);
 }
 
 function waitNames(subtarget: Subtarget): readonly string[] {

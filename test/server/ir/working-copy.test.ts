@@ -104,7 +104,7 @@ describe("the working copy's text edits", () => {
   });
 
   it('append after a bundle, and to an empty block', () => {
-    checkEdit((copy) => copy.fn.blocks.forEach((block) => copy.append(block, nop(copy, block.index))), {
+    checkEdit((copy) => copy.fn.blocks.forEach((block) => copy.insertAt(block, undefined, nop(copy, block.index))), {
       before: 'bb.0:\n  BUNDLE {\n    S_SLEEP 1\n  }\nbb.1:\nbb.2:\n  S_SLEEP 2\n  ; last',
       after:
         'bb.0:\n  BUNDLE {\n    S_SLEEP 1\n  }\n  S_NOP 0\nbb.1:\n  S_NOP 1\nbb.2:\n  S_SLEEP 2\n  S_NOP 2\n  ; last',
