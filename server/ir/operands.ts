@@ -167,6 +167,12 @@ export function isDef(operand: Operand | undefined): operand is RegisterOperand 
   return operand?.kind === 'register' && operand.isDef;
 }
 
+/** An immediate, or the address of a stack object or a global. */
+export function isConstant(operand: Operand): boolean {
+  if (operand.kind === 'symbolic') return operand.isFrameIndex || operand.node.kind === 'global';
+  return operand.kind === 'immediate';
+}
+
 export function registerDef(register: Register, subReg?: SubRegIndex, flags = 0): RegisterOperand {
   return new RegisterOperand(register, subReg).with({ flags: flags | RegisterFlag.Def });
 }

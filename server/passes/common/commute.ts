@@ -1,7 +1,7 @@
 // Exchanges an instruction's first two sources.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import { copyOperand, type Operand } from '../../ir/operands';
+import { copyOperand, isConstant, type Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
 import type { Subtarget } from '../../target/model';
@@ -80,9 +80,4 @@ function exchangeFields(copy: WorkingCopy, instruction: Instruction, suffix: str
 function moved(operand: Operand): Operand {
   if (operand.kind !== 'register') return copyOperand(operand);
   return operand.with({ flags: operand.flags & ~RegisterFlag.Renamable });
-}
-
-function isConstant(operand: Operand): boolean {
-  if (operand.kind === 'symbolic') return operand.isFrameIndex || operand.node.kind === 'global';
-  return operand.kind === 'immediate';
 }

@@ -1,6 +1,6 @@
 // Moves and copies, whose values the pass pushes into their uses.
 import type { Instruction } from '../../ir/instruction';
-import { immediate, type Operand, type RegisterOperand } from '../../ir/operands';
+import { immediate, isConstant, type Operand, type RegisterOperand } from '../../ir/operands';
 import type { Register, VirtualRegister } from '../../ir/virtual-register';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode, SubRegIndex } from '../../target/model';
@@ -140,9 +140,7 @@ export function isFrameIndex(operand: Operand | undefined): boolean {
 
 function isStable(value: Operand): boolean {
   if (value.kind === 'register') return value.register.virtual || CONSTANT_REGISTER.test(value.register.name);
-  return (
-    value.kind === 'immediate' || (value.kind === 'symbolic' && (value.isFrameIndex || value.node.kind === 'global'))
-  );
+  return isConstant(value);
 }
 
 /** A vector move that reads `$m0` runs in indexing mode, where it reads or writes another register than it names. */

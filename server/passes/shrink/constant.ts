@@ -1,7 +1,7 @@
 // An instruction that has just become short has room for a literal, so it takes in the constant that it reads.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import { immediate, isDef, type Operand, type RegisterOperand } from '../../ir/operands';
+import { immediate, isConstant, isDef, type Operand, type RegisterOperand } from '../../ir/operands';
 import { commuteSources } from '../common/commute';
 import { isLabelled } from '../common/labels';
 import { findOperandBlocker } from '../common/legality';
@@ -35,12 +35,8 @@ function constantOf(use: RegisterOperand | undefined): Operand | undefined {
   const result = move.register(0);
   const value = move.operand(1);
   if (result?.register !== use.register || value === undefined || value.slot?.kind === 'modifiers') return undefined;
-  if (value.kind === 'symbolic') {
-    const isAddress = value.isFrameIndex || value.node.kind === 'global';
-    return isAddress && use.subReg === result.subReg ? value : undefined;
-  }
+  if (use.subReg === result.subReg) return isConstant(value) ? value : undefined;
   if (value.kind !== 'immediate') return undefined;
-  if (use.subReg === result.subReg) return value;
   if (use.subReg === undefined || result.subReg !== undefined || use.subReg.offset < 0) return undefined;
 
   // llc takes the whole value whichever part is read, which is right only if it ends in that part.
