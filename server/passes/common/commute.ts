@@ -4,6 +4,7 @@ import type { Instruction } from '../../ir/instruction';
 import { copyOperand, isConstant, type Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { isInlineConstant } from '../../target/amdgpu/inline-constants';
+import { SourceModifier } from '../../target/amdgpu/modifiers';
 import type { Subtarget } from '../../target/model';
 import { fitsRegisterClass } from './legality';
 
@@ -17,7 +18,7 @@ export type CommuteFault =
   | 'source-misfits';
 
 /** Outside packed math, this bit of `src0_modifiers` selects the half of the result. */
-const RESULT_HALF = 8n;
+const RESULT_HALF = BigInt(SourceModifier.DestinationOpSel);
 
 /** Why src0 and src1 cannot trade places, if they cannot. */
 export function findCommuteBlocker(subtarget: Subtarget, instruction: Instruction): CommuteFault | undefined {

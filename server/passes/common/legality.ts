@@ -6,6 +6,7 @@ import { operandName } from '../../ir/print';
 import { constantBusLimit } from '../../target/amdgpu/constant-bus';
 import { isInlineConstant, isInlineInteger } from '../../target/amdgpu/inline-constants';
 import { isAcceptedInline, sharesLiterals } from '../../target/amdgpu/literals';
+import { SourceModifier } from '../../target/amdgpu/modifiers';
 import {
   FLAT_SCRATCH_BASE_HI,
   isInlineInUpperHalf,
@@ -19,8 +20,7 @@ import { blocker, type Blocker } from '../blocker';
 const IMPLICIT_BUS_READS = new Set(['vcc', 'vcc_lo', 'm0']);
 const SCALAR_F16_TRANSCENDENTAL = /^V_S_(?:EXP|LOG|RCP|RSQ|SQRT)_F16_e64$/;
 const PACKED_F32_ARITHMETIC = /^V_PK_(?:ADD|MUL|FMA)_F32$/;
-/** The `op_sel` and `op_sel_hi` bits of a source's modifiers. */
-const HALF_SELECTORS = 4 | 8;
+const HALF_SELECTORS = SourceModifier.OpSel | SourceModifier.OpSelHi;
 /** Only an encoding of this size has room for a 64-bit literal. */
 const SHORT_ENCODING_BYTES = 4;
 

@@ -1,4 +1,5 @@
 // An add with a carry out takes a literal only in its short form, which writes the carry to `$vcc`.
+import { tracksLiveness } from '../../analysis/properties';
 import { maskClobbers } from '../../ir/effects';
 import type { Block } from '../../ir/function';
 import { debugLocationOf, type Instruction } from '../../ir/instruction';
@@ -74,7 +75,7 @@ export function findLiveVcc({ copy, target }: Folder, at: Instruction): Operand 
   const clobbers = ({ operands }: Instruction): boolean =>
     operands.some((operand) => maskClobbers(operand, vcc, target));
   const isWhole = ({ register }: RegisterOperand): boolean => register === vcc;
-  const knowsLiveIns = !copy.fn.isSnippet && copy.fn.info.properties.tracksRegLiveness === true;
+  const knowsLiveIns = !copy.fn.isSnippet && tracksLiveness(copy.fn);
 
   let next: Instruction | undefined = at;
   for (let left = NEIGHBOURHOOD; next !== undefined && left > 0; next = next.next) {

@@ -1,13 +1,14 @@
 // Constants for operands of two 16-bit halves, which the source modifiers can rearrange into an inline one.
 import type { Operand, RegisterOperand } from '../../ir/operands';
 import { isAcceptedInline } from '../../target/amdgpu/literals';
+import { SourceModifier } from '../../target/amdgpu/modifiers';
 import { isInlineInUpperHalf, isVgprOnlyDppSource } from '../../target/amdgpu/operand-limits';
 import type { Subtarget, ValueType } from '../../target/model';
 import type { Folder } from './folder';
 
 /** The bits of a source's modifiers that make the low and the high lane read the upper half. */
-const LOW_READS_UPPER = 4n;
-export const HIGH_READS_UPPER = 8n;
+const LOW_READS_UPPER = BigInt(SourceModifier.OpSel);
+export const HIGH_READS_UPPER = BigInt(SourceModifier.OpSelHi);
 
 const OPPOSITES: Readonly<Record<string, string | undefined>> = {
   V_PK_ADD_U16: 'V_PK_SUB_U16',

@@ -11,7 +11,7 @@ import type { Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand, type Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { encodeWait, fieldBits } from '../../target/amdgpu/dependency-waits';
-import { specialRegister } from '../../target/amdgpu/registers';
+import { nullOperand } from '../common/registers';
 import { requiredOpcode } from '../common/required-opcode';
 import { LONGEST_NOP, type Inserter } from './inserter';
 import { moveShiftAmount } from './shift';
@@ -53,9 +53,9 @@ export function applyRemedy(
     case 'selfMove':
       return [inserter.before(later, 'V_MOV_B32_e32', selfMove(later.register('src0') as RegisterOperand))];
     case 'nullMove':
-      return [inserter.before(later, 'S_MOV_B32', [nullRegister(copy, RegisterFlag.Def), 0])];
+      return [inserter.before(later, 'S_MOV_B32', [nullOperand(copy.target, RegisterFlag.Def), 0])];
     case 'storeWait':
-      return [inserter.before(later, 'S_WAITCNT_VSCNT', [nullRegister(copy, RegisterFlag.Undef), 0])];
+      return [inserter.before(later, 'S_WAITCNT_VSCNT', [nullOperand(copy.target, RegisterFlag.Undef), 0])];
     case 'operand':
       if (later.field(remedy.name) !== hazard.distance)
         copy.replaceOperand(later.operand(remedy.name) as Operand, hazard.distance);
@@ -99,10 +99,6 @@ function selfMove(source: RegisterOperand): RegisterOperand[] {
   ];
 }
 
-function nullRegister({ target }: WorkingCopy, flags: number): RegisterOperand {
-  return new RegisterOperand(specialRegister(target, 'sgpr_null'), undefined, flags);
-}
-
 function setEntryPriority(copy: WorkingCopy): Instruction {
   const entry = copy.fn.blocks[0] as Block;
   const made = copy.create(requiredOpcode(copy.target, 'S_SETPRIO'), [NORMAL_PRIORITY]);
@@ -111,7 +107,7 @@ function setEntryPriority(copy: WorkingCopy): Instruction {
 
 function awaitExports(inserter: Inserter, lastExport: Instruction, endsShader: boolean): void {
   let at = inserter.after(lastExport, 'S_SETPRIO', [EXPORT_PRIORITY]);
-  if (!endsShader) at = inserter.after(at, 'S_WAITCNT_EXPCNT', [nullRegister(inserter.copy, 0), 0]);
+  if (!endsShader) at = inserter.after(at, 'S_WAITCNT_EXPCNT', [nullOperand(inserter.copy.target, 0), 0]);
   at = inserter.after(inserter.after(at, 'S_NOP', [0]), 'S_NOP', [0]);
   if (!endsShader) inserter.after(at, 'S_SETPRIO', [NORMAL_PRIORITY]);
 }

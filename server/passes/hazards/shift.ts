@@ -4,6 +4,7 @@ import type { Instruction } from '../../ir/instruction';
 import { registerDef, RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { PhysicalRegister } from '../../target/model';
+import { vgprsName } from '../common/registers';
 import type { Inserter } from './inserter';
 
 const { Killed, Undef, Renamable } = RegisterFlag;
@@ -17,8 +18,7 @@ export function moveShiftAmount(
   const { copy } = inserter;
   const [result, amount] = [shift.register('vdst'), shift.register('src0')] as [RegisterOperand, RegisterOperand];
   const value = shift.register('src1');
-  const vgprs = (first: number, count = 1): PhysicalRegister =>
-    copy.fn.physicalRegister(Array.from({ length: count }, (_, at) => `vgpr${first + at}`).join('_'));
+  const vgprs = (first: number, count = 1): PhysicalRegister => copy.fn.physicalRegister(vgprsName(first, count));
   const indexOf = ({ physicalRegister }: RegisterOperand): number => physicalRegister?.hardwareIndex ?? 0;
   const rename = (operand: RegisterOperand, register: PhysicalRegister, flags: number): void =>
     copy.updateOperand(operand, { register, flags: flags & ~Renamable });

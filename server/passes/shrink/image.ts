@@ -5,6 +5,7 @@ import { RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import { DWORD_BITS } from '../../target/amdgpu/registers';
 import type { ImageInfo, Opcode } from '../../target/model';
+import { vgprsName } from '../common/registers';
 import { isAllocated } from './facts';
 import { blocked } from './reasons';
 import { shrinker, shrunk, type Outcome } from './shrinker';
@@ -48,7 +49,7 @@ function shrinkImage(copy: WorkingCopy, instruction: Instruction): Outcome {
   const slot = short?.slots[start];
   const dwords = ((slot && copy.subtarget.slotClass(slot)?.bits) ?? 0) / DWORD_BITS;
   if (short === undefined || dwords === 0) return blocked('no-short-opcode', instruction);
-  const tuple = copy.target.register(Array.from({ length: dwords }, (_, part) => `vgpr${first + part}`).join('_'));
+  const tuple = copy.target.register(vgprsName(first, dwords));
   if (tuple === undefined || first + dwords > VGPR_COUNT) return blocked('address-past-last-vgpr', head);
   // A padded tuple covers registers that may hold something else.
   if (first + dwords > next) flags &= ~RegisterFlag.Killed;

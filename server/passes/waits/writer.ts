@@ -2,7 +2,7 @@
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Block } from '../../ir/function';
 import { debugLocationOf, type Instruction } from '../../ir/instruction';
-import { RegisterOperand, type Operand } from '../../ir/operands';
+import type { Operand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import {
   awaitedCounters,
@@ -15,8 +15,8 @@ import {
   waitOpcode,
 } from '../../target/amdgpu/counters';
 import type { Counts, WaitOpcode } from '../../target/amdgpu/counters';
-import { specialRegister } from '../../target/amdgpu/registers';
 import type { Subtarget } from '../../target/model';
+import { nullOperand } from '../common/registers';
 import { requiredOpcode } from '../common/required-opcode';
 
 /** Where waits go: before an instruction, or at the end of a block. */
@@ -83,7 +83,12 @@ export function writeWaits(copy: WorkingCopy, place: Place, group: readonly Inst
     const taken = wait && take(wait);
     if (wait === undefined || taken === undefined) continue;
     const value = encodeCounts(wait, taken, subtarget);
-    insertAt(copy, place, name, name === 'S_WAITCNT_VSCNT' ? [nullSource(copy), value] : [value]);
+    insertAt(
+      copy,
+      place,
+      name,
+      name === 'S_WAITCNT_VSCNT' ? [nullOperand(copy.target, RegisterFlag.Undef), value] : [value],
+    );
   }
   return placed;
 }
@@ -134,8 +139,4 @@ function rewrite(copy: WorkingCopy, wait: Instruction, value: number): void {
   if (name !== wait.opcode.canonical) copy.update(wait, { opcode: requiredOpcode(copy.target, name) });
   const operand = wait.operand('simm16');
   if (operand !== undefined && wait.field('simm16') !== value) copy.replaceOperand(operand, value);
-}
-
-function nullSource({ target }: WorkingCopy): RegisterOperand {
-  return new RegisterOperand(specialRegister(target, 'sgpr_null'), undefined, RegisterFlag.Undef);
 }
