@@ -28,6 +28,12 @@ export function isInline32(value: bigint, subtarget: Subtarget): boolean {
   return isInlineConstant(value, 'i32', subtarget);
 }
 
+/** A 32-bit literal as a signed 16-bit field holds it, if one can. */
+export function signed16(value: bigint): bigint | undefined {
+  const signed = BigInt.asIntN(32, value);
+  return signed === BigInt.asIntN(16, signed) ? signed : undefined;
+}
+
 /** The first of the named fields that is set. */
 export function findModifier(instruction: Instruction, names: readonly string[]): Operand | undefined {
   for (const name of names) {

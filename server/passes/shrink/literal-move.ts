@@ -1,10 +1,9 @@
 // A move of a literal becomes an instruction that computes it from a constant that needs no room of its own.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import type { Operand } from '../../ir/operands';
-import { isAllocated, isInline32, literalAt } from './facts';
+import { isAllocated, isInline32, literalAt, signed16 } from './facts';
 import { blocked } from './reasons';
-import { shrinker, shrunk, type Outcome } from './shrinker';
+import { rewriteLiteral, shrinker, type Outcome } from './shrinker';
 
 /** These two answer to llc's `canModifyToInlineImmOp32`, the second also to `isKImmOperand`. */
 export const shrinkVectorMove = shrinker(({ canonical }) => canonical === 'V_MOV_B32_e32', vectorMove);
@@ -19,7 +18,7 @@ function vectorMove(copy: WorkingCopy, move: Instruction): Outcome {
   const value = inverts ? complement : reverseBits(literal.value);
   if (!isInline32(value, subtarget)) return blocked('no-shorter-move', literal);
   if (!isAllocated(copy.fn)) return blocked('before-allocation', move);
-  return rewrite(copy, literal, inverts ? 'V_NOT_B32_e32' : 'V_BFREV_B32_e32', value);
+  return rewriteLiteral(copy, literal, inverts ? 'V_NOT_B32_e32' : 'V_BFREV_B32_e32', value);
 }
 
 function scalarMove(copy: WorkingCopy, move: Instruction): Outcome {
@@ -27,21 +26,11 @@ function scalarMove(copy: WorkingCopy, move: Instruction): Outcome {
   const literal = literalAt(subtarget, move, 'src0');
   const result = move.register(0);
   if (literal === undefined || result === undefined) return undefined;
-  const signed = BigInt.asIntN(32, literal.value);
-  const isShort = signed === BigInt.asIntN(16, signed);
-  const value = isShort ? signed : reverseBits(signed);
-  if (!isShort && !isInline32(value, subtarget)) return blocked('no-shorter-move', literal);
+  const short = signed16(literal.value);
+  const value = short ?? reverseBits(literal.value);
+  if (short === undefined && !isInline32(value, subtarget)) return blocked('no-shorter-move', literal);
   if (result.register.virtual) return blocked('virtual-result', result);
-  return rewrite(copy, literal, isShort ? 'S_MOVK_I32' : 'S_BREV_B32', value);
-}
-
-function rewrite(copy: WorkingCopy, literal: Operand, name: string, value: bigint): Outcome {
-  const move = literal.parent;
-  const opcode = copy.target.canonicalOpcode(name);
-  if (opcode === undefined) return blocked('no-short-opcode', move);
-  copy.update(move, { opcode });
-  copy.replaceOperand(literal, value);
-  return shrunk(move);
+  return rewriteLiteral(copy, literal, short === undefined ? 'S_BREV_B32' : 'S_MOVK_I32', value);
 }
 
 function reverseBits(value: bigint): bigint {

@@ -1,13 +1,13 @@
 // Scalar arithmetic, compares and logic whose literal fits a 16-bit field, a bit number or an inline constant.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
-import { immediate, isDef, sameValue, type Operand, type RegisterOperand } from '../../ir/operands';
+import { immediate, isDef, sameValue, type RegisterOperand } from '../../ir/operands';
 import { RegisterFlag } from '../../syntax/body/nodes';
 import type { Opcode } from '../../target/model';
 import { commuteSources } from '../common/commute';
-import { extraOperands, isInline32, literalAt } from './facts';
+import { extraOperands, isInline32, literalAt, signed16 } from './facts';
 import { blocked } from './reasons';
-import { shrinker, shrunk, type Outcome } from './shrinker';
+import { rewriteLiteral, shrinker, shrunk, type Outcome } from './shrinker';
 
 const K_ARITHMETIC: Readonly<Record<string, string>> = { S_ADD_I32: 'S_ADDK_I32', S_MUL_I32: 'S_MULK_I32' };
 const INVERTED_LOGIC: Readonly<Record<string, string>> = {
@@ -110,20 +110,6 @@ function hintToEachOther(copy: WorkingCopy, result: RegisterOperand, source: Reg
   if (!result.register.virtual) return;
   copy.setHint(result.register, source.register);
   if (source.register.virtual) copy.setHint(source.register, result.register);
-}
-
-function rewriteLiteral(copy: WorkingCopy, literal: Operand, name: string | undefined, value: bigint): Outcome {
-  const instruction = literal.parent;
-  const opcode = copy.target.canonicalOpcode(name ?? '');
-  if (opcode === undefined) return blocked('no-short-opcode', instruction);
-  copy.update(instruction, { opcode });
-  if (literal.kind === 'immediate' && literal.value !== value) copy.replaceOperand(literal, value);
-  return shrunk(instruction);
-}
-
-function signed16(value: bigint): bigint | undefined {
-  const signed = BigInt.asIntN(32, value);
-  return signed === BigInt.asIntN(16, signed) ? signed : undefined;
 }
 
 function onlyBit(value: bigint): number | undefined {

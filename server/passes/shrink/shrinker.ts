@@ -1,6 +1,7 @@
 // Makes a step of a function that gives one instruction a shorter encoding.
 import type { WorkingCopy } from '../../ir/edit/working-copy';
 import type { Instruction } from '../../ir/instruction';
+import type { ImmediateOperand } from '../../ir/operands';
 import { NONE } from '../../syntax/lists';
 import type { Opcode } from '../../target/model';
 import { nearMiss, type Opportunity } from '../attempt';
@@ -45,6 +46,21 @@ export function shrinker(appliesTo: (opcode: Opcode) => boolean, shrink: Shrink)
 
 export function shrunk(result: Instruction, erasedMove?: Instruction): Shrunk {
   return { result, erasedMove };
+}
+
+/** Gives the literal's instruction the opcode `name`, and `value` in its place. A value that stays keeps its text. */
+export function rewriteLiteral(
+  copy: WorkingCopy,
+  literal: ImmediateOperand,
+  name: string | undefined,
+  value: bigint,
+): Outcome {
+  const instruction = literal.parent;
+  const opcode = copy.target.canonicalOpcode(name ?? '');
+  if (opcode === undefined) return blocked('no-short-opcode', instruction);
+  copy.update(instruction, { opcode });
+  if (literal.value !== value) copy.replaceOperand(literal, value);
+  return shrunk(instruction);
 }
 
 function tryShrink(copy: WorkingCopy, instruction: Instruction, shrink: Shrink): Opportunity | Blocker | undefined {

@@ -16,6 +16,11 @@ describe('shrinking', () => {
     [`$vgpr0 = V_MOV_B32_e32 -65, ${EXEC}`, `$vgpr0 = V_NOT_B32_e32 64, ${EXEC}`, 4],
     [`$vgpr0 = V_MOV_B32_e32 2147483648, ${EXEC}`, `$vgpr0 = V_BFREV_B32_e32 1, ${EXEC}`, 4],
     ['$sgpr0 = S_MOV_B32 4294934528', '$sgpr0 = S_MOVK_I32 -32768', 4],
+    [
+      '$sgpr0 = S_MOV_B32 target-flags(amdgpu-rel32-lo) 100',
+      '$sgpr0 = S_MOVK_I32 target-flags(amdgpu-rel32-lo) 100',
+      4,
+    ],
     ['$sgpr0 = S_MOV_B32 -2147483648', '$sgpr0 = S_BREV_B32 1', 4],
     [`$sgpr0 = S_ADD_I32 $sgpr0, 1000, ${SCC}`, `$sgpr0 = S_ADDK_I32 $sgpr0, 1000, ${SCC}`, 4],
     ['$sgpr0 = S_MUL_I32 $sgpr0, 4294966296', '$sgpr0 = S_MULK_I32 $sgpr0, -1000', 4],
