@@ -1,5 +1,5 @@
 // What an instruction does to memory and to physical registers.
-import { INLINE_ASM_FLAGS } from '../target/inline-asm-flags';
+import { INLINE_ASM_FLAGS } from '../target/inline-asm';
 import type { PhysicalRegister, Subtarget, Target } from '../target/model';
 import { namedMask } from './dump-mask';
 import type { Instruction } from './instruction';

@@ -1,15 +1,9 @@
 // A dump spells out the numbers that describe the operands of `INLINEASM`.
 import type { Instruction } from '../../ir/instruction';
 import { RegisterFlag, type OperandSyntax } from '../../syntax/body/nodes';
-import { memoryConstraints } from '../../target/amdgpu/decode/inline-asm';
-import { INLINE_ASM_FLAGS } from '../../target/inline-asm-flags';
+import { INLINE_ASM_FLAGS, kindNamed, memoryConstraints, wordOf } from '../../target/inline-asm';
 
-/** By `InlineAsm::Kind`. */
-const KINDS = ['', 'reguse', 'regdef', 'regdef-ec', 'clobber', 'imm', 'mem', 'func'];
 const GROUP = /^\$\d+:\[([\w-]+)(?::(\w+))?(?: tiedto:\$(\d+))?/;
-const COUNT_UNIT = 8;
-const DATA_UNIT = 2 ** 16;
-const TIED = 2 ** 31;
 
 export function inlineAsmNumber(instruction: Instruction, node: OperandSyntax): number {
   const text = instruction.textOf(node);
@@ -20,12 +14,14 @@ export function inlineAsmNumber(instruction: Instruction, node: OperandSyntax): 
       0,
     );
 
-  const base = KINDS.indexOf(kind) + COUNT_UNIT * memberCount(instruction, node);
-  if (tiedTo !== undefined) return base + TIED + DATA_UNIT * Number(tiedTo);
   const { target } = instruction.block.fn;
-  if (kind === 'mem') return base + DATA_UNIT * (memoryConstraints(target).indexOf(constraint) + 1);
-  const registerClass = target.registerClass(constraint.toLowerCase());
-  return base + DATA_UNIT * (registerClass === undefined ? 0 : registerClass.id + 1);
+  const id =
+    kind === 'mem'
+      ? memoryConstraints(target).indexOf(constraint)
+      : (target.registerClass(constraint.toLowerCase())?.id ?? -1);
+  const isTied = tiedTo !== undefined;
+  const count = memberCount(instruction, node);
+  return wordOf({ kind: kindNamed(kind), count, isTied, data: isTied ? Number(tiedTo) : id + 1, isFoldable: false });
 }
 
 /** The last group may be followed by the instruction's own implicit operands. */

@@ -3,7 +3,14 @@ import { operandName } from '../../ir/print';
 import { immediate, SubRegIndexOperand } from '../../ir/operands';
 import type { OperandSyntax } from '../../syntax/body/nodes';
 import { memoize } from '../../syntax/memoize';
-import { memoryConstraints } from '../../target/amdgpu/decode/inline-asm';
+import {
+  FIRST_GROUP,
+  groupOf,
+  hasMemoryConstraint,
+  memoryConstraints,
+  wordOf,
+  type Group,
+} from '../../target/inline-asm';
 import type { Target } from '../../target/model';
 import { crosses, left, namesOf, type Migration, type Reading } from './model';
 
@@ -16,10 +23,6 @@ export interface Written {
 
 type Renumbered = Map<OperandSyntax, string>;
 
-const FIRST_GROUP = 2;
-const GROUP = { kindMask: 7, countShift: 3, countMask: 0x1fff, dataShift: 16, dataMask: 0x3fff, tied: 2 ** 31 };
-const LAST_REGISTER_KIND = 4;
-const MEMORY_KIND = 6;
 const CLASS_COMMENT = /\s*\/\*\s*(?:reguse|regdef|regdef-ec|clobber):(\w+)/y;
 const DEBUG_INSTR_REF_REORDERED = 16;
 
@@ -54,21 +57,20 @@ export function renumber(written: Written, migration: Migration): Renumbered | R
 /** Whether the class that llc printed in a comment after a number is the one that the number means in `target`. */
 export function commentsAgree(written: Written, target: Target): boolean {
   if (!written.opcode.startsWith('INLINEASM')) return true;
-  return groupsOf(written).every(({ operand, kind, data }) => {
+  return groupsOf(written).every(({ operand, group }) => {
     CLASS_COMMENT.lastIndex = operand.end;
     const named = CLASS_COMMENT.exec(written.text)?.[1]?.toLowerCase();
-    return named === undefined || kind > LAST_REGISTER_KIND || named === classNames(target).get(data - 1);
+    return named === undefined || hasMemoryConstraint(group) || named === classNames(target).get(group.data - 1);
   });
 }
 
 /** The operands that describe a group with a class or a memory constraint, whose number is `data - 1`. */
-function groupsOf({ operands }: Written): { operand: OperandSyntax; word: number; kind: number; data: number }[] {
+function groupsOf({ operands }: Written): { operand: OperandSyntax; group: Group }[] {
   const groups = [];
   for (let index = FIRST_GROUP, operand; (operand = operands[index])?.kind === 'immediate';) {
-    const word = Number(BigInt.asUintN(32, operand.value));
-    const data = (word >>> GROUP.dataShift) & GROUP.dataMask;
-    if (word < GROUP.tied && data > 0) groups.push({ operand, word, kind: word & GROUP.kindMask, data });
-    index += 1 + ((word >>> GROUP.countShift) & GROUP.countMask);
+    const group = groupOf(operand.value);
+    if (!group.isTied && group.data > 0 && group.kind !== 'imm') groups.push({ operand, group });
+    index += 1 + group.count;
   }
   return groups;
 }
@@ -79,18 +81,19 @@ function inlineAsm(written: Written, migration: Migration): Renumbered | Reading
   if (!commentsAgree(written, from))
     return { kind: 'misfit', reason: `a number of this INLINEASM does not mean the class in its comment in ${source}` };
   const renumbered: Renumbered = new Map();
-  for (const { operand, word, kind, data } of groupsOf(written)) {
-    let id: number | undefined = data - 1;
-    if (kind >= MEMORY_KIND) {
+  for (const { operand, group } of groupsOf(written)) {
+    const word = wordOf(group);
+    let id: number | undefined = group.data - 1;
+    if (hasMemoryConstraint(group)) {
       id = memoryConstraints(to).indexOf(memoryConstraints(from)[id] ?? '');
       if (id < 0) return left(`${word} names no memory constraint of ${source}`);
-    } else if (kind <= LAST_REGISTER_KIND) {
+    } else {
       const name = classNames(from).get(id);
       if (name === undefined) return left(`${word} names no register class that the tables of ${source} have`);
       id = to.registerClass(name)?.id;
       if (id === undefined) return left(`${word} names the class \`${name}\`, which ${target} does not have`);
     }
-    if (id + 1 !== data) renumbered.set(operand, operandName(immediate(word + ((id + 1 - data) << GROUP.dataShift))));
+    if (id + 1 !== group.data) renumbered.set(operand, operandName(immediate(wordOf({ ...group, data: id + 1 }))));
   }
   return renumbered;
 }

@@ -1,11 +1,15 @@
-import { INLINE_ASM_FLAGS } from '../../inline-asm-flags';
+import {
+  FIRST_GROUP,
+  groupOf,
+  hasMemoryConstraint,
+  INLINE_ASM_FLAGS,
+  memoryConstraints,
+  type Group,
+} from '../../inline-asm';
 import type { Target } from '../../model';
-import { bitField, flagNames } from './decoder';
+import { flagNames } from './decoder';
 
 const FLAGS_INDEX = 1;
-const KINDS = [undefined, 'reguse', 'regdef', 'regdef-ec', 'clobber', 'imm', 'mem', 'func'];
-const MEMORY_CONSTRAINTS = 'es i k m o v A Q R S T Um Un Uq Us Ut Uv Uy X Z ZB ZC Zy p ZQ ZR ZS ZT'.split(' ');
-const CONSTRAINT_K_SINCE = 16;
 
 /**
  * The words for operand `index` of an `INLINEASM`, if it holds the flags or describes a group of operands.
@@ -16,40 +20,30 @@ export function decodeInlineAsmOperand(
   index: number,
   target: Target,
 ): string | undefined {
-  if (values[index] === undefined) return undefined;
-  const word = (at: number): number => Number(BigInt.asUintN(32, values[at] ?? 0n));
+  const value = values[index];
+  if (value === undefined) return undefined;
   if (index === FLAGS_INDEX) {
-    const dialect = word(index) & INLINE_ASM_FLAGS.inteldialect ? [] : ['attdialect'];
-    return flagNames(word(index), INLINE_ASM_FLAGS).concat(dialect).join(' ');
+    const flags = Number(BigInt.asUintN(32, value));
+    const dialect = flags & INLINE_ASM_FLAGS.inteldialect ? [] : ['attdialect'];
+    return flagNames(flags, INLINE_ASM_FLAGS).concat(dialect).join(' ');
   }
-  let group = FLAGS_INDEX + 1;
-  while (group < index && values[group] !== undefined) group += 1 + operandCount(word(group));
-  return group === index ? describeGroup(word(index), target) : undefined;
+  let at = FIRST_GROUP;
+  for (let word; at < index && (word = values[at]) !== undefined;) at += 1 + groupOf(word).count;
+  return at === index ? describeGroup(groupOf(value), target) : undefined;
 }
 
-/** In the order of their numbers, which start at 1. */
-export function memoryConstraints({ release }: Target): string[] {
-  return MEMORY_CONSTRAINTS.filter((name) => name !== 'k' || release >= CONSTRAINT_K_SINCE);
+function describeGroup(group: Group, target: Target): string | undefined {
+  const { kind, count } = group;
+  return kind && `${kind}${constraintOf(group, target)}, for the next ${count === 1 ? 'operand' : `${count} operands`}`;
 }
 
-function describeGroup(word: number, target: Target): string | undefined {
-  const kind = KINDS[bitField(word, 0, 3)];
-  const count = operandCount(word);
-  return (
-    kind && `${kind}${constraintOf(word, kind, target)}, for the next ${count === 1 ? 'operand' : `${count} operands`}`
-  );
-}
-
-function constraintOf(word: number, kind: string, target: Target): string {
-  const data = bitField(word, 16, 15);
-  if (bitField(word, 31, 1) === 1) return ` tiedto:$${data}`;
-  if (data === 0) return '';
-  if (kind === 'mem' || kind === 'func') return `:${memoryConstraints(target)[data - 1] ?? data}`;
-  const id = bitField(word, 16, 14) - 1;
+function constraintOf(group: Group, target: Target): string {
+  const { isTied, data, isFoldable } = group;
+  if (isTied) return ` tiedto:$${data}`;
+  const foldable = isFoldable ? ' foldable' : '';
+  if (data === 0) return foldable;
+  if (hasMemoryConstraint(group)) return `:${memoryConstraints(target)[data - 1] ?? data}`;
+  const id = data - 1;
   const name = target.registerClasses().find((registerClass) => registerClass.id === id)?.name ?? `class ${id}`;
-  return `${id < 0 ? '' : `:${name}`}${bitField(word, 30, 1) === 1 ? ' foldable' : ''}`;
-}
-
-function operandCount(word: number): number {
-  return bitField(word, 3, 13);
+  return `:${name}${foldable}`;
 }

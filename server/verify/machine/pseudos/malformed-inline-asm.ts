@@ -1,15 +1,10 @@
 import { counted } from '../../../../shared/counted';
 import { isImplicit, isInlineAsm, type Instruction } from '../../../ir/instruction';
 import type { Operand } from '../../../ir/operands';
-import { INLINE_ASM_FLAGS } from '../../../target/inline-asm-flags';
+import { FIRST_GROUP, groupOf, INLINE_ASM_FLAGS } from '../../../target/inline-asm';
 import type { Rule, RuleContext } from '../../rule';
 import { shown } from '../../wording';
 import { SINCE } from '../since';
-
-const FIRST_GROUP = 2;
-/** A group's flag word has its kind in the lowest bits, and then the number of its operands. */
-const COUNT_SHIFT = 3n;
-const COUNT_MASK = 0x1fffn;
 
 export const malformedInlineAsm: Rule = {
   code: 'malformed-inline-asm',
@@ -48,7 +43,7 @@ export const malformedInlineAsm: Rule = {
 function checkGroups(context: RuleContext, { operands }: Instruction): void {
   let index = FIRST_GROUP;
   for (let word = operands[index]; word?.kind === 'immediate'; word = operands[index]) {
-    const count = Number((word.value >> COUNT_SHIFT) & COUNT_MASK);
+    const { count } = groupOf(word.value);
     const left = operands.length - index - 1;
     if (count > left)
       return context.report(
