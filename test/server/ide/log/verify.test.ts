@@ -32,6 +32,12 @@ describe('verifying a log', () => {
     assert.match(found.message, /\(first seen after b\)$/);
   });
 
+  it('speaks of no RUN line when it assumes a processor', () => {
+    const found = diagnosticsOf(loadLog(after('a', MOVE), {}).snapshot);
+    const note = found.find(({ code }) => code === 'assumed-subtarget');
+    assert.match(note.message, /^neither the log nor a setting names a processor: /);
+  });
+
   it("passes over another program's indented lines, but not over a misspelt instruction", () => {
     const foreign = ['CC       lib/a.o', 'Compiling the kernel', 'at main (run.js:3)', '\t45% done', '3 | x = $y;'];
     check(after('a', [MOVE, ...foreign, '«S_NOPP» 0', 'S_ENDPGM 0'].join('\n')));
