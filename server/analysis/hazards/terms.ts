@@ -6,10 +6,9 @@ import type { Register } from '../../ir/virtual-register';
 import { fieldValue, type DependencyField } from '../../target/amdgpu/dependency-waits';
 import { isVmem } from '../../target/amdgpu/opcode-classes';
 import type { Opcode } from '../../target/model';
+import { hwregOf } from '../../target/amdgpu/hwreg';
 import { perOpcode } from '../../target/per-opcode';
 import type { OpcodeTest, Query } from './model';
-
-const HARDWARE_REGISTER_ID_BITS = 0x3f;
 
 export const anything: OpcodeTest = () => true;
 export const isValu: OpcodeTest = ({ is }) => is.VALU;
@@ -102,7 +101,7 @@ export function shares(which: string | number): (earlier: Instruction, query: Qu
 
 /** Of `S_SETREG` and `S_GETREG`. */
 export function hardwareRegister(instruction: Instruction): number {
-  return instruction.field('simm16') & HARDWARE_REGISTER_ID_BITS;
+  return hwregOf(instruction.field('simm16')).id;
 }
 
 /** Whether it has this opcode, and this as its first operand. */

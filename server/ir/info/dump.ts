@@ -1,5 +1,5 @@
 // Reads a function's facts from the lines of a dump that come before its first block.
-import type { Name, Span } from '../../syntax/span';
+import { nameAt, type Span } from '../../syntax/span';
 import { UNKNOWN_INFO, type FunctionInfo, type FunctionLiveIn, type NumberedObject, type Property } from './model';
 
 export const PROPERTY_WORDS: Readonly<Record<Exclude<Property, 'hasFakeUses'>, string>> = {
@@ -75,7 +75,6 @@ function numbered(
 function liveIns(preamble: string): FunctionLiveIn[] {
   const line = LIVE_INS.exec(preamble);
   if (line === null) return [];
-  const nameAt = (start: number, text: string): Name => ({ start, end: start + text.length, text });
   return Array.from(line[0].matchAll(LIVE_IN), ({ 0: whole, 1: physical = '', 2: virtual, index }) => ({
     physical: nameAt(line.index + index, physical),
     virtual: virtual === undefined ? undefined : nameAt(line.index + index + whole.length - virtual.length, virtual),

@@ -2,6 +2,7 @@
 import type { Block } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import { isDef } from '../../ir/operands';
+import { hwregOf } from '../../target/amdgpu/hwreg';
 import type { Folder } from './folder';
 import { knownValue } from './moves';
 import { blocker, type Blocker } from '../blocker';
@@ -64,17 +65,13 @@ function modeWrite(instruction: Instruction): ModeWrite | undefined {
   if (canonical === 'S_DENORM_MODE') return { offset: 4, width: 4, value: instruction.immediate(0) };
   const field = canonical.startsWith('S_SETREG') ? instruction.immediate(1) : undefined;
   if (field !== undefined) {
-    const { id, offset, width } = decodeHardwareRegister(Number(field));
+    const { id, offset, width } = hwregOf(Number(field));
     return id === HW_REG_MODE ? { offset, width, value: knownValue(instruction.operand(0)) } : undefined;
   }
   const definesMode = instruction.operands.some(
     (operand) => isDef(operand) && operand.physicalRegister?.name === 'mode',
   );
   return definesMode && canonical !== 'BUNDLE' ? { offset: 0, width: 32, value: undefined } : undefined;
-}
-
-function decodeHardwareRegister(field: number): { id: number; offset: number; width: number } {
-  return { id: field & 0x3f, offset: (field >> 6) & 0x1f, width: ((field >> 11) & 0x1f) + 1 };
 }
 
 /** One of `wanted` from which a path leads to `to` without passing an instruction that `ends` it. */

@@ -1,6 +1,7 @@
 // Hazards that wait states mend, but for those of clauses and of the matrix core.
 import { isInlineAsm, type Instruction } from '../../../ir/instruction';
 import { isVector } from '../../../ir/operands';
+import { SourceModifier } from '../../../target/amdgpu/modifiers';
 import { isVmem } from '../../../target/amdgpu/opcode-classes';
 import { DWORD_BITS, specialRegister } from '../../../target/amdgpu/registers';
 import type { Opcode, Subtarget } from '../../../target/model';
@@ -37,8 +38,6 @@ import {
 
 const TRAP_STATUS_REGISTER = 3;
 const SDWA_DWORD = 6;
-const DST_OP_SEL = 8;
-const OP_SEL_0 = 4;
 const NSA_ADDRESSES_IN_THREE_DWORDS = 5;
 const NSA_OFFSET_BITS = 6;
 
@@ -320,6 +319,6 @@ function mayWritePart(opcode: Opcode): boolean {
 function writesPart(valu: Instruction): boolean {
   const { opcode } = valu;
   if (opcode.is.SDWA) return Number(valu.immediate('dst_sel') ?? SDWA_DWORD) !== SDWA_DWORD;
-  if (writesFp4(opcode) || (valu.field('src0_modifiers') & DST_OP_SEL) !== 0) return true;
-  return writesFp8(opcode) && (valu.field('src2_modifiers') & OP_SEL_0) !== 0;
+  if (writesFp4(opcode) || (valu.field('src0_modifiers') & SourceModifier.DestinationOpSel) !== 0) return true;
+  return writesFp8(opcode) && (valu.field('src2_modifiers') & SourceModifier.OpSel) !== 0;
 }

@@ -1,5 +1,6 @@
 // Hardware registers, messages and indexing modes.
 import type { Subtarget } from '../../model';
+import { hwregOf } from '../hwreg';
 import { bitField, flagNames, type Site } from './decoder';
 
 /** Names by number, from one generation to another, and only with a feature (or, after `-`, without it). */
@@ -55,9 +56,7 @@ const SYSTEM_OPERATIONS: Names = [
 const GEOMETRY_OPERATIONS = ['NOP', 'CUT', 'EMIT', 'EMIT_CUT'];
 
 export function decodeHardwareRegister(value: number, { subtarget }: Site): string {
-  const id = bitField(value, 0, 6);
-  const offset = bitField(value, 6, 5);
-  const width = bitField(value, 11, 5) + 1;
+  const { id, offset, width } = hwregOf(value);
   const name = nameOf(HARDWARE_REGISTERS, id, subtarget);
   return `hwreg(${name === undefined ? id : `HW_REG_${name}`}${offset === 0 && width === 32 ? '' : `, ${offset}, ${width}`})`;
 }
