@@ -1,4 +1,5 @@
 import type { MachineFunction } from '../../ir/function';
+import { memoize } from '../../syntax/memoize';
 import { quoted } from '../../syntax/text';
 import type { YamlEntry } from '../../syntax/tree';
 import { valueAt } from '../../syntax/yaml';
@@ -31,9 +32,10 @@ export const unknownKey: Rule = {
 /** Whether a key that no release has looks like one that its mapping lacks. */
 export function hasMisspeltKey(fn: MachineFunction): boolean {
   const release = releaseOf(fn.context.file);
+  const absentIn = memoize((section: Section) => absentKeys(section, release));
   return headerFields(fn).strays.some(
     ({ section, entry: { key } }) =>
-      keysNamed(section.kind, key.text).length === 0 && closestNames(key.text, absentKeys(section, release)).length > 0,
+      keysNamed(section.kind, key.text).length === 0 && closestNames(key.text, absentIn(section)).length > 0,
   );
 }
 
@@ -60,8 +62,8 @@ function reportStray(context: RuleContext, section: Section, entry: YamlEntry): 
     context.report(key, message, { ...details, fixes: removal });
     return;
   }
-  const homes = homesOf(key.text, headerSchema(context.target.architecture));
-  const hint = homes.length === 1 ? `; it is a key of ${homes[0]}` : '';
+  const homes = homesOf(headerSchema(context.target.architecture)).get(key.text) ?? new Set();
+  const hint = homes.size === 1 ? `; it is a key of ${[...homes][0]}` : '';
   context.report(key, `${section.kind.title} has no key ${quoted(key.text)}${hint}`, {
     ...details,
     fixes: () => {
@@ -86,11 +88,16 @@ function checkAlternatives(context: RuleContext, section: Section): void {
   });
 }
 
-/** The mappings that do have the key: a wrong indent is the usual cause. */
-function homesOf(name: string, mapping: MappingKind): string[] {
-  const nested = mapping.keys.flatMap(({ value }) => {
-    const inner = value.kind === 'list' ? value.item : value;
-    return inner.kind === 'mapping' ? homesOf(name, inner) : [];
-  });
-  return [...new Set(keysNamed(mapping, name).length > 0 ? [mapping.title, ...nested] : nested)];
-}
+/** By key, the titles of the mappings that do have it: a wrong indent is the usual cause. */
+const homesOf = memoize((schema: MappingKind) => {
+  const homes = new Map<string, Set<string>>();
+  const add = (mapping: MappingKind): void => {
+    for (const { name, value } of mapping.keys) {
+      homes.set(name, (homes.get(name) ?? new Set<string>()).add(mapping.title));
+      const inner = value.kind === 'list' ? value.item : value;
+      if (inner.kind === 'mapping') add(inner);
+    }
+  };
+  add(schema);
+  return homes;
+});
