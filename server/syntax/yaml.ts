@@ -62,3 +62,9 @@ export function integerValue(text: string): bigint | undefined {
   const magnitude = BigInt(prefixed ?? `0o0${octal}`);
   return minus === '' ? magnitude : -magnitude;
 }
+
+export function scalarsIn(node: YamlNode | undefined): YamlScalar[] {
+  if (node?.kind === 'scalar') return [node];
+  if (node?.kind === 'mapping') return node.entries.flatMap(({ value }) => scalarsIn(value));
+  return itemsAt(node).flatMap(scalarsIn);
+}

@@ -1,11 +1,10 @@
 // Every place where a function's document names a virtual register, a block, a header object or something of the IR.
-import { scalarsIn } from '../../rewrite/tidy/ir-references';
 import { RegisterFlag, type NumberedName, type Statement } from '../../syntax/body/nodes';
 import { referencesIn, NUMBERED_KINDS, type ObjectKind, type Reference } from '../../syntax/body/references';
 import { memoize } from '../../syntax/memoize';
 import { indexAt, shifted, touches, type Span } from '../../syntax/span';
 import type { FunctionDocument } from '../../syntax/tree';
-import { itemsAt, scalarAt } from '../../syntax/yaml';
+import { itemsAt, scalarAt, scalarsIn } from '../../syntax/yaml';
 
 export type SymbolKind = 'register' | 'block' | ObjectKind | 'irValue' | 'irBlock' | 'global' | 'metadata';
 

@@ -6,8 +6,7 @@ import { NONE } from '../../syntax/lists';
 import type { InstructionStatement, LabelStatement, MemoryOperand, OperandSyntax } from '../../syntax/body/nodes';
 import { referencesIn } from '../../syntax/body/references';
 import { shifted, type Span, type TextEdit } from '../../syntax/span';
-import type { YamlNode, YamlScalar } from '../../syntax/tree';
-import { itemsAt, scalarAt, valueAt } from '../../syntax/yaml';
+import { itemsAt, scalarAt, scalarsIn, valueAt } from '../../syntax/yaml';
 import { pruneHeader } from './prune-yaml';
 
 const INLINE_ASM = /^INLINEASM(?:_BR)?$/;
@@ -68,12 +67,6 @@ export function dropIrReferences(fn: MachineFunction): TextEdit[] {
       );
   }
   return edits;
-}
-
-export function scalarsIn(node: YamlNode | undefined): YamlScalar[] {
-  if (node?.kind === 'scalar') return [node];
-  if (node?.kind === 'mapping') return node.entries.flatMap(({ value }) => scalarsIn(value));
-  return itemsAt(node).flatMap(scalarsIn);
 }
 
 /** It serves only to place the assembler's errors. */

@@ -6,8 +6,7 @@ import { afterGroup, IrScanner, type IrToken } from '../../syntax/module/scanner
 import { applyEdits, type Span, type TextEdit } from '../../syntax/span';
 import { lineBreakOf, lineStart, nextLineStart } from '../../syntax/text';
 import type { FunctionDocument, ModuleDocument } from '../../syntax/tree';
-import { itemsAt, scalarAt } from '../../syntax/yaml';
-import { scalarsIn } from './ir-references';
+import { itemsAt, scalarAt, scalarsIn } from '../../syntax/yaml';
 
 export interface ModulePlan {
   /** The machine functions that the file keeps. */
