@@ -43,8 +43,7 @@ export function booleanAt(node: YamlNode | undefined, ...keys: string[]): boolea
 }
 
 export function numberAt(node: YamlNode | undefined, ...keys: string[]): number | undefined {
-  const text = scalarAt(node, ...keys)?.text ?? '';
-  const value = SMALL_DECIMAL.test(text) ? text : integerValue(text);
+  const value = integerValue(scalarAt(node, ...keys)?.text ?? '');
   return value === undefined ? undefined : Number(value);
 }
 

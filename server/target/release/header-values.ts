@@ -150,7 +150,6 @@ const DESCRIPTIONS = {
 };
 
 function fitsInteger({ text }: YamlScalar, bits: number, signed: boolean): boolean {
-  if (bits >= 16 && /^(?:0|[1-9]\d{0,3})$/.test(text)) return true;
   const value = integerValue(text);
   if (value === undefined) return false;
   return signed ? BigInt.asIntN(bits, value) === value : !text.startsWith('-') && BigInt.asUintN(bits, value) === value;
